@@ -12,4 +12,4 @@ foreach(module IN LISTS modules)
   math(EXPR index "${index} + 1")
 endforeach()
 file(WRITE ${OUTPUT}
-  "#include \"measure/modules.h\"\n${arrays}const BuiltInModule built_in_modules[] = {\n${entries}{NULL}};\n")
+  "#include \"measure/embedded_spirv.h\"\n${arrays}const BuiltInModule built_in_modules[] = {\n${entries}{NULL}};\n")

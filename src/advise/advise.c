@@ -1,7 +1,7 @@
 #include "advise/advise.h"
 
+#include "advise/sentences.h"
 #include "advise/trial.h"
-#include "advise/wording.h"
 #include "base/text.h"
 
 typedef struct {

@@ -6,9 +6,9 @@
 
 #include "base/os.h"
 #include "base/text.h"
-#include "case/overruled.h"
-#include "case/plan.h"
-#include "case/series.h"
+#include "case/overridden_flags.h"
+#include "case/space.h"
+#include "case/variant_list.h"
 #include "case/words.h"
 
 // ---- Flags over the file

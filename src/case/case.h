@@ -5,9 +5,9 @@
 //   Plan      one variant: a Setup, and the forms that some of its keys move to (case/plan.h)
 #pragma once
 
-#include "case/case_file.h"
-#include "case/options.h"
-#include "case/setup.h"
+#include "case/pass.h"
+#include "options/case_yaml.h"
+#include "options/command_line.h"
 
 enum { MAX_VARIANTS = 1024, MAX_SHAPES = 1024, MAX_VARIANTS_IN_ALL_SHAPES = 16384 };
 

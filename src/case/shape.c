@@ -1,9 +1,9 @@
 // Opens one shape of a case: its programs, its buffers, and a setup for each tuned value.
 #include "base/text.h"
-#include "case/buffers.h"
 #include "case/case.h"
-#include "case/doubts.h"
-#include "case/series.h"
+#include "case/input_warnings.h"
+#include "case/resources.h"
+#include "case/space.h"
 #include "case/words.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 // One function for each command. On failure, main prints the error and exits with its status.
 #pragma once
 
-#include "case/options.h"
+#include "options/command_line.h"
 
 bool command_devices(Arena *arena, const Options *options, Error *error);
 bool command_study(Arena *arena, const Options *options, Error *error);

@@ -1,7 +1,7 @@
 #include "base/os.h"
-#include "case/help.h"
+#include "base/utf8.h"
 #include "cli/commands.h"
-#include "report/unicode.h"
+#include "options/help.h"
 
 static bool (*const commands[COMMAND_COUNT])(Arena *arena, const Options *options, Error *error) = {
     [COMMAND_DEVICES] = command_devices, [COMMAND_STUDY] = command_study,

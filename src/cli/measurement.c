@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/worker.h"
-#include "report/json.h"
+#include "json/result.h"
 
 // The worker sends what is new in its result as a small result of its own, and the parent joins the pieces.
 

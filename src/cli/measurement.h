@@ -2,8 +2,8 @@
 // out even when the driver crashes or hangs, or the user presses Ctrl-C.
 #pragma once
 
-#include "case/options.h"
 #include "measure/bench.h"
+#include "options/command_line.h"
 
 // Runs in the worker, which has a copy of the caller's memory: only the bench's result comes back.
 typedef bool (*MeasurementJob)(Bench *bench, const void *context, Error *error);

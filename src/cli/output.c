@@ -5,10 +5,10 @@
 
 #include "base/os.h"
 #include "case/words.h"
+#include "render/html.h"
 #include "report/export.h"
-#include "report/html.h"
-#include "report/json.h"
-#include "report/page.h"
+#include "report/html_page.h"
+#include "json/result.h"
 
 typedef enum { FORMAT_TABLE, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_HTML, FORMAT_CSV, FORMAT_GBENCH } Format;
 

@@ -1,9 +1,9 @@
 // Where results go: standard output, the files of -o and the folder of --plots.
 #pragma once
 
-#include "case/options.h"
 #include "model/result.h"
-#include "report/document.h"
+#include "options/command_line.h"
+#include "render/document.h"
 
 // Refuses an unknown format or ending, or a path that cannot be written, before any time is spent.
 bool output_check(const Options *options, Error *error);

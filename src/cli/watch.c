@@ -1,10 +1,10 @@
 #include "cli/watch.h"
 
 #include "base/os.h"
+#include "base/utf8.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "report/diff.h"
-#include "report/unicode.h"
 
 enum { POLL_MS = 100 };
 

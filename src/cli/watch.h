@@ -1,9 +1,9 @@
 // `run --watch`: waiting for a save, and comparing each run with the one before.
 #pragma once
 
-#include "case/options.h"
-#include "case/watchlist.h"
 #include "model/result.h"
+#include "options/command_line.h"
+#include "source/watchlist.h"
 
 typedef struct {
     Arena arena;

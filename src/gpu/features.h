@@ -3,7 +3,7 @@
 
 #include "gpu/feature_table.h"
 #include "gpu/physical.h"
-#include "spirv/needs.h"
+#include "spirv/requirements.h"
 
 typedef struct {
     bool has[MAX_FEATURES]; // by row of feature_table

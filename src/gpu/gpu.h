@@ -7,7 +7,7 @@
 
 #include "model/device.h"
 #include "model/experiment.h"
-#include "spirv/needs.h"
+#include "spirv/requirements.h"
 
 typedef struct Gpu Gpu;
 typedef struct GpuBuffer GpuBuffer;

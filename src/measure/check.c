@@ -4,9 +4,9 @@
 
 #include "base/os.h"
 #include "base/text.h"
-#include "measure/doubt.h"
-#include "measure/fill.h"
-#include "measure/judge.h"
+#include "data/fill.h"
+#include "measure/check_baseline.h"
+#include "measure/check_verdict.h"
 
 typedef struct {
     Rig *rig;

@@ -1,6 +1,6 @@
 // Runs each variant once and judges what it wrote. A variant that fails becomes STATUS_WRONG.
 #pragma once
 
-#include "measure/rig.h"
+#include "measure/loaded_experiment.h"
 
 bool check_variants(Rig *rig, Error *error);

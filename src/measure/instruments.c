@@ -1,6 +1,6 @@
 #include "measure/instruments.h"
 
-#include "measure/modules.h"
+#include "measure/embedded_spirv.h"
 #include "stats/stats.h"
 
 // Vulkan does not tell the size of a cache. This is twice the largest that a desktop GPU has.

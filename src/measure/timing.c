@@ -4,8 +4,8 @@
 
 #include "base/os.h"
 #include "base/text.h"
-#include "measure/fill.h"
-#include "measure/gauge.h"
+#include "data/fill.h"
+#include "measure/clock_gauge.h"
 #include "measure/schedule.h"
 #include "stats/stats.h"
 

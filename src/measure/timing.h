@@ -2,7 +2,7 @@
 #pragma once
 
 #include "measure/instruments.h"
-#include "measure/rig.h"
+#include "measure/loaded_experiment.h"
 
 // Opens the instruments, and reads the gauge while the GPU is still awake from making the device.
 bool timing_prepare(Engine *engine, bool robust, Instruments *instruments, Error *error);

@@ -1,6 +1,6 @@
 #include "report/tables.h"
 
-#include "report/wording.h"
+#include "model/format.h"
 
 static Cell ratio_cell(Arena *arena, Ratio ratio) {
     return (Cell){word_short_ratio(arena, ratio), verdict_tone(ratio.verdict)};

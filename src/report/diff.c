@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "model/format.h"
 #include "report/section.h"
-#include "report/wording.h"
 #include "stats/stats.h"
 
 // How far the medians of two identical runs may lie apart beyond what their own samples show: a fraction of

@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include "report/json_values.h"
+#include "model/format.h"
 #include "report/section.h"
-#include "report/wording.h"
+#include "json/values.h"
 
 enum { SHORT_TABLE_ROWS = 20 };
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "report/wording.h"
+#include "model/format.h"
 #include "stats/stats.h"
 
 enum { MOST_VARIANTS_ACROSS = 6 };

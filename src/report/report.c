@@ -1,7 +1,7 @@
 #include "report/report.h"
 
+#include "model/format.h"
 #include "report/tables.h"
-#include "report/wording.h"
 
 const char *report_label(Arena *arena, const Report *report, size_t index) {
     if (report->count == 1) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/result.h"
-#include "report/document.h"
+#include "render/document.h"
 
 typedef struct {
     const Result *results;

@@ -1,6 +1,6 @@
 #include "report/tables.h"
 
-#include "report/wording.h"
+#include "model/format.h"
 
 static const ExperimentResult *find_experiment(const Section *section, const char *id) {
     for (size_t i = 0; i < section->experiments.count; i++) {

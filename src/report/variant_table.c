@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "report/spread.h"
-#include "report/wording.h"
+#include "model/format.h"
+#include "report/sample_spread.h"
 
 typedef struct {
     Table table;

@@ -1,5 +1,5 @@
 // Follows pointers from global variables to the instructions that read and write through them.
-#include "spirv/program.h"
+#include "spirv/entry_point.h"
 
 // How much is known of where a pointer leads. After an index that is not a literal, it stays at the whole
 // composite.

@@ -1,8 +1,8 @@
 // Which constants could be run-time values. The rules are the specification's: the validator misses some.
 #pragma once
 
+#include "spirv/entry_point.h"
 #include "spirv/interface.h"
-#include "spirv/program.h"
 
 // The weightiest use that a constant reaches, directly or through the constants derived from it.
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <spirv/unified1/spirv.h>
 
-#include "spirv/needs.h"
+#include "spirv/requirements.h"
 
 typedef struct {
     uint32_t number;

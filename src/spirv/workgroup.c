@@ -2,8 +2,8 @@
 // decorated as the built-in WorkgroupSize, which overrides both.
 #include "spirv/workgroup.h"
 
-#include "spirv/edit.h"
-#include "spirv/program.h"
+#include "rewrite/edit.h"
+#include "spirv/entry_point.h"
 
 #define FIRST_AXIS 3 // the same word in both execution modes and in a composite constant
 

@@ -1,7 +1,7 @@
 // What does a call cost when it cannot be inlined? The shaders are calls.comp, calls.rgen and calls.rcall.
 #include "base/text.h"
-#include "study/evidence.h"
-#include "study/scrambled.h"
+#include "study/findings.h"
+#include "study/scramble_reference.h"
 
 enum { SPEC_PER_ITEM = 1, SPEC_DIVISOR = 2, SPEC_FUNCTION = 3, SPEC_HEAVY = 4 };
 enum { FUNCTIONS = 8, UNIFORM_FUNCTION = 5, DIVISOR = 7 };

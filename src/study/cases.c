@@ -1,7 +1,7 @@
 // Is a big switch a chain of ifs, and does it churn the instruction cache? The shader is cases.comp.
 #include "base/text.h"
-#include "study/evidence.h"
-#include "study/scrambled.h"
+#include "study/findings.h"
+#include "study/scramble_reference.h"
 
 enum { SPEC_FORM = 1, SPEC_FIXED_CASE = 2 };
 enum { USUAL_CASES = 26, MOST_CASES = 256, SMALL_STEPS = 1, LARGE_STEPS = 16, SPARSE_SPREAD = 37 };

@@ -1,7 +1,7 @@
 // What does a path that never runs cost, and why? The shader is dead_path.comp.
 #include "base/text.h"
-#include "study/evidence.h"
-#include "study/scrambled.h"
+#include "study/findings.h"
+#include "study/scramble_reference.h"
 
 enum { SPEC_LIVE = 1, SPEC_LOADED, SPEC_KEEP, SPEC_VALUES, SPEC_SLOTS, SPEC_SHUFFLE, SPEC_VOTE };
 enum { RARE = 0, COMMON = 1, MOST_VALUES = 200, DEAD_ROUNDS = 2, LAUNCH_BINDING = 3 };

@@ -1,7 +1,7 @@
 // When does a branch beat computing both sides, and what do idle lanes cost? The shader is divergence.comp.
 #include "base/text.h"
-#include "study/evidence.h"
-#include "study/scrambled.h"
+#include "study/findings.h"
+#include "study/scramble_reference.h"
 
 enum { SPEC_SELECT = 1, SPEC_SIDES = 2 };
 enum { LARGEST_STEPS = 64, USUAL_STEPS = 16, LONGEST_RUN = SCRAMBLED_WORKGROUP };

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "scramble.h"
-#include "study/evidence.h"
+#include "study/findings.h"
 #include "study/grid.h"
 
 enum { BINDING_TRIPS, BINDING_VALUES, BINDING_RESULTS };

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "scramble.h"
-#include "study/evidence.h"
+#include "study/findings.h"
 #include "study/grid.h"
 
 enum { SPEC_EXACT, SPEC_TYPES, SPEC_BIN };

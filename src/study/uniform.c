@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "study/toolkit.h"
+#include "study/build.h"
 
 enum { TYPES = 3, WORKGROUP = 256, TYPICAL_DEPTH = 64, PROBE_DEPTH = 3 };
 enum { SPEC_TYPE, SPEC_WEIGHT, SPEC_BODY };

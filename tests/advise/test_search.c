@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "advise/wording.h"
+#include "advise/sentences.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "stats/stats.h"

@@ -1,6 +1,6 @@
 // Reads the case and settles its options. It opens no file that the case names, and runs no compiler.
-#include "case/case_file.h"
-#include "case/options.h"
+#include "options/case_yaml.h"
+#include "options/command_line.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/contents.h"
-#include "case/options.h"
-#include "case/values.h"
+#include "case/buffer_syntax.h"
 #include "case/words.h"
+#include "model/scalar_parse.h"
+#include "options/command_line.h"
 
 // What the tool prints must read back as the same value: tuned values travel as text.
 static void check_round_trip(Arena *arena, Scalar value) {

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "case/npy.h"
+#include "data/npy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -3,8 +3,8 @@
 
 #include "report/diff.h"
 #include "report/export.h"
-#include "report/json.h"
-#include "report/page.h"
+#include "report/html_page.h"
+#include "json/result.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

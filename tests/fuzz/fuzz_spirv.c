@@ -1,9 +1,9 @@
 // Any bytes as a module: reading it, describing it, and every rewrite of its first keys.
 #include <stdlib.h>
 
-#include "spirv/needs.h"
+#include "rewrite/rewrite.h"
 #include "spirv/read.h"
-#include "spirv/rewrite.h"
+#include "spirv/requirements.h"
 #include "spirv/workgroup.h"
 
 enum { MAX_KEYS_OF_A_KIND = 4 };

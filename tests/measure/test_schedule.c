@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "measure/gauge.h"
+#include "measure/clock_gauge.h"
 #include "measure/simulation.h"
 #include "stats/stats.h"
 

@@ -4,8 +4,8 @@
 
 #include "base/random.h"
 #include "report/diff.h"
-#include "sample.h"
 #include "stats/stats.h"
+#include "support/sample_results.h"
 
 static Result with_variant(Arena *arena, VariantResult variant) {
     Result result = sample_case(arena);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/utf8.h"
+#include "model/format.h"
 #include "report/report.h"
-#include "report/unicode.h"
-#include "report/wording.h"
-#include "sample.h"
+#include "support/sample_results.h"
 
 #define assert_lacks(text, part) assert_null(strstr(text, part))
 

@@ -1,4 +1,4 @@
-#include "spirv/modules.h"
+#include "support/spirv_modules.h"
 
 // The class of the constant N, or the reason that pins it.
 static const char *verdict_on(Arena *arena, Shader shader) {

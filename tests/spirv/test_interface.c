@@ -1,8 +1,8 @@
 #include "base/text.h"
-#include "spirv/modules.h"
-#include "spirv/needs.h"
 #include "spirv/read.h"
+#include "spirv/requirements.h"
 #include "spirv/workgroup.h"
+#include "support/spirv_modules.h"
 
 static const char *list_members(Arena *arena, const BlockMembers *members) {
     Text text = {.arena = arena};

@@ -1,4 +1,4 @@
-#include "spirv/modules.h"
+#include "support/spirv_modules.h"
 
 static const ShaderInterface *example(Arena *arena) {
     Shader shader = compile(

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "spirv/modules.h"
 #include "spirv/read.h"
+#include "support/spirv_modules.h"
 
 #define EMPTY HEADING TYPES MAIN("")
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "study/toolkit.h"
+#include "study/build.h"
 
 enum { SAMPLES = 11 };
 

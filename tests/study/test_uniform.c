@@ -2,7 +2,7 @@
 #include "support/testing.h"
 
 #include "base/text.h"
-#include "study/toolkit.h"
+#include "study/build.h"
 
 static void the_item_count_fits_the_device(void **state) {
     (void)state;

@@ -1,0 +1,137 @@
+#include "case/buffer_syntax.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "case/words.h"
+#include "data/npy.h"
+#include "model/scalar_parse.h"
+
+// As numpy.savetxt and spreadsheets write them. Raw numbers wider than a byte never look like this for long.
+static bool holds_numbers_as_text(Bytes file) {
+    enum { FEWEST_BYTES = 16 };
+    const char *text = (const char *)file.data;
+    return file.size >= FEWEST_BYTES && strspn(text, "0123456789+-.eE,; \t\r\n") == file.size &&
+           strpbrk(text, "0123456789") && strpbrk(text, ", \n");
+}
+
+static bool load(Arena *arena, Library *library, const char *path, ScalarType type, Bytes *elements,
+                 Error *error) {
+    if (!library_data(library, path, elements, error)) {
+        return false;
+    }
+    if (words_has_ending(path, ".npz") || words_has_ending(path, ".csv") ||
+        (scalar_size(type) > 1 && (words_has_ending(path, ".txt") || holds_numbers_as_text(*elements)))) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s would be read as raw bytes; write its numbers with numpy.save",
+                    path);
+    }
+    ScalarType found = type;
+    if ((npy_has_magic(*elements) || words_has_ending(path, ".npy")) &&
+        !npy_read(arena, *elements, &found, elements, error)) {
+        return FAIL_AT(error, "%s: ", path);
+    }
+    if (found != type) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s holds %s, but the buffer is %s; convert the array with astype",
+                    path, scalar_type_name(found), scalar_type_name(type));
+    }
+    if (elements->size % scalar_size(type)) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s has %zu bytes, which is no whole number of %s elements", path,
+                    elements->size, scalar_type_name(type));
+    }
+    return elements->size || FAIL(error, EXIT_BAD_INPUT, "%s is empty", path);
+}
+
+bool contents_load(Arena *arena, Library *library, const Given *given, const char *path, ScalarType type,
+                   Bytes *elements, Error *error) {
+    if (load(arena, library, given_path(arena, given, path), type, elements, error)) {
+        return true;
+    }
+    given_explain_path(given, path, error);
+    return false;
+}
+
+static bool parse_type(const char *name, ScalarType *type, Error *error) {
+    for (*type = 0; *type < SCALAR_BOOL; ++*type) {
+        if (words_equal_any_case(name, scalar_type_name(*type))) {
+            return true;
+        }
+    }
+    return FAIL(error, EXIT_BAD_INPUT,
+                "unknown type '%s'; the types are u8, u16, u32, u64, i8, i16, i32, i64, f16, f32 and f64",
+                name);
+}
+
+// Floats default to [0, 1), and integers to all that the type holds.
+static bool parse_random(const StringList *words, ScalarType type, Fill *fill, Error *error) {
+    if (words->count == 1) {
+        uint64_t sign = scalar_is_signed(type) ? (uint64_t)1 << (8 * scalar_size(type) - 1) : 0;
+        fill->low = scalar_from_integer(type, sign);
+        fill->high = scalar_from_integer(type, scalar_is_float(type) ? 1 : sign - 1);
+        return true;
+    }
+    if (!value_parse(words->items[1], type, &fill->low, error) ||
+        !value_parse(words->items[2], type, &fill->high, error)) {
+        return false;
+    }
+    double width = scalar_to_double(fill->high) - scalar_to_double(fill->low);
+    bool in_order = scalar_is_float(type)    ? width >= 0 && width <= DBL_MAX
+                    : scalar_is_signed(type) ? scalar_to_integer(fill->low) <= scalar_to_integer(fill->high)
+                                             : fill->low.bits <= fill->high.bits;
+    return in_order ||
+           FAIL(error, EXIT_BAD_INPUT, "random:%s:%s is no range; give two finite numbers, the smaller first",
+                words->items[1], words->items[2]);
+}
+
+static bool parse_fill(Arena *arena, const char *text, ScalarType type, Fill *fill, Error *error) {
+    StringList words = words_split(arena, text, ':');
+    const char *kind = words.items[0];
+    if (words.count == 1 && (text_equal(kind, "zero") || text_equal(kind, "index"))) {
+        fill->kind = text_equal(kind, "zero") ? FILL_ZERO : FILL_INDEX;
+        return true;
+    }
+    if (words.count == 2 && text_equal(kind, "const")) {
+        fill->kind = FILL_CONST;
+        return value_parse(words.items[1], type, &fill->low, error);
+    }
+    if ((words.count == 1 || words.count == 3) && text_equal(kind, "random")) {
+        fill->kind = FILL_RANDOM;
+        return parse_random(&words, type, fill, error);
+    }
+    return FAIL(
+        error, EXIT_BAD_INPUT,
+        "'%s' is not a fill; write zero, index, const:V, random or random:LO:HI, or TYPE:@FILE for a file",
+        text);
+}
+
+bool contents_parse(Arena *arena, Library *library, const Given *given, Buffer *buffer, Error *error) {
+    const char *rest = NULL;
+    const char *type = words_cut(arena, given->value, ':', &rest);
+    if (!rest) {
+        return FAIL(error, EXIT_BAD_INPUT, "expected TYPE:COUNT[:FILL] or TYPE:@FILE, not '%s'",
+                    given->value);
+    }
+    if (!parse_type(type, &buffer->type, error)) {
+        return false;
+    }
+    rest += strspn(rest, " ");
+    if (*rest == '@') {
+        buffer->fill.kind = FILL_BYTES;
+        bool ok = contents_load(arena, library, given, rest + 1, buffer->type, &buffer->fill.bytes, error);
+        buffer->count = buffer->fill.bytes.size / scalar_size(buffer->type);
+        return ok;
+    }
+    if (strchr(rest, '=')) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is more than one buffer; give each its own --buffer",
+                    given->value);
+    }
+    if (isalpha((unsigned char)*rest) && strchr(rest, '.') && !strchr(rest, ':')) {
+        return FAIL(error, EXIT_BAD_INPUT, "'%s' is no count; for a file, write %s:@%s", rest, type, rest);
+    }
+    const char *fill = NULL;
+    const char *count = words_cut(arena, rest, ':', &fill);
+    return (value_parse_count(count, MAX_BUFFER_COUNT, &buffer->count, error) ||
+            FAIL_AT(error, "the count ")) &&
+           (!fill || parse_fill(arena, fill, buffer->type, &buffer->fill, error));
+}

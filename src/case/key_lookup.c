@@ -1,0 +1,107 @@
+#include "case/key_lookup.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "case/words.h"
+
+static KeyLookup find_scalar(Arena *arena, const ShaderInterface *interface, OptionId option, const char *key,
+                             Target *target, Error *error) {
+    *target = (Target){.least = 1, .most = 1};
+    KeyLookup lookup = KEY_UNKNOWN;
+    if (option != OPTION_UNIFORM) {
+        KeyScope scope = option == OPTION_SPEC ? KEYS_SPEC : option == OPTION_PUSH ? KEYS_PUSH : KEYS_ALL;
+        lookup = key_find(arena, interface, key, scope, &target->key, error);
+        target->member = target->key.member;
+        target->type = target->key.type;
+    }
+    if (lookup != KEY_UNKNOWN) {
+        return lookup;
+    }
+    UniformKey found;
+    Error unwanted; // for a key that may be anything, the nearest constant is the better hint
+    lookup = key_find_uniform(arena, interface, key, &found, option == OPTION_UNIFORM ? error : &unwanted);
+    if (option != OPTION_UNIFORM && option != OPTION_TUNE && option != OPTION_SWEEP) {
+        if (lookup == KEY_FOUND && !strchr(key, '@')) {
+            error_set(error, EXIT_BAD_INPUT,
+                      "%s is in a uniform buffer, so only --uniform, --tune and --sweep take it", key);
+        }
+        return KEY_UNKNOWN;
+    }
+    if (lookup == KEY_FOUND) {
+        *target = (Target){.uniform = found.binding, found.member, 1, 1, found.member->type};
+    } else if (lookup == KEY_AMBIGUOUS && option != OPTION_UNIFORM) {
+        *error = unwanted;
+    }
+    return lookup;
+}
+
+// How many members, from the target's first on, have a path that starts with its first `length` letters.
+static size_t count_members(const ShaderInterface *interface, const Target *target, size_t length) {
+    const BlockMembers *block = target->uniform ? &target->uniform->members : &interface->push;
+    const BlockMember *end = target->member;
+    while (end < block->items + block->count &&
+           (!length || (end->path && strncmp(end->path, target->member->path, length) == 0))) {
+        end++;
+    }
+    return (size_t)(end - target->member);
+}
+
+// A vector, matrix or array is found by its first number.
+static bool find_aggregate(Arena *arena, const ShaderInterface *interface, OptionId option, const char *key,
+                           Target *target) {
+    static const char *const first_elements[] = {"[0]", "[0][0]", "[0][0][0]"};
+    for (size_t i = 0; i < COUNT_OF(first_elements); i++) {
+        const char *first = arena_format(arena, "%s%s", key, first_elements[i]);
+        Error ignored;
+        if (find_scalar(arena, interface, option, first, target, &ignored) == KEY_FOUND && target->member &&
+            target->member->path && text_ends_with(target->member->path, first_elements[i])) {
+            size_t through_bracket = strlen(target->member->path) - strlen(first_elements[i]) + 1;
+            target->least = target->most = count_members(interface, target, through_bracket);
+            return true;
+        }
+    }
+    return false;
+}
+
+KeyLookup target_find(Arena *arena, const ShaderInterface *interface, OptionId option, const char *key,
+                      Target *target, Error *error) {
+    if (!key) {
+        if (!interface->push.count) {
+            error_set(error, EXIT_BAD_INPUT, "the shader has no push constants");
+            return KEY_UNKNOWN;
+        }
+        const BlockMember *first = interface->push.items;
+        *target = (Target){
+            key_of_member(arena, interface, first), NULL, first, 1, interface->push.count, first->type};
+        return KEY_FOUND;
+    }
+    KeyLookup lookup = find_scalar(arena, interface, option, key, target, error);
+    if (option != OPTION_PUSH && option != OPTION_UNIFORM) {
+        return lookup;
+    }
+    if (lookup == KEY_FOUND && strchr(key, '@')) {
+        target->most = count_members(interface, target, 0);
+    }
+    return lookup != KEY_FOUND && find_aggregate(arena, interface, option, key, target) ? KEY_FOUND : lookup;
+}
+
+bool target_is_set_by(Arena *arena, const ShaderInterface *interface, const Target *target,
+                      const Given *given) {
+    Target set;
+    Error ignored;
+    if (target_find(arena, interface, given->option, given->key, &set, &ignored) != KEY_FOUND) {
+        return false;
+    }
+    size_t members = set.member ? MIN_OF(set.most, words_split(arena, given->value, ',').count) : 0;
+    for (size_t i = 0; i < members; i++) {
+        if (set.member + i == target->member) {
+            return true;
+        }
+    }
+    return set.key.constant && set.key.constant == target->key.constant;
+}
+
+bool target_is_key(const char *text) {
+    return !strchr("+-0123456789", *text);
+}

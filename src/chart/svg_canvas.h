@@ -1,0 +1,35 @@
+// What the drawings of all kinds of chart share. Lengths are SVG's user units, and y grows downwards.
+#pragma once
+
+#include "report/figures.h"
+
+// Narrow, so that its text is still readable on a phone.
+enum { CANVAS_WIDTH = 520, CANVAS_MARGIN = 14, CANVAS_LINE = 18, CANVAS_LETTER = 8 };
+
+typedef struct {
+    Text *out;
+    double y;                        // everything above is drawn
+    double left, right, top, bottom; // of the area that holds the data
+} Canvas;
+
+// `classes` are those of svg_style.
+void canvas_text(Canvas *canvas, double x, double y, const char *classes, const char *text);
+void canvas_line(Canvas *canvas, double x1, double y1, double x2, double y2, const char *classes);
+
+// What is drawn until the matching canvas_close has the series' colour.
+void canvas_open_series(Canvas *canvas, const Series *series);
+void canvas_close(Canvas *canvas);
+
+// An estimate, as the reader's font is not known.
+double canvas_text_width(const Canvas *canvas, const char *text);
+const char *canvas_fit_text(const Canvas *canvas, const char *text, double width);
+
+double canvas_x(const Canvas *canvas, const Axis *axis, double value);
+const char *canvas_axis_title(const Canvas *canvas, const Axis *axis, double width);
+
+// Ticks, labels and title under the data, and grid lines through it if asked. Moves `y` past them.
+void canvas_x_axis(Canvas *canvas, const Axis *axis, bool with_grid);
+
+// Each starts at `y` and moves it on.
+void canvas_draw_lines(Canvas *canvas, const Chart *chart);
+void canvas_draw_rows(Canvas *canvas, const Chart *chart);

@@ -1,0 +1,185 @@
+#include "data/compare.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "data/elements.h"
+#include "data/fill.h"
+#include "data/sort.h"
+
+size_t sampled_index(size_t sample, uint64_t count) {
+    return count <= SAMPLED_ELEMENTS ? sample : (size_t)(random_at(0, sample) % count);
+}
+
+// The lower quartile. A value that fills much of the buffer is a mask or a sentinel, and says nothing of the
+// rest.
+static double typical_magnitude(ScalarType type, Bytes reference) {
+    double magnitudes[SAMPLED_ELEMENTS];
+    size_t found = 0;
+    size_t count = reference.size / scalar_size(type);
+    for (size_t i = 0; i < MIN_OF(count, (size_t)SAMPLED_ELEMENTS); i++) {
+        double magnitude = fabs(scalar_to_double(scalar_load(type, reference.data, sampled_index(i, count))));
+        if (isfinite(magnitude) && magnitude > 0) {
+            magnitudes[found++] = magnitude;
+        }
+    }
+    sort_elements(SCALAR_F64, magnitudes, found);
+    size_t kept = 0;
+    for (size_t start = 0, end = 0; start < found; start = end) {
+        while (end < found && magnitudes[end] == magnitudes[start]) {
+            end++;
+        }
+        if (end - start <= 1 + found / 50) {
+            magnitudes[kept++] = magnitudes[start];
+        }
+    }
+    return kept ? magnitudes[(kept - 1) / 4] : 0;
+}
+
+Comparison comparison_start(ScalarType type, Tolerance tolerance, Bytes reference) {
+    Comparison comparison = {.type = type};
+    if (scalar_is_float(type)) {
+        double usual = type == SCALAR_F16 ? 4e-3 : type == SCALAR_F32 ? 1e-5 : 1e-12;
+        comparison.rtol = tolerance.has_rtol ? tolerance.rtol : usual;
+        // Capped, so that a loose rtol stays relative.
+        comparison.atol = tolerance.has_atol
+                              ? tolerance.atol
+                              : fmin(comparison.rtol, usual) * typical_magnitude(type, reference);
+    }
+    return comparison;
+}
+
+static bool floats_agree(Comparison *comparison, Difference pair) {
+    double actual = scalar_to_double(pair.actual);
+    double expected = scalar_to_double(pair.expected);
+    if (isnan(actual) && isnan(expected)) {
+        return !fill_is_poison(pair.actual, pair.index) && !fill_is_poison(pair.expected, pair.index);
+    }
+    double error = fabs(actual - expected);
+    if (!isfinite(error)) {
+        return false;
+    }
+    comparison->max_error = MAX_OF(comparison->max_error, error);
+    return error <= comparison->atol + comparison->rtol * fabs(expected);
+}
+
+static void compare_each(Comparison *comparison, uint64_t first, const void *actual, const void *expected,
+                         size_t count) {
+    ScalarType type = comparison->type;
+    size_t size = scalar_size(type);
+    for (size_t i = 0; i < count; i++) {
+        Difference pair = {
+            first + i, {type, element_load(actual, i, size)}, {type, element_load(expected, i, size)}};
+        if (pair.actual.bits == pair.expected.bits ||
+            (scalar_is_float(type) && floats_agree(comparison, pair))) {
+            continue;
+        }
+        if (!scalar_is_float(type) && !fill_is_poison(pair.actual, pair.index)) {
+            double error = fabs(scalar_to_double(pair.actual) - scalar_to_double(pair.expected));
+            comparison->max_error = MAX_OF(comparison->max_error, error);
+        }
+        if (comparison->differing < SHOWN_DIFFERENCES) {
+            comparison->first[comparison->differing] = pair;
+        }
+        comparison->differing++;
+    }
+}
+
+// The usual case, in loops that vectorize: all pass, by a margin that covers this loop's own rounding.
+// Non-negative floats order as their bits do, and compilers will vectorize only an integer maximum.
+static bool f32_all_pass(Comparison *comparison, const float *actual, const float *expected, size_t count) {
+    float rtol = (float)fmin(comparison->rtol * 0.999, 0.5);
+    float atol = (float)fmin(comparison->atol * 0.999, 1e30);
+    int32_t largest = 0;
+    int32_t failures = 0;
+    for (size_t i = 0; i < count; i++) {
+        float error = fabsf(actual[i] - expected[i]);
+        int32_t bits = 0;
+        memcpy(&bits, &error, sizeof bits);
+        largest = MAX_OF(largest, bits);
+        failures += !(error <= atol + rtol * fabsf(expected[i]));
+    }
+    double error = scalar_to_double((Scalar){SCALAR_F32, (uint32_t)largest});
+    if (failures || !isfinite(error)) {
+        return false;
+    }
+    comparison->max_error = MAX_OF(comparison->max_error, error);
+    return true;
+}
+
+static bool f64_all_pass(Comparison *comparison, const double *actual, const double *expected, size_t count) {
+    double largest = 0;
+    size_t failures = 0;
+    for (size_t i = 0; i < count; i++) {
+        double error = fabs(actual[i] - expected[i]);
+        largest = MAX_OF(largest, error);
+        failures +=
+            !(error <= comparison->atol + comparison->rtol * fabs(expected[i]) && error < (double)INFINITY);
+    }
+    comparison->max_error = failures ? comparison->max_error : MAX_OF(comparison->max_error, largest);
+    return failures == 0;
+}
+
+void comparison_add(Comparison *comparison, uint64_t first, const void *actual, const void *expected,
+                    size_t count) {
+    enum { BLOCK = 4096 };
+    size_t size = scalar_size(comparison->type);
+    for (size_t done = 0; done < count; done += BLOCK) {
+        size_t length = MIN_OF(count - done, (size_t)BLOCK);
+        const void *a = (const uint8_t *)actual + done * size;
+        const void *e = (const uint8_t *)expected + done * size;
+        bool passed = memcmp(a, e, length * size) == 0 ||
+                      (comparison->type == SCALAR_F32 && f32_all_pass(comparison, a, e, length)) ||
+                      (comparison->type == SCALAR_F64 && f64_all_pass(comparison, a, e, length));
+        if (!passed) {
+            compare_each(comparison, first + done, a, e, length);
+        }
+    }
+}
+
+static const char *describe_value(Arena *arena, Scalar value, uint64_t index) {
+    // One byte in 256 looks like poison by chance.
+    return fill_is_poison(value, index) && scalar_size(value.type) > 1 ? "unwritten"
+                                                                       : scalar_format(arena, value);
+}
+
+const char *comparison_describe(Arena *arena, const Comparison *comparison, uint64_t count) {
+    Text text = {.arena = arena};
+    text_add(&text, "%" PRIu64 " of %" PRIu64 " elements differ", comparison->differing, count);
+    if (scalar_is_float(comparison->type)) {
+        text_add(&text, " (rtol %.3g, atol %.3g)", comparison->rtol, comparison->atol);
+    }
+    for (size_t i = 0; i < MIN_OF(comparison->differing, (uint64_t)SHOWN_DIFFERENCES); i++) {
+        const Difference *pair = &comparison->first[i];
+        text_add(&text, "\n[%" PRIu64 "] is %s, expected %s", pair->index,
+                 describe_value(arena, pair->actual, pair->index),
+                 describe_value(arena, pair->expected, pair->index));
+    }
+    return text_string(&text);
+}
+
+#define COUNT_EQUAL(Type)                                      \
+    for (size_t i = 0; i < count; i++) {                       \
+        equal += ((const Type *)a)[i] == ((const Type *)b)[i]; \
+    }
+
+uint32_t count_equal_elements(ScalarType type, const void *a, const void *b, uint32_t count) {
+    uint32_t equal = 0;
+    switch (scalar_size(type)) {
+    case 1:
+        COUNT_EQUAL(uint8_t)
+        break;
+    case 2:
+        COUNT_EQUAL(uint16_t)
+        break;
+    case 4:
+        COUNT_EQUAL(uint32_t)
+        break;
+    default:
+        COUNT_EQUAL(uint64_t)
+    }
+    return equal;
+}

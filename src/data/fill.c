@@ -1,0 +1,125 @@
+#include "data/fill.h"
+
+#include <string.h>
+
+#include "base/random.h"
+#include "data/elements.h"
+
+void fill_repeat(Bytes pattern, uint64_t offset, void *out, size_t size) {
+    uint8_t *bytes = out;
+    size_t phase = (size_t)(offset % pattern.size);
+    size_t head = MIN_OF(pattern.size - phase, size);
+    size_t done = MIN_OF(pattern.size, size);
+    memcpy(bytes, pattern.data + phase, head);
+    memcpy(bytes + head, pattern.data, done - head);
+    // Copies of what is already there double in size, until they would no longer come from the cache.
+    for (size_t step = done; done < size; step = done < 65536 ? done : step) {
+        size_t length = MIN_OF(step, size - done);
+        memcpy(bytes + done, bytes, length);
+        done += length;
+    }
+}
+
+void fill_word(uint32_t word, uint64_t offset, void *out, size_t size) {
+    fill_repeat((Bytes){(const uint8_t *)&word, sizeof word}, offset, out, size);
+}
+
+bool fill_is_poison(Scalar value, uint64_t index) {
+    uint64_t poison = 0;
+    fill_word(POISON_WORD, index * scalar_size(value.type), &poison, scalar_size(value.type));
+    return value.bits == poison;
+}
+
+// Rounding can reach the upper end, which the range leaves out.
+static uint64_t float_below(Scalar high) {
+    uint64_t sign = (uint64_t)1 << (8 * scalar_size(high.type) - 1);
+    return high.bits & sign ? high.bits + 1 : high.bits ? high.bits - 1 : sign | 1;
+}
+
+typedef struct {
+    ScalarType type;
+    uint64_t stream;
+    uint64_t low, span; // of integers; a span of 0 is all 2^64
+    double float_low, float_high;
+    uint64_t float_largest;
+} RandomRange;
+
+static RandomRange random_range(const Buffer *buffer, uint64_t seed) {
+    const Fill *fill = &buffer->fill;
+    RandomRange range = {
+        .type = buffer->type,
+        .stream = random_at(seed, (uint64_t)buffer->slot.set << 32 | buffer->slot.binding),
+        .low = (uint64_t)scalar_to_integer(fill->low),
+        .float_low = scalar_to_double(fill->low),
+        .float_high = scalar_to_double(fill->high),
+    };
+    range.span = (uint64_t)scalar_to_integer(fill->high) - range.low + 1;
+    range.float_largest = range.float_low < range.float_high ? float_below(fill->high) : fill->high.bits;
+    return range;
+}
+
+static double random_float(const RandomRange *range, uint64_t index) {
+    double unit = random_bits_to_unit(random_at(range->stream, index));
+    double value =
+        range->float_low * (1 - unit) + range->float_high * unit; // their difference could overflow
+    return MAX_OF(value, range->float_low);
+}
+
+static void fill_random_f32(const RandomRange *range, uint64_t first, float *out, size_t count) {
+    float largest = (float)scalar_to_double((Scalar){SCALAR_F32, range->float_largest});
+    for (size_t i = 0; i < count; i++) {
+        float value = (float)random_float(range, first + i);
+        out[i] = MIN_OF(value, largest);
+    }
+}
+
+static uint64_t random_bits(const RandomRange *range, bool is_float, uint64_t index) {
+    if (is_float) {
+        Scalar value = scalar_from_double(range->type, random_float(range, index));
+        return scalar_to_double(value) < range->float_high ? value.bits : range->float_largest;
+    }
+    uint64_t bits = random_at(range->stream, index);
+    return range->low + (range->span ? bits % range->span : bits);
+}
+
+static void fill_elements(const Buffer *buffer, uint64_t seed, uint64_t first, void *out, size_t count) {
+    size_t size = scalar_size(buffer->type);
+    bool is_float = scalar_is_float(buffer->type);
+    if (buffer->fill.kind == FILL_INDEX) {
+        for (size_t i = 0; i < count; i++) {
+            element_store(out, i, size,
+                          is_float ? scalar_from_double(buffer->type, (double)(first + i)).bits : first + i);
+        }
+        return;
+    }
+    RandomRange range = random_range(buffer, seed);
+    if (buffer->type == SCALAR_F32) {
+        fill_random_f32(&range, first, out, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        element_store(out, i, size, random_bits(&range, is_float, first + i));
+    }
+}
+
+void fill_part(const Buffer *buffer, uint64_t seed, uint64_t offset, void *out, size_t size) {
+    size_t element = scalar_size(buffer->type);
+    switch (buffer->fill.kind) {
+    case FILL_POISON:
+        fill_word(POISON_WORD, offset, out, size);
+        break;
+    case FILL_ZERO:
+        memset(out, 0, size);
+        break;
+    case FILL_CONST:
+        fill_repeat((Bytes){(const uint8_t *)&buffer->fill.low.bits, element}, offset, out, size);
+        break;
+    case FILL_BYTES:
+        fill_repeat(buffer->fill.bytes, offset, out, size);
+        break;
+    case FILL_INDEX:
+    case FILL_RANDOM:
+        fill_elements(buffer, seed, offset / element, out, size / element);
+        break;
+    }
+}

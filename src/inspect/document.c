@@ -1,0 +1,178 @@
+#include "inspect/document.h"
+
+#include "case/resources.h"
+#include "case/words.h"
+#include "model/format.h"
+#include "spirv/requirements.h"
+
+enum { SHOWN_MEMBERS = 128 }; // of one block; the JSON has all
+
+const char *describe_access(const Binding *binding) {
+    return binding->read && binding->written ? "read-write"
+           : binding->written                ? "write"
+           : binding->read                   ? "read"
+                                             : "none";
+}
+
+const char *describe_defaults(Arena *arena, const SpecConstant *constant) {
+    StringList defaults = {0};
+    LIST_EACH (const Scalar, value, &constant->defaults) {
+        LIST_ADD(arena, &defaults, scalar_format(arena, *value));
+    }
+    return words_list(arena, &defaults, "or");
+}
+
+const char *describe_version(Arena *arena, const ShaderInterface *interface) {
+    return arena_format(arena, "%u.%u", interface->spirv_version >> 16 & 255,
+                        interface->spirv_version >> 8 & 255);
+}
+
+static void add_fact(Document *document, const char *label, const char *text) {
+    if (*text) {
+        document_add_text(document, TONE_PLAIN, "%s: %s", label, text);
+    }
+}
+
+static const char *entry_points(Arena *arena, const ShaderInterface *interface) {
+    StringList names = {0};
+    LIST_EACH (const EntryPoint, entry, &interface->entries) {
+        LIST_ADD(arena, &names,
+                 entry->is_compute ? entry->name : arena_format(arena, "%s (%s)", entry->name, entry->stage));
+    }
+    const char *all = text_join(arena, &names, ", ");
+    return names.count > 1
+               ? arena_format(arena, "%s. This describes %s; --entry picks another.", all, interface->entry)
+               : all;
+}
+
+static const char *workgroup_size(Arena *arena, const ShaderInterface *interface) {
+    Text text = {.arena = arena};
+    bool is_one_thread = true;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const SpecConstant *constant = interface->workgroup_constants[axis];
+        text_add(&text, "%s", axis ? " × " : "");
+        if (constant && constant->defaults.count > 1) {
+            text_add(&text, "%s", describe_defaults(arena, constant));
+        } else {
+            text_add(&text, "%u", interface->workgroup_size[axis]);
+        }
+        if (constant) {
+            text_add(&text, " (%s %s)", constant->name ? "constant" : "SpecId",
+                     key_of_constant(arena, interface, constant).name);
+        }
+        is_one_thread &= interface->workgroup_size[axis] == 1 && !constant;
+    }
+    text_add(&text, "%s", is_one_thread ? ". If your host sets it, give it to run with --local." : "");
+    return text_string(&text);
+}
+
+static void add_facts(Document *document, const ShaderInterface *interface) {
+    Arena *arena = document->arena;
+    StringList capabilities = {0};
+    LIST_EACH (const uint32_t, capability, &interface->capabilities) {
+        LIST_ADD(arena, &capabilities, spirv_capability_name(arena, *capability));
+    }
+    add_fact(document, interface->entries.count > 1 ? "Entry points" : "Entry point",
+             entry_points(arena, interface));
+    add_fact(document, "Workgroup size", workgroup_size(arena, interface));
+    add_fact(document, "Shared memory",
+             interface->shared_bytes ? text_size(arena, interface->shared_bytes) : "");
+    add_fact(document, "Capabilities", text_join(arena, &capabilities, ", "));
+    add_fact(document, "Extensions", text_join(arena, &interface->extensions, ", "));
+    add_fact(document, "Cannot be run yet, since it uses", words_list(arena, &interface->unsupported, "and"));
+}
+
+static void add_section(Document *document, const char *heading, const Table *table) {
+    if (table->rows.count) {
+        document_add(document, (Block){BLOCK_HEADING, .text = heading});
+        document_add_table(document, table);
+    }
+}
+
+static void add_constants(Document *document, const ShaderInterface *interface) {
+    static const Tone tones[] = {[CONSTANT_MOVABLE] = TONE_GOOD, [CONSTANT_UNUSED] = TONE_FAINT};
+    Arena *arena = document->arena;
+    Table table = {.arena = arena};
+    LIST_EACH (const SpecConstant, constant, &interface->constants) {
+        table_start_row(&table, false);
+        table_add_number(&table, "SpecId", (Cell){arena_format(arena, "%u", constant->id)});
+        table_add_text(&table, "Name", (Cell){text_join(arena, &constant->names, ", ")});
+        table_end_keys(&table);
+        table_add_text(&table, "Type", (Cell){scalar_type_name(constant->type)});
+        table_add_number(&table, "Default", (Cell){describe_defaults(arena, constant)});
+        table_add_text(&table, "Class", (Cell){constant_class_name(constant->class), tones[constant->class]});
+        table_add_text(&table, "Reason", (Cell){constant->reason});
+    }
+    add_section(document, "Specialization constants", &table);
+    if (table.rows.count) {
+        document_add_text(document, TONE_FAINT,
+                          "A movable constant can become a run-time value (run --vary); a pinned one can "
+                          "take other values (run --tune).");
+    } else {
+        document_add_text(document, TONE_PLAIN, "There are no specialization constants.");
+    }
+}
+
+static void add_members(Document *document, const char *heading, const BlockMembers *members) {
+    Table table = {.arena = document->arena};
+    for (size_t i = 0; i < MIN_OF(members->count, (size_t)SHOWN_MEMBERS); i++) {
+        const BlockMember *member = &members->items[i];
+        table_start_row(&table, false);
+        table_add_number(&table, "Offset", (Cell){arena_format(document->arena, "@%u", member->offset)});
+        table_add_text(&table, "Name", (Cell){member->path});
+        table_add_text(&table, "Type", (Cell){scalar_type_name(member->type)});
+        table_add_text(&table, "Note", (Cell){member->used ? NULL : "unused", TONE_FAINT});
+    }
+    add_section(document, heading, &table);
+    if (members->count > SHOWN_MEMBERS) {
+        document_add_text(document, TONE_FAINT, "--format json lists the other %zu.",
+                          members->count - SHOWN_MEMBERS);
+    }
+}
+
+static const char *binding_size(Arena *arena, const Binding *binding) {
+    if (!binding->stride) {
+        return text_size(arena, binding->least_bytes);
+    }
+    const char *array = arena_format(arena, "n × %s", text_size(arena, binding->stride));
+    return binding->least_bytes
+               ? arena_format(arena, "%s + %s", text_size(arena, binding->least_bytes), array)
+               : array;
+}
+
+static void add_bindings(Document *document, const ShaderInterface *interface) {
+    Arena *arena = document->arena;
+    Table table = {.arena = arena};
+    LIST_EACH (const Binding, binding, &interface->bindings) {
+        table_start_row(&table, false);
+        table_add_number(&table, "Binding", (Cell){word_slot(arena, binding->slot)});
+        table_add_text(&table, "Name", (Cell){binding->name});
+        table_end_keys(&table);
+        table_add_text(&table, "Kind", (Cell){binding->uniform ? "uniform" : "storage"});
+        table_add_text(&table, "Access",
+                       binding->used ? (Cell){describe_access(binding)} : (Cell){"unused", TONE_FAINT});
+        table_add_text(&table, "Type", (Cell){binding->has_type ? scalar_type_name(binding->type) : "mixed"});
+        table_add_text(&table, "Size", (Cell){binding_size(arena, binding)});
+    }
+    add_section(document, "Buffers", &table);
+    LIST_EACH (const Binding, binding, &interface->bindings) {
+        add_members(
+            document,
+            arena_format(arena, "Uniform buffer %s", word_binding(arena, binding->slot, binding->name)),
+            &binding->members);
+    }
+}
+
+Document describe_document(Arena *arena, const Program *program) {
+    const ShaderInterface *interface = &program->interface;
+    Document document = {.arena = arena};
+    document_add(&document,
+                 (Block){BLOCK_TITLE, .text = program->path,
+                         .more = arena_format(arena, "SPIR-V %s", describe_version(arena, interface))});
+    add_facts(&document, interface);
+    add_constants(&document, interface);
+    add_members(&document, arena_format(arena, "Push constants, %u bytes", interface->push_bytes),
+                &interface->push);
+    add_bindings(&document, interface);
+    return document;
+}

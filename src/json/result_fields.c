@@ -1,0 +1,167 @@
+#include "json/result_fields.h"
+
+#define FIELD(Type, member, field_kind) .key = #member, .kind = (field_kind), .offset = offsetof(Type, member)
+#define FIELD_AS(name, Type, member, field_kind) \
+    .key = (name), .kind = (field_kind), .offset = offsetof(Type, member)
+#define RECORD(Type, fields) \
+    { sizeof(Type), fields, COUNT_OF(fields) }
+
+_Static_assert(sizeof(Status) == sizeof(int), "FIELD_CHOICE copies an enum as an int");
+
+static const char *status_choice(int value) {
+    return status_name((Status)value);
+}
+
+static const char *verdict_choice(int value) {
+    return verdict_name((Verdict)value);
+}
+
+static const char *kind_choice(int value) {
+    return device_kind_name((DeviceKind)value);
+}
+
+static const char *quantity_choice(int value) {
+    return (const char *[]){
+        [PLOT_RATIO] = "ratio", [PLOT_TIME] = "time", [PLOT_REGISTERS] = "registers"}[value];
+}
+
+static const Choices statuses = {status_choice, STATUS_SKIPPED + 1};
+static const Choices verdicts = {verdict_choice, VERDICT_UNCLEAR + 1};
+static const Choices kinds = {kind_choice, DEVICE_SOFTWARE + 1};
+static const Choices quantities = {quantity_choice, PLOT_REGISTERS + 1};
+
+static const Field device_fields[] = {
+    {FIELD(DeviceInfo, name, FIELD_TEXT)},         {FIELD(DeviceInfo, driver, FIELD_TEXT)},
+    {FIELD(DeviceInfo, vulkan, FIELD_TEXT)},       {FIELD(DeviceInfo, kind, FIELD_CHOICE), .choices = &kinds},
+    {FIELD(DeviceInfo, subgroup_size, FIELD_U32)}, {FIELD(DeviceInfo, tick_ns, FIELD_MEASURED)},
+};
+static const Record device_record = RECORD(DeviceInfo, device_fields);
+
+static const Field settings_fields[] = {
+    {FIELD(Settings, command, FIELD_STRINGS)},
+    {FIELD_AS("threshold", Settings, threshold_percent, FIELD_NUMBER)},
+    {FIELD(Settings, max_time_s, FIELD_NUMBER)},
+    {FIELD(Settings, seed, FIELD_U64)},
+    {FIELD(Settings, evict, FIELD_BOOL)},
+    {FIELD_AS("check", Settings, check_only, FIELD_BOOL)},
+    {FIELD(Settings, validate, FIELD_BOOL)},
+};
+static const Record settings_record = RECORD(Settings, settings_fields);
+
+static const Field ratio_fields[] = {
+    {FIELD(Ratio, value, FIELD_NUMBER), .required = true},
+    {FIELD(Ratio, low, FIELD_NUMBER), .required = true},
+    {FIELD(Ratio, high, FIELD_NUMBER), .required = true},
+    {FIELD(Ratio, verdict, FIELD_CHOICE), .choices = &verdicts, .required = true},
+};
+static const Record ratio_record = RECORD(Ratio, ratio_fields);
+
+// A variant's verdict stands beside its ratio, not in it.
+static const Record interval_record = {sizeof(Ratio), ratio_fields, COUNT_OF(ratio_fields) - 1};
+
+static const Field output_fields[] = {
+    {FIELD(OutputResult, name, FIELD_TEXT)},
+    {FIELD_AS("set", OutputResult, slot.set, FIELD_U32)},
+    {FIELD_AS("binding", OutputResult, slot.binding, FIELD_U32)},
+    {FIELD(OutputResult, count, FIELD_U64)},
+    {FIELD(OutputResult, written, FIELD_U64)},
+    {FIELD(OutputResult, in_place, FIELD_BOOL)},
+    {FIELD(OutputResult, compared, FIELD_BOOL)},
+    {FIELD(OutputResult, max_error, FIELD_NUMBER)},
+};
+static const Record output_record = RECORD(OutputResult, output_fields);
+
+static const Field variant_fields[] = {
+    {FIELD(VariantResult, name, FIELD_NAME), .required = true},
+    {FIELD(VariantResult, status, FIELD_CHOICE), .choices = &statuses, .required = true},
+    {FIELD(VariantResult, reason, FIELD_TEXT)},
+    {FIELD(VariantResult, note, FIELD_TEXT)},
+    {FIELD(VariantResult, median_ns, FIELD_MEASURED), .required = true},
+    {FIELD(VariantResult, near_floor, FIELD_BOOL)},
+    {FIELD_AS("verdict", VariantResult, ratio.verdict, FIELD_CHOICE), .choices = &verdicts},
+    {FIELD(VariantResult, ratio, FIELD_RATIO), .record = &interval_record},
+    {FIELD(VariantResult, compile_ns, FIELD_MEASURED)},
+    {FIELD(VariantResult, break_even, FIELD_MEASURED)},
+    {FIELD(VariantResult, driver_statistics, FIELD_PARAMS)},
+    {FIELD(VariantResult, outputs, FIELD_RECORDS), .record = &output_record},
+    {FIELD(VariantResult, samples_ns, FIELD_SAMPLES)},
+};
+static const Record variant_record = RECORD(VariantResult, variant_fields);
+
+static const Field experiment_fields[] = {
+    {FIELD(ExperimentResult, id, FIELD_NAME), .required = true},
+    {FIELD(ExperimentResult, study, FIELD_TEXT)},
+    {FIELD(ExperimentResult, params, FIELD_PARAMS)},
+    {FIELD(ExperimentResult, warnings, FIELD_STRINGS)},
+    {FIELD(ExperimentResult, floor_ns, FIELD_MEASURED)},
+    {FIELD(ExperimentResult, resolution_ns, FIELD_MEASURED)},
+    {FIELD(ExperimentResult, host_clock_ratio, FIELD_MEASURED)},
+    {FIELD(ExperimentResult, warm_up_ns, FIELD_MEASURED)},
+    {FIELD(ExperimentResult, sampling_ns, FIELD_MEASURED)},
+    {FIELD_AS("baseline", ExperimentResult, variants, FIELD_FIRST_NAME)},
+    {FIELD(ExperimentResult, variants, FIELD_RECORDS), .record = &variant_record, .required = true},
+};
+static const Record experiment_record = RECORD(ExperimentResult, experiment_fields);
+
+static const Field finding_fields[] = {
+    {FIELD(Finding, study, FIELD_TEXT)},
+    {FIELD(Finding, text, FIELD_NAME), .required = true},
+};
+static const Record finding_record = RECORD(Finding, finding_fields);
+
+static const Field mark_fields[] = {
+    {FIELD(PlotMark, x, FIELD_NUMBER), .required = true},
+    {FIELD(PlotMark, label, FIELD_TEXT)},
+};
+static const Record mark_record = RECORD(PlotMark, mark_fields);
+
+static const Field plot_fields[] = {
+    {FIELD(Plot, name, FIELD_NAME), .required = true},
+    {FIELD(Plot, study, FIELD_TEXT)},
+    {FIELD(Plot, title, FIELD_TEXT)},
+    {FIELD(Plot, where, FIELD_PARAMS)},
+    {FIELD(Plot, x, FIELD_NAME), .required = true},
+    {FIELD(Plot, x_label, FIELD_TEXT)},
+    {FIELD(Plot, y, FIELD_CHOICE), .choices = &quantities, .required = true},
+    {FIELD(Plot, log_x, FIELD_BOOL)},
+    {FIELD(Plot, log_y, FIELD_BOOL)},
+    {FIELD(Plot, variants, FIELD_STRINGS)},
+    {FIELD(Plot, marks, FIELD_RECORDS), .record = &mark_record},
+};
+static const Record plot_record = RECORD(Plot, plot_fields);
+
+static const Field worth_fields[] = {
+    {FIELD(Worth, key, FIELD_NAME), .required = true},
+    {FIELD(Worth, shape, FIELD_TEXT)},
+    {FIELD(Worth, in_company, FIELD_RATIO), .record = &ratio_record},
+    {FIELD(Worth, alone, FIELD_RATIO), .record = &ratio_record},
+    {FIELD(Worth, saved_ns, FIELD_NUMBER)},
+    {FIELD(Worth, saved_low_ns, FIELD_NUMBER)},
+    {FIELD(Worth, saved_high_ns, FIELD_NUMBER)},
+    {FIELD(Worth, registers_specialized, FIELD_MEASURED)},
+    {FIELD(Worth, registers_pushed, FIELD_MEASURED)},
+    {FIELD(Worth, compile_ns, FIELD_MEASURED)},
+    {FIELD(Worth, break_even, FIELD_MEASURED)},
+};
+static const Record worth_record = RECORD(Worth, worth_fields);
+
+static const Field advice_fields[] = {
+    {FIELD(Advice, specialize, FIELD_STRINGS)},
+    {FIELD(Advice, push, FIELD_STRINGS)},
+    {FIELD(Advice, pinned, FIELD_STRINGS)},
+    {FIELD(Advice, unused, FIELD_STRINGS)},
+    {FIELD(Advice, worths, FIELD_RECORDS), .record = &worth_record},
+};
+static const Record advice_record = RECORD(Advice, advice_fields);
+
+static const Field result_fields[] = {
+    {FIELD(Result, version, FIELD_TEXT)},
+    {FIELD(Result, device, FIELD_RECORD), .record = &device_record, .required = true},
+    {FIELD(Result, settings, FIELD_RECORD), .record = &settings_record},
+    {FIELD(Result, incomplete, FIELD_TEXT)},
+    {FIELD(Result, findings, FIELD_RECORDS), .record = &finding_record},
+    {FIELD(Result, advice, FIELD_OPTIONAL), .record = &advice_record},
+    {FIELD(Result, plots, FIELD_RECORDS), .record = &plot_record},
+    {FIELD(Result, experiments, FIELD_RECORDS), .record = &experiment_record, .required = true},
+};
+const Record result_record = RECORD(Result, result_fields);

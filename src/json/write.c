@@ -1,0 +1,99 @@
+#include "json/result.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "report/section.h"
+#include "json/result_fields.h"
+#include "json/values.h"
+
+enum { DEPTH_OF_A_VARIANT = 4 };
+
+static json_t *add_record(Arena *arena, json_t *object, const Record *record, const void *data);
+
+static json_t *list_value(Arena *arena, const Field *field, const void *member) {
+    AnyList list;
+    memcpy(&list, member, sizeof list);
+    json_t *array = json_array();
+    for (size_t i = 0; i < list.count; i++) {
+        json_t *item = NULL;
+        if (field->kind == FIELD_STRINGS) {
+            item = json_of_text(arena, ((const char **)list.items)[i]);
+        } else if (field->kind == FIELD_SAMPLES) {
+            item = json_of_number(((const double *)list.items)[i]);
+        } else {
+            item =
+                add_record(arena, json_object(), field->record, (char *)list.items + i * field->record->size);
+        }
+        json_array_append_new(array, item);
+    }
+    return array;
+}
+
+static json_t *u64_value(uint64_t value) {
+    return value <= (uint64_t)LARGEST_EXACT_INTEGER ? json_integer((json_int_t)value)
+                                                    : json_sprintf("%" PRIu64, value);
+}
+
+static json_t *first_name_value(Arena *arena, const void *member) {
+    AnyList variants;
+    memcpy(&variants, member, sizeof variants);
+    const VariantResult *baseline =
+        experiment_baseline(&(ExperimentResult){.variants = {variants.items, variants.count}});
+    return json_of_text(arena, baseline ? baseline->name : NULL);
+}
+
+// Null when the key is to be left out.
+static json_t *field_value(Arena *arena, const Field *field, const void *member) {
+    const void *pointer = NULL;
+    switch (field->kind) {
+    case FIELD_TEXT:
+    case FIELD_NAME:
+        return json_of_text(arena, *(const char *const *)member);
+    case FIELD_BOOL:
+        return json_boolean(*(const bool *)member);
+    case FIELD_U32:
+        return json_integer(*(const uint32_t *)member);
+    case FIELD_U64:
+        return u64_value(*(const uint64_t *)member);
+    case FIELD_NUMBER:
+        return json_of_number(*(const double *)member);
+    case FIELD_MEASURED:
+        return json_of_measured(*(const double *)member);
+    case FIELD_CHOICE:
+        return json_of_text(arena, field->choices->name(*(const int *)member));
+    case FIELD_PARAMS:
+        return json_of_params(arena, member);
+    case FIELD_STRINGS:
+    case FIELD_SAMPLES:
+    case FIELD_RECORDS:
+        return list_value(arena, field, member);
+    case FIELD_RECORD:
+        return add_record(arena, json_object(), field->record, member);
+    case FIELD_RATIO:
+        return ((const Ratio *)member)->verdict == VERDICT_NONE
+                   ? json_null()
+                   : add_record(arena, json_object(), field->record, member);
+    case FIELD_OPTIONAL:
+        memcpy(&pointer, member, sizeof pointer);
+        return pointer ? add_record(arena, json_object(), field->record, pointer) : NULL;
+    case FIELD_FIRST_NAME:
+        return first_name_value(arena, member);
+    }
+    return NULL;
+}
+
+static json_t *add_record(Arena *arena, json_t *object, const Record *record, const void *data) {
+    for (const Field *field = record->fields; field < record->fields + record->field_count; field++) {
+        json_t *value = field_value(arena, field, (const char *)data + field->offset);
+        if (value) {
+            json_object_set_new(object, field->key, value);
+        }
+    }
+    return object;
+}
+
+void report_json(Text *out, const Result *result) {
+    json_t *top = json_pack("{s:i}", "schema", RESULT_SCHEMA);
+    json_print(out, add_record(out->arena, top, &result_record, result), DEPTH_OF_A_VARIANT);
+}

@@ -1,0 +1,115 @@
+#include "measure/check_baseline.h"
+
+#include <math.h>
+
+#include "data/fill.h"
+
+static bool is_hardly_ever_finite(const Scan *scan) {
+    const Buffer *buffer = scan->binding->buffer;
+    size_t written = 0;
+    size_t finite = 0;
+    for (size_t i = 0; i < MIN_OF(buffer->count, (uint64_t)SAMPLED_ELEMENTS); i++) {
+        size_t index = sampled_index(i, buffer->count);
+        Scalar value = scalar_load(buffer->type, scan->kept, index);
+        written += !fill_is_poison(value, index);
+        finite += isfinite(scalar_to_double(value)) != 0;
+    }
+    return finite * 10 < written;
+}
+
+static void warn_of_weak_checks(Rig *rig, const RigVariant *baseline, const Scans *scans) {
+    bool compares = rig->variants.count == 1;
+    LIST_EACH (const Scan, scan, scans) {
+        const Buffer *buffer = scan->binding->buffer;
+        compares |= !buffer->ignored && scan_written(scan) > 0;
+        if (!buffer->ignored && buffer_is_output(buffer) && scan_written(scan) == 0) {
+            rig_warn(rig, "%s wrote nothing to %s.", baseline->variant->name, rig_buffer_name(rig, buffer));
+        } else if (scan->kept && is_hardly_ever_finite(scan)) {
+            rig_warn(rig,
+                     "Nearly all that %s wrote to %s is NaN or infinite, so comparing it proves little. "
+                     "Check the inputs.",
+                     baseline->variant->name, rig_buffer_name(rig, buffer));
+        }
+    }
+    if (!compares) {
+        rig_warn(rig,
+                 "Everything that %s writes is ignored, so nothing shows that the variants do the same work.",
+                 baseline->variant->name);
+    }
+}
+
+// Elements that differ from the first run's, other than those that no run writes.
+static bool count_changes(Rig *rig, const Scan *first, uint32_t poison, uint64_t *changes, Error *error) {
+    Arena scratch = {0};
+    const Buffer *buffer = first->binding->buffer;
+    Scan again = {.binding = first->binding, .poison = poison};
+    scan_compare_with(&again, first->kept);
+    bool ok = scan_buffer(rig, &scratch, &again, error);
+    uint64_t unwritten = buffer_is_output(buffer) && poison != POISON_WORD ? first->untouched : 0;
+    *changes = again.comparison.differing - MIN_OF(again.comparison.differing, unwritten);
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool rerun(Rig *rig, RigVariant *baseline, uint32_t poison, Error *error) {
+    return rig_reset(rig, baseline, poison, error) && rig_run(rig, baseline, error);
+}
+
+static bool reads_an_output(const RigVariant *variant) {
+    LIST_EACH (const RigBinding, binding, &variant->bindings) {
+        if (binding->read && buffer_is_output(binding->buffer)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The output changed along with the poison. If it follows the poison back and forth, the poison is the cause.
+static bool explain_changes(Rig *rig, RigVariant *baseline, const Scan *scan, uint64_t changes,
+                            Error *error) {
+    uint64_t on_first = 0;
+    uint64_t on_other = 0;
+    if (!rerun(rig, baseline, POISON_WORD, error) ||
+        !count_changes(rig, scan, POISON_WORD, &on_first, error) ||
+        !rerun(rig, baseline, OTHER_POISON_WORD, error) ||
+        !count_changes(rig, scan, OTHER_POISON_WORD, &on_other, error)) {
+        return false;
+    }
+    const char *name = rig_buffer_name(rig, scan->binding->buffer);
+    if (on_first == 0 && on_other == changes && reads_an_output(baseline)) {
+        rig_reject(rig, baseline, STATUS_WRONG,
+                   "what it leaves in %s depends on what an output held before it ran. Give each buffer that "
+                   "it reads before writing a fill, such as zero",
+                   name);
+    } else if (on_first || on_other != changes) { // else it is the padding within an element
+        rig_warn(
+            rig,
+            "Two runs of %s left different values in %s. If atomics decide the order, use --unordered; if "
+            "they decide the rounding, --rtol; otherwise look for a race.",
+            baseline->variant->name, name);
+    }
+    return true;
+}
+
+bool doubt_baseline(Rig *rig, RigVariant *baseline, const Scans *scans, Error *error) {
+    warn_of_weak_checks(rig, baseline, scans);
+    bool has_rerun = false;
+    LIST_EACH (const Scan, scan, scans) {
+        const Buffer *buffer = scan->binding->buffer;
+        // Sorting would move the unwritten elements of an output with the poison.
+        bool comparable = !(buffer->unordered && buffer_is_output(buffer) && scan->untouched);
+        uint64_t changes = 0;
+        if (!scan->kept || !comparable) {
+            continue;
+        }
+        if ((!has_rerun && !rerun(rig, baseline, OTHER_POISON_WORD, error)) ||
+            !count_changes(rig, scan, OTHER_POISON_WORD, &changes, error)) {
+            return false;
+        }
+        has_rerun = true;
+        if (changes) {
+            return explain_changes(rig, baseline, scan, changes, error);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,8 @@
+// A baseline with no expected values is the reference for all others, and nothing checks it. These are the
+// signs, short of that, that its output or its time means little.
+#pragma once
+
+#include "measure/check_readback.h"
+
+// `scans` are of the baseline's first run, with the contents kept. Adds warnings, or rejects the baseline.
+bool doubt_baseline(Rig *rig, RigVariant *baseline, const Scans *scans, Error *error);

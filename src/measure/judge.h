@@ -1,7 +1,0 @@
-// Whether what a variant wrote is right.
-#pragma once
-
-#include "measure/scan.h"
-
-// Rejects the variant if not. `baseline` is empty while the baseline itself is judged.
-void judge_variant(Rig *rig, RigVariant *variant, const Scans *scans, const Scans *baseline);

@@ -1,0 +1,196 @@
+#include "options/command_line.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "case/words.h"
+#include "model/scalar_parse.h"
+
+enum { MAX_SECONDS = 1000000 };
+
+bool options_find_command(Arena *arena, const char *name, Command *command, Error *error) {
+    StringList names = {0};
+    for (Command each = 0; each < COMMAND_COUNT; each++) {
+        if (text_equal(name, command_table[each].name)) {
+            *command = each;
+            return true;
+        }
+        LIST_ADD(arena, &names, command_table[each].name);
+    }
+    return FAIL(error, EXIT_BAD_INPUT, "unknown command '%s'%s\nThe first argument is one of %s.", name,
+                words_suggest(arena, name, &names), words_list(arena, &names, "or"));
+}
+
+static bool refuse_for_command(Arena *arena, OptionId option, Command command, Error *error) {
+    StringList takers = {0};
+    for (Command each = 0; each < COMMAND_COUNT; each++) {
+        if (option_is_for(option, each)) {
+            LIST_ADD(arena, &takers, command_table[each].name);
+        }
+    }
+    return FAIL(error, EXIT_BAD_INPUT, "%s is not an option of %s, but of %s", option_table[option].flag,
+                command_table[command].name, words_list(arena, &takers, "and"));
+}
+
+static bool find_flag(Arena *arena, const char *flag, const char *typed, Command command, OptionId *option,
+                      Error *error) {
+    StringList flags = {0};
+    for (OptionId each = 0; each < OPTION_COUNT; each++) {
+        if (text_equal(flag, option_table[each].flag)) {
+            *option = each;
+            return option_is_for(each, command) || refuse_for_command(arena, each, command, error);
+        }
+        if (option_table[each].flag && option_is_for(each, command)) {
+            LIST_ADD(arena, &flags, option_table[each].flag);
+        }
+    }
+    return FAIL(error, EXIT_BAD_INPUT, "unknown option %s%s\n`unswitch help %s` lists the options.", typed,
+                words_suggest(arena, typed, &flags), command_table[command].name);
+}
+
+// Reads the flag at arguments[*at], and steps over its value if that is the next argument.
+static bool read_flag(Arena *arena, const StringList *arguments, size_t *at, Options *options, Error *error) {
+    const char *argument = arguments->items[*at];
+    const char *value = NULL;
+    const char *typed = words_cut(arena, argument, '=', &value);
+    const char *flag = typed;
+    if (argument[1] != '-') {
+        flag = arena_copy(arena, argument, 2);
+        value = argument[2] ? argument + 2 + (argument[2] == '=') : NULL;
+    }
+    OptionId option = 0;
+    if (!find_flag(arena, flag, typed, options->command, &option, error)) {
+        return false;
+    }
+    const OptionInfo *info = &option_table[option];
+    if (!value && info->syntax == SYNTAX_SWITCH) {
+        value = "true";
+    } else if (!value) {
+        if (*at + 1 == arguments->count || strncmp(arguments->items[*at + 1], "--", 2) == 0) {
+            return FAIL(error, EXIT_BAD_INPUT, "%s needs a value: %s %s", flag, flag, info->argument);
+        }
+        value = arguments->items[++*at];
+    }
+    return recipe_add(arena, &options->recipe, option, value, (Origin){flag, .layer = LAYER_FLAGS}, error);
+}
+
+static bool read_arguments(Arena *arena, const StringList *arguments, Options *options, Error *error) {
+    bool flags_ended = false;
+    for (size_t at = 2; at < arguments->count; at++) {
+        const char *argument = arguments->items[at];
+        if (flags_ended || argument[0] != '-' || !argument[1]) {
+            LIST_ADD(arena, &options->operands, argument);
+        } else if (text_equal(argument, "--")) {
+            flags_ended = true;
+        } else if (!read_flag(arena, arguments, &at, options, error)) {
+            return false;
+        }
+    }
+    const CommandInfo *command = &command_table[options->command];
+    if (options->operands.count > command->max_operands) {
+        return FAIL(error, EXIT_BAD_INPUT, "unexpected argument '%s'\nUsage: unswitch %s %s",
+                    options->operands.items[command->max_operands], command->name, command->operands);
+    }
+    return options->operands.count >= command->min_operands ||
+           FAIL(error, EXIT_BAD_INPUT, "an argument is missing\nUsage: unswitch %s %s", command->name,
+                command->operands);
+}
+
+static bool has_flag(const StringList *arguments, const char *flag) {
+    for (size_t at = 1; at < arguments->count && !text_equal(arguments->items[at], "--"); at++) {
+        if (text_equal(arguments->items[at], flag)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool options_parse(Arena *arena, size_t count, const char *const *arguments, Options *options, Error *error) {
+    *options = (Options){.command = COMMAND_HELP};
+    StringList *typed = &options->settings.command;
+    for (size_t i = 0; i < count; i++) {
+        LIST_ADD(arena, typed, i ? arguments[i] : "unswitch");
+    }
+    options->version = has_flag(typed, "--version");
+    if (count < 2 || options->version) {
+        return true;
+    }
+    if (has_flag(typed, "--help") || has_flag(typed, "-h")) {
+        if (arguments[1][0] != '-') {
+            LIST_ADD(arena, &options->operands, arguments[1]);
+        }
+        return true;
+    }
+    return options_find_command(arena, arguments[1], &options->command, error) &&
+           read_arguments(arena, typed, options, error) && options_settle(arena, options, error);
+}
+
+// Leaves the default in `number` when the option is not given. The unit may follow the number.
+static bool settle_number(Arena *arena, const Recipe *recipe, OptionId option, const char *unit,
+                          double *number, Error *error) {
+    const Given *given = recipe_last(recipe, option);
+    if (!given) {
+        return true;
+    }
+    size_t length = strlen(given->value) - (text_ends_with(given->value, unit) ? strlen(unit) : 0);
+    Scalar value;
+    if (!value_parse(words_trim(arena, given->value, length), SCALAR_F64, &value, error)) {
+        return REFUSE(error, given, "expected a number of %s, not '%s'",
+                      option == OPTION_THRESHOLD ? "percent" : "seconds", given->value);
+    }
+    *number = scalar_to_double(value);
+    if (option == OPTION_THRESHOLD) {
+        return (*number >= 0 && isfinite(*number)) ||
+               REFUSE(error, given, "%s is not a percentage of 0 or more", given->value);
+    }
+    return (*number > 0 && *number <= MAX_SECONDS) ||
+           REFUSE(error, given, "%s is not above 0 and at most %d seconds", given->value, MAX_SECONDS);
+}
+
+static const char *settle_path(Arena *arena, const Recipe *recipe, OptionId option) {
+    const Given *given = recipe_last(recipe, option);
+    return given ? given_path(arena, given, given->value) : NULL;
+}
+
+static bool settle_settings(Arena *arena, const Options *options, Settings *settings, Error *error) {
+    const Recipe *recipe = &options->recipe;
+    if (options->command == COMMAND_DIFF) {
+        settings->threshold_percent = DIFF_THRESHOLD_PERCENT;
+    } else if (options->command == COMMAND_STUDY) {
+        settings->max_time_s = options->quick ? QUICK_STUDY_MAX_TIME_S : STUDY_MAX_TIME_S;
+    }
+    settings->evict = recipe_is_on(recipe, OPTION_EVICT);
+    settings->check_only = recipe_is_on(recipe, OPTION_CHECK);
+    settings->validate = recipe_is_on(recipe, OPTION_VALIDATE);
+    settings->device = recipe_text(recipe, OPTION_DEVICE);
+    settings->dump_folder = settle_path(arena, recipe, OPTION_DUMP);
+
+    const Given *seed = recipe_last(recipe, OPTION_SEED);
+    Scalar value = {.bits = settings->seed};
+    if (seed && !value_parse(seed->value, SCALAR_U32, &value, error)) { // so that any JSON reader keeps it
+        return FAIL_IN(error, seed);
+    }
+    settings->seed = value.bits;
+    return settle_number(arena, recipe, OPTION_THRESHOLD, "%", &settings->threshold_percent, error) &&
+           settle_number(arena, recipe, OPTION_MAX_TIME, "s", &settings->max_time_s, error) &&
+           settle_number(arena, recipe, OPTION_TIMEOUT, "s", &settings->timeout_s, error);
+}
+
+bool options_settle(Arena *arena, Options *options, Error *error) {
+    const Recipe *recipe = &options->recipe;
+    options->format = recipe_text(recipe, OPTION_FORMAT);
+    options->plots = settle_path(arena, recipe, OPTION_PLOTS);
+    options->details = recipe_is_on(recipe, OPTION_DETAILS);
+    options->list = recipe_is_on(recipe, OPTION_LIST);
+    options->quick = recipe_is_on(recipe, OPTION_QUICK);
+    options->outputs = (StringList){0};
+    Recipe outputs = recipe_top(arena, recipe, OPTION_OUTPUT);
+    LIST_EACH (const Given, output, &outputs) {
+        LIST_ADD(arena, &options->outputs, given_path(arena, output, output->value));
+    }
+    StringList command = options->settings.command;
+    options->settings = DEFAULT_SETTINGS;
+    options->settings.command = command;
+    return settle_settings(arena, options, &options->settings, error);
+}

@@ -1,0 +1,161 @@
+#include "options/table.h"
+
+const CommandInfo command_table[COMMAND_COUNT] = {
+    [COMMAND_DEVICES] = {"devices", "", 0, 0, "List the Vulkan devices",
+                         "Lists the Vulkan devices, with the index and the name that --device takes.",
+                         "unswitch devices"},
+    [COMMAND_STUDY] = {"study", "[NAME...]", 0, SIZE_MAX, "Run the built-in studies",
+                       "Runs the named studies, or all of them. Each answers one question about the device, "
+                       "and checks every output against a CPU reference before it times anything.",
+                       "unswitch study uniform --quick -o uniform.html"},
+    [COMMAND_INSPECT] = {"inspect", "SHADER", 1, 1, "Show a shader's constants, bindings and needs",
+                         "Lists what a shader takes from its host, and whether each specialization constant "
+                         "is movable, pinned or unused. SHADER is a .spv file or GLSL. Needs no GPU.",
+                         "unswitch inspect blur.spv --template > blur.yaml"},
+    [COMMAND_RUN] = {"run", "SHADER... | CASE.yaml", 1, SIZE_MAX, "Check and time your own shaders",
+                     "Runs each variant on the same inputs, checks that their outputs agree, and times them. "
+                     "The first shader, unmodified, is the baseline. A KEY is a constant's name or SpecId, "
+                     "or a push member's name, path (light.count) or byte offset (@16). VALUES is 1,2,4 or "
+                     "0..25 or 32..1024:x2. A case file can say all that the flags can, and flags win.",
+                     "unswitch run blur.comp --buffer 0=f32:1M:random --buffer 1=f32:1M --push n=1M "
+                     "--threads 1M --vary RADIUS"},
+    [COMMAND_ADVISE] = {"advise", "SHADER | CASE.yaml", 1, 1,
+                        "Find the constants that are worth specializing",
+                        "Measures what each movable constant saves, alone and in company, and finds a small "
+                        "set to keep specialized. The inputs are given as for run.",
+                        "unswitch advise blur.yaml"},
+    [COMMAND_REWRITE] = {"rewrite", "SHADER --to FORM --vary KEY,... -o OUT.spv", 1, 1,
+                         "Write a shader with its values in another form",
+                         "Moves values to another form, writes the module, and prints what the host must now "
+                         "supply. Needs no GPU.",
+                         "unswitch rewrite blur.spv --to push --vary RADIUS -o blur-push.spv"},
+    [COMMAND_REPORT] = {"report", "RESULT.json...", 1, SIZE_MAX, "Show saved results, in any format",
+                        "Reads saved results and writes them in another format. Several files are shown side "
+                        "by side. Needs no GPU.",
+                        "unswitch report laptop.json server.json -o both.html"},
+    [COMMAND_DIFF] = {"diff", "OLD.json NEW.json", 2, 2, "Compare two results, and fail on a regression",
+                      "Matches the experiments of two results and shows what changed. Exits with 1 for a "
+                      "regression past the threshold, or a variant that became wrong. Needs no GPU.",
+                      "unswitch diff main.json branch.json --threshold 10"},
+    [COMMAND_HELP] = {"help", "[COMMAND]", 0, 1, "Explain a command",
+                      "Lists the commands, or the options of one.", "unswitch help run"},
+};
+
+enum {
+    DEVICES = 1 << COMMAND_DEVICES,
+    STUDY = 1 << COMMAND_STUDY,
+    INSPECT = 1 << COMMAND_INSPECT,
+    RUN = 1 << COMMAND_RUN,
+    ADVISE = 1 << COMMAND_ADVISE,
+    REWRITE = 1 << COMMAND_REWRITE,
+    REPORT = 1 << COMMAND_REPORT,
+    DIFF = 1 << COMMAND_DIFF,
+    HELP = 1 << COMMAND_HELP,
+
+    CASES = RUN | ADVISE,
+    SHADERS = CASES | INSPECT | REWRITE,
+    MEASURING = CASES | STUDY,
+
+    PER_VARIANT = IN_CASE | IN_VARIANT,
+    PER_SHAPE = IN_CASE | IN_SHAPE,
+    ANYWHERE = IN_CASE | IN_VARIANT | IN_SHAPE,
+};
+
+#define FORMS "spec push ubo baked hoisted"
+
+const OptionInfo option_table[OPTION_COUNT] = {
+    [OPTION_SHADER] = {NULL, "SHADER", SYNTAX_MANY, SHADERS, PER_VARIANT, .key = "shader"},
+    [OPTION_LIST] = {"--list", NULL, SYNTAX_SWITCH, STUDY, 0, "List the studies and run none",
+                     .heading = "Mode"},
+    [OPTION_QUICK] = {"--quick", NULL, SYNTAX_SWITCH, STUDY, 0, "Run fewer experiments, for less time each"},
+    [OPTION_TEMPLATE] = {"--template", NULL, SYNTAX_SWITCH, INSPECT, 0, "Print a case file to fill in"},
+    [OPTION_TO] = {"--to", "FORM", SYNTAX_ONE, REWRITE, 0, "The form to move to", .choices = FORMS},
+    [OPTION_PUSH_LIMIT] = {"--push-limit", "BYTES", SYNTAX_ONE, REWRITE, 0,
+                           "The most that the push block may take (default 128)"},
+    [OPTION_MAN] = {"--man", NULL, SYNTAX_SWITCH, HELP, 0, "Print the man page"},
+    [OPTION_COMPLETION] = {"--completion", NULL, SYNTAX_SWITCH, HELP, 0, "Print the completion for bash"},
+
+    [OPTION_DEFINE] = {"-D", "NAME[=VALUE]", SYNTAX_PAIR, SHADERS, ANYWHERE, "Define a macro for GLSL",
+                       .heading = "Shader", .key = "defines"},
+    [OPTION_INCLUDE] = {"-I", "DIR", SYNTAX_MANY, SHADERS, PER_VARIANT, "Look for GLSL includes here too",
+                        .key = "includes"},
+    [OPTION_TARGET_ENV] = {"--target-env", "ENV", SYNTAX_ONE, SHADERS, PER_VARIANT,
+                           "What GLSL is compiled for (default vulkan1.1)"},
+    [OPTION_COMPILER] = {"--compiler", "PROGRAM", SYNTAX_ONE, SHADERS, PER_VARIANT,
+                         "A glslang or a glslc, with any arguments of your own (default glslangValidator)"},
+    [OPTION_ENTRY] = {"--entry", "NAME", SYNTAX_ONE, SHADERS, PER_VARIANT,
+                      "The entry point, where the module has several"},
+
+    [OPTION_SPEC] = {"--spec", "KEY=V,...", SYNTAX_PAIRS, CASES | REWRITE, ANYWHERE,
+                     "Values of specialization constants", .heading = "Inputs"},
+    [OPTION_PUSH] = {"--push", "KEY=V,...", SYNTAX_PAIRS, CASES | REWRITE, ANYWHERE,
+                     "Values of push constants; without keys, as in 64,32,1, they fill the members in order"},
+    [OPTION_UNIFORM] = {"--uniform", "NAME=V,...", SYNTAX_PAIRS, CASES, ANYWHERE,
+                        "Values of the members of uniform buffers"},
+    [OPTION_BUFFER] =
+        {"--buffer", "[SET.]BINDING=TYPE:COUNT[:FILL]", SYNTAX_PAIR, CASES, PER_SHAPE,
+         "A buffer. TYPE is u8 to u64, i8 to i64, f16, f32 or f64. COUNT takes K and M. FILL is "
+         "zero, index, const:V or random[:LO:HI]; without one the buffer is an output. "
+         "TYPE:@FILE reads raw bytes or a .npy file",
+         .key = "buffers"},
+    [OPTION_GROUPS] = {"--groups", "X[,Y,Z]", SYNTAX_ONE, CASES, ANYWHERE, "The grid, in workgroups"},
+    [OPTION_THREADS] = {"--threads", "X[,Y,Z]", SYNTAX_ONE, CASES, ANYWHERE,
+                        "The grid, in threads: it follows the workgroup size"},
+    [OPTION_PER_THREAD] = {"--per-thread", "N|KEY", SYNTAX_ONE, CASES, ANYWHERE,
+                           "How many of the items of --threads one thread takes"},
+    [OPTION_LOCAL] = {"--local", "X[,Y,Z]", SYNTAX_ONE, CASES | REWRITE, ANYWHERE,
+                      "The workgroup size, where your host patches it into the module"},
+    [OPTION_SUBGROUP_SIZE] = {"--subgroup-size", "N", SYNTAX_ONE, CASES, PER_VARIANT,
+                              "Require this subgroup size"},
+    [OPTION_ROBUST] = {"--robust", NULL, SYNTAX_SWITCH, CASES, IN_CASE, "Turn on robust buffer access"},
+
+    [OPTION_VARY] = {"--vary", "KEY,...", SYNTAX_WORDS, CASES | REWRITE, IN_CASE,
+                     "The values to move between forms", .heading = "Variants"},
+    [OPTION_FORMS] = {"--forms", "FORM,...", SYNTAX_WORDS, RUN, IN_CASE,
+                      "The forms to try (default spec,push)", .choices = FORMS},
+    [OPTION_VALUES] = {"--values", "KEY=VALUES", SYNTAX_PAIRS, CASES | REWRITE, IN_CASE,
+                       "The values that a key takes in use, which the hoisted form covers"},
+    [OPTION_TUNE] = {"--tune", "KEY=VALUES", SYNTAX_PAIRS, RUN, IN_CASE,
+                     "A variant for each value; their outputs must agree"},
+    [OPTION_SWEEP] = {"--sweep", "KEY=VALUES", SYNTAX_PAIRS, CASES, IN_CASE,
+                      "An experiment for each value; their outputs may differ"},
+
+    [OPTION_EXPECT] = {"--expect", "BINDING=FILE", SYNTAX_PAIR, CASES, PER_SHAPE,
+                       "What a buffer must hold afterwards: raw bytes or a .npy file", .heading = "Checks"},
+    [OPTION_RTOL] = {"--rtol", "R", SYNTAX_ONE, CASES, PER_SHAPE, "Relative tolerance of floats"},
+    [OPTION_ATOL] = {"--atol", "A", SYNTAX_ONE, CASES, PER_SHAPE, "Absolute tolerance of floats"},
+    [OPTION_UNORDERED] = {"--unordered", "BINDING", SYNTAX_WORDS, CASES, IN_CASE,
+                          "Compare a buffer's elements in any order"},
+    [OPTION_IGNORE] = {"--ignore", "BINDING", SYNTAX_WORDS, CASES, IN_CASE, "Do not compare a buffer"},
+    [OPTION_DUMP] = {"--dump", "DIR", SYNTAX_ONE, MEASURING, IN_CASE,
+                     "Save each variant's storage buffers after one dispatch, as VARIANT.SET.BINDING.bin"},
+    [OPTION_CHECK] = {"--check", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE, "Check outputs and time nothing"},
+
+    [OPTION_THRESHOLD] = {"--threshold", "PERCENT", SYNTAX_ONE, MEASURING | DIFF, IN_CASE,
+                          "The smallest difference that counts (default 1, and 5 for diff)",
+                          .heading = "Measuring"},
+    [OPTION_MAX_TIME] = {"--max-time", "SECONDS", SYNTAX_ONE, MEASURING, IN_CASE,
+                         "The sampling budget of one experiment (default 2, and less in a study)"},
+    [OPTION_EVICT] = {"--evict", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE,
+                      "Evict the GPU's cache before each sample"},
+    [OPTION_TIMEOUT] = {"--timeout", "SECONDS", SYNTAX_ONE, MEASURING, IN_CASE,
+                        "The longest wait for the device (default 60)"},
+    [OPTION_SEED] = {"--seed", "N", SYNTAX_ONE, MEASURING, IN_CASE,
+                     "The seed of random fills and of the order of samples (default 1)"},
+    [OPTION_DEVICE] = {"--device", "INDEX|NAME", SYNTAX_ONE, MEASURING, IN_CASE,
+                       "The device, by index or part of its name (default: the best GPU, else lavapipe)"},
+    [OPTION_VALIDATE] = {"--validate", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE,
+                         "Run with the validation layers, and fail on any message"},
+    [OPTION_WATCH] = {"--watch", NULL, SYNTAX_SWITCH, RUN, IN_CASE,
+                      "Run again whenever a file of the case is saved, and compare with the run before"},
+
+    [OPTION_FORMAT] = {"--format", "FORMAT", SYNTAX_ONE,
+                       MEASURING | DEVICES | INSPECT | REWRITE | REPORT | DIFF, IN_CASE,
+                       "What standard output gets (default table)", .heading = "Output",
+                       .choices = "table json csv markdown html gbench"},
+    [OPTION_OUTPUT] = {"-o", "FILE", SYNTAX_MANY, MEASURING | INSPECT | REWRITE | REPORT | DIFF, IN_CASE,
+                       "Write a file, in the format that its ending names", .key = "output"},
+    [OPTION_PLOTS] = {"--plots", "DIR", SYNTAX_ONE, MEASURING | REPORT, IN_CASE, "Save the plots as SVG"},
+    [OPTION_DETAILS] = {"--details", NULL, SYNTAX_SWITCH, MEASURING | REPORT | DIFF, IN_CASE,
+                        "Show a row for each variant, where the table would sum them up"},
+};

@@ -1,0 +1,66 @@
+#include "render/document.h"
+
+void table_start_row(Table *table, bool opens_group) {
+    LIST_ADD(table->arena, &table->rows, (Row){.opens_group = opens_group && table->rows.count});
+}
+
+static void add_cell(Table *table, Column column, Cell cell) {
+    if (table->rows.count == 1) {
+        LIST_ADD(table->arena, &table->columns, column);
+    }
+    Row *row = &table->rows.items[table->rows.count - 1];
+    table->columns.items[row->cells.count].has_asides |= cell.aside != NULL;
+    LIST_ADD(table->arena, &row->cells, cell);
+}
+
+void table_add_text(Table *table, const char *title, Cell cell) {
+    add_cell(table, (Column){title, .numeric = false}, cell);
+}
+
+void table_add_number(Table *table, const char *title, Cell cell) {
+    add_cell(table, (Column){title, .numeric = true}, cell);
+}
+
+void table_end_keys(Table *table) {
+    table->key_columns = table->rows.items[table->rows.count - 1].cells.count;
+}
+
+void document_add(Document *document, Block block) {
+    LIST_ADD(document->arena, &document->blocks, block);
+}
+
+void document_add_text(Document *document, Tone tone, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    document_add(document, (Block){BLOCK_TEXT, tone, arena_vformat(document->arena, format, arguments)});
+    va_end(arguments);
+}
+
+static bool is_empty(const Table *table, size_t column) {
+    LIST_EACH (const Row, row, &table->rows) {
+        if (row->cells.items[column].text) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void document_add_table(Document *document, const Table *table) {
+    Table kept = {.arena = document->arena};
+    LIST_EACH (const Row, row, &table->rows) {
+        table_start_row(&kept, row->opens_group);
+    }
+    for (size_t column = 0; column < table->columns.count; column++) {
+        if (is_empty(table, column)) {
+            continue;
+        }
+        kept.key_columns += column < table->key_columns;
+        LIST_ADD(kept.arena, &kept.columns, table->columns.items[column]);
+        for (size_t row = 0; row < kept.rows.count; row++) {
+            LIST_ADD(kept.arena, &kept.rows.items[row].cells, table->rows.items[row].cells.items[column]);
+        }
+    }
+    if (kept.columns.count) {
+        document_add(document, (Block){BLOCK_TABLE, .table = kept});
+    }
+}

@@ -1,0 +1,321 @@
+#include "rewrite/rewrite.h"
+
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "rewrite/passes.h"
+#include "spirv/classify.h"
+#include "spirv/read.h"
+
+typedef struct {
+    Arena *arena, *scratch;
+    const Rewrite *rewrite;
+    Rewritten *rewritten;
+    Error *error;
+    Movers movers; // the moves that change anything
+
+    // The module after the passes so far, and the edit of the next one.
+    Shader shader;
+    const Program *program;
+    Edit edit;
+} Rewriter;
+
+const Mover *mover_of(const Module *module, const Instruction *constant, const Movers *movers) {
+    uint32_t spec_id;
+    if (spec_id_of(module, constant, &spec_id)) {
+        LIST_EACH (const Mover, mover, movers) {
+            if (mover->spec_id == spec_id) {
+                return mover;
+            }
+        }
+    }
+    return NULL;
+}
+
+static bool check_keys(Arena *scratch, const Rewrite *rewrite, Error *error) {
+    StringList pinned = {0};
+    LIST_EACH (const Move, move, &rewrite->moves) {
+        Key key = move->key;
+        for (const Move *earlier = rewrite->moves.items; earlier < move; earlier++) {
+            if (key_equal(earlier->key, key)) {
+                return FAIL(error, EXIT_BAD_INPUT, "%s is named twice; give each key to --vary once",
+                            key.name);
+            }
+        }
+        if (key.constant && key.constant->class == CONSTANT_PINNED && rewrite->form != FORM_SPEC &&
+            rewrite->form != FORM_BAKED) {
+            LIST_ADD(
+                scratch, &pinned,
+                arena_format(scratch,
+                             "%s is pinned: it %s, so it cannot take the form %s; compare its values with "
+                             "--tune %s=VALUES, or use the form baked",
+                             key.name, key.constant->reason, form_name(rewrite->form), key.name));
+        }
+    }
+    return pinned.count == 0 || FAIL(error, EXIT_BAD_INPUT, "%s", text_join(scratch, &pinned, "\n"));
+}
+
+// A copy whose hoisted values are distinct, and none unless the form is `hoisted`. It stops past the limit.
+static const Move *tidy(Arena *arena, const Move *move, Form form) {
+    Move *copy = ARENA_NEW(arena, Move, 1);
+    *copy = (Move){move->key, move->value};
+    for (size_t i = 0; form == FORM_HOISTED && i < move->hoisted.count; i++) {
+        bool is_new = copy->hoisted.count <= SPIRV_MAX_HOISTED_BODIES;
+        for (size_t k = 0; is_new && k < copy->hoisted.count; k++) {
+            is_new = copy->hoisted.items[k].bits != move->hoisted.items[i].bits;
+        }
+        if (is_new) {
+            LIST_ADD(arena, &copy->hoisted, move->hoisted.items[i]);
+        }
+    }
+    return copy;
+}
+
+static bool stays(const Move *move, Form form) {
+    if (move->key.constant) {
+        return form == FORM_SPEC;
+    }
+    return form == FORM_PUSH || (form == FORM_HOISTED && move->hoisted.count == 0);
+}
+
+static uint64_t first_free_spec_id(const Module *module) {
+    uint64_t free_id = 0;
+    EACH_GLOBAL (constant, module) {
+        uint32_t spec_id;
+        if (spec_id_of(module, constant, &spec_id)) {
+            free_id = MAX_OF(free_id, (uint64_t)spec_id + 1);
+        }
+    }
+    return free_id;
+}
+
+static bool choose_movers(Rewriter *rewriter) {
+    Form form = rewriter->rewrite->form;
+    uint64_t next_id = first_free_spec_id(&rewriter->program->module);
+    uint64_t bodies = 0;
+    LIST_EACH (const Move, given, &rewriter->rewrite->moves) {
+        const Move *move = tidy(rewriter->scratch, given, form);
+        if (stays(move, form)) {
+            continue;
+        }
+        if (move->key.member && next_id > UINT32_MAX) {
+            return FAIL(rewriter->error, EXIT_BAD_INPUT,
+                        "no SpecId is left above the module's highest for %s; give its constants lower ids",
+                        move->key.name);
+        }
+        uint32_t spec_id = move->key.constant ? move->key.constant->id : (uint32_t)next_id++;
+        LIST_ADD(rewriter->scratch, &rewriter->movers, (Mover){move, spec_id});
+        if (move->hoisted.count) {
+            bodies = MIN_OF(MAX_OF(bodies, 1) * move->hoisted.count, UINT32_MAX);
+        }
+    }
+    rewriter->rewritten->bodies = (uint32_t)bodies;
+    if (form == FORM_HOISTED && bodies == 0) {
+        return FAIL(rewriter->error, EXIT_BAD_INPUT,
+                    "the form hoisted needs the values that get a body of their own; add --values %s=VALUES",
+                    rewriter->rewrite->moves.count ? rewriter->rewrite->moves.items[0].key.name : "KEY");
+    }
+    if (bodies > SPIRV_MAX_HOISTED_BODIES) {
+        return FAIL(
+            rewriter->error, EXIT_BAD_INPUT,
+            "the lists of --values multiply to more than %d bodies, the limit of hoisted; list fewer values",
+            SPIRV_MAX_HOISTED_BODIES);
+    }
+    return true;
+}
+
+static bool open_module(Rewriter *rewriter) {
+    rewriter->program = program_open(rewriter->scratch, &rewriter->shader, rewriter->error);
+    if (rewriter->program) {
+        rewriter->edit = edit_start(rewriter->scratch, &rewriter->program->module);
+    }
+    return rewriter->program != NULL;
+}
+
+static bool finish_pass(Rewriter *rewriter) {
+    LIST_EACH (const char *, feature, &rewriter->edit.features) {
+        LIST_ADD(rewriter->arena, &rewriter->rewritten->duties,
+                 arena_format(rewriter->arena, "the host must now enable the device feature %s", *feature));
+    }
+    return edit_finish(&rewriter->edit, rewriter->scratch, &rewriter->shader.code, rewriter->error) &&
+           open_module(rewriter);
+}
+
+static void add_note(Rewriter *rewriter, const char *note) {
+    const char *earlier = rewriter->rewritten->note;
+    rewriter->rewritten->note = earlier ? arena_format(rewriter->arena, "%s; %s", earlier, note) : note;
+}
+
+static bool convert_members(Rewriter *rewriter) {
+    bool has_members = false;
+    LIST_EACH (const Mover, mover, &rewriter->movers) {
+        has_members |= mover->move->key.member != NULL;
+    }
+    if (!has_members) {
+        return true;
+    }
+    bool reaches_others = false;
+    if (!to_spec(&rewriter->edit, rewriter->program, &rewriter->movers, &reaches_others, rewriter->error)) {
+        return false;
+    }
+    if (reaches_others) {
+        add_note(rewriter,
+                 "another entry point shares a function that read a moved push member, and now gets "
+                 "the given value there as a constant");
+    }
+    return finish_pass(rewriter);
+}
+
+static Slot choose_slot(const Rewriter *rewriter) {
+    if (rewriter->rewrite->uniform_slot) {
+        return *rewriter->rewrite->uniform_slot;
+    }
+    Resources resources = program_resources(rewriter->scratch, rewriter->program);
+    return slot_after(&resources);
+}
+
+// Null when the push block can take the movers.
+static const char *why_not_pushed(const Rewriter *rewriter) {
+    const Program *program = rewriter->program;
+    if (program->push && variable_layout(program, program->push)->is_specialized) {
+        return "the push block has no fixed end: a specialization constant sizes an array in it";
+    }
+    uint32_t limit =
+        rewriter->rewrite->push_limit ? rewriter->rewrite->push_limit : SPIRV_GUARANTEED_PUSH_BYTES;
+    uint64_t bytes = block_end(&rewriter->movers, push_block_end(program));
+    return bytes <= limit ? NULL
+                          : arena_format(rewriter->scratch,
+                                         "the push block would take %" PRIu64 " bytes and the limit is %u",
+                                         bytes, limit);
+}
+
+static bool place_in_push_block(Rewriter *rewriter) {
+    if (push_block_is_shared(rewriter->program)) {
+        LIST_ADD(rewriter->arena, &rewriter->rewritten->duties,
+                 "another entry point shares the push block, and needs the longer push range too");
+    }
+    to_push(&rewriter->edit, rewriter->program, &rewriter->movers);
+    return finish_pass(rewriter);
+}
+
+static bool place_in_uniform_buffer(Rewriter *rewriter) {
+    Rewritten *rewritten = rewriter->rewritten;
+    rewritten->uniform_slot = choose_slot(rewriter);
+    rewritten->uniform_bytes = (uint32_t)(block_end(&rewriter->movers, 0) + 15) / 16 * 16;
+    to_ubo(&rewriter->edit, rewriter->program, &rewriter->movers, rewritten->uniform_slot);
+    return finish_pass(rewriter);
+}
+
+static bool give_locations(Rewriter *rewriter) {
+    if (rewriter->rewrite->form == FORM_UBO) {
+        LIST_EACH (Mover, mover, &rewriter->movers) {
+            mover->location = (Location){0};
+        }
+        return place_in_uniform_buffer(rewriter);
+    }
+    if (block_end(&rewriter->movers, 0) == 0) { // all are push members already
+        return true;
+    }
+    const char *obstacle = why_not_pushed(rewriter);
+    if (!obstacle) {
+        return place_in_push_block(rewriter);
+    }
+    add_note(rewriter, arena_format(rewriter->arena, "in a uniform buffer, because %s", obstacle));
+    return place_in_uniform_buffer(rewriter);
+}
+
+// Sizes that still depend on a specialization constant are the host's to get right.
+static bool check_literal_sizes(const Rewriter *rewriter) {
+    const Program *program = rewriter->program;
+    EACH_GLOBAL (array, &program->module) {
+        if (array->opcode == SpvOpTypeArray &&
+            definition_of(&program->module, array->words[3])->opcode == SpvOpConstant &&
+            !check_array_length(rewriter->scratch, program, array, rewriter->error)) {
+            return false;
+        }
+    }
+    Axis axes[3];
+    program_workgroup(program, axes);
+    for (int i = 0; i < 3; i++) {
+        if (axes[i].source && axes[i].source->opcode == SpvOpConstant && axes[i].size == 0) {
+            return FAIL(rewriter->error, EXIT_BAD_INPUT,
+                        "the baked workgroup size in %c would be 0; set it with --spec", "xyz"[i]);
+        }
+    }
+    return true;
+}
+
+static bool run_passes(Rewriter *rewriter) {
+    Form form = rewriter->rewrite->form;
+    if (!convert_members(rewriter)) {
+        return false;
+    }
+    if (form == FORM_SPEC) {
+        return true;
+    }
+    if (form == FORM_BAKED) {
+        to_baked(&rewriter->edit, rewriter->program, &rewriter->movers);
+        return finish_pass(rewriter) && check_literal_sizes(rewriter);
+    }
+    return give_locations(rewriter) &&
+           to_run_time(&rewriter->edit, rewriter->program, &rewriter->movers, form == FORM_HOISTED,
+                       rewriter->error) &&
+           finish_pass(rewriter);
+}
+
+static Supply supply_of(const Rewriter *rewriter, const Move *move) {
+    Key key = move->key;
+    Form form = rewriter->rewrite->form;
+    LIST_EACH (const Mover, mover, &rewriter->movers) {
+        if (!key_equal(mover->move->key, key)) {
+            continue;
+        }
+        if (form == FORM_SPEC || form == FORM_BAKED) {
+            return (Supply){key, move->value, form, .spec_id = mover->spec_id};
+        }
+        const Instruction *block = definition_of(&rewriter->program->module, mover->location.variable);
+        return (Supply){key, move->value,
+                        is_variable_in(block, SpvStorageClassUniform) ? FORM_UBO : FORM_PUSH,
+                        .offset = mover->location.offset};
+    }
+    return key.constant ? (Supply){key, move->value, FORM_SPEC, .spec_id = key.constant->id}
+                        : (Supply){key, move->value, FORM_PUSH, .offset = key.member->offset};
+}
+
+static bool rewrite_module(Rewriter *rewriter) {
+    Rewritten *rewritten = rewriter->rewritten;
+    if (!check_keys(rewriter->scratch, rewriter->rewrite, rewriter->error) || !open_module(rewriter) ||
+        !choose_movers(rewriter)) {
+        return false;
+    }
+    if (rewriter->movers.count) {
+        if (!run_passes(rewriter)) {
+            return false;
+        }
+        ShaderCode code = rewriter->shader.code;
+        if (!spirv_validate(code, rewriter->error)) {
+            return FAIL_AT(rewriter->error, "the form %s gives an ", form_name(rewriter->rewrite->form));
+        }
+        rewritten->code = (ShaderCode){
+            arena_copy(rewriter->arena, code.words, code.count * sizeof *code.words), code.count};
+    }
+    rewritten->push_bytes = program_push_bytes(rewriter->program);
+    LIST_EACH (const Move, move, &rewriter->rewrite->moves) {
+        Supply supply = supply_of(rewriter, move);
+        LIST_ADD(rewriter->arena, &rewritten->supplies, supply);
+        if (supply.form == FORM_PUSH) { // the program may not count a block that it never reads as its own
+            uint32_t end = supply.offset + (uint32_t)scalar_size(supply.key.type);
+            rewritten->push_bytes = MAX_OF(rewritten->push_bytes, (end + 3) / 4 * 4);
+        }
+    }
+    return true;
+}
+
+bool spirv_rewrite(Arena *arena, const Rewrite *rewrite, Rewritten *rewritten, Error *error) {
+    Arena scratch = {0};
+    *rewritten = (Rewritten){.code = rewrite->shader.code};
+    Rewriter rewriter = {arena, &scratch, rewrite, rewritten, error, .shader = rewrite->shader};
+    bool done = rewrite_module(&rewriter);
+    arena_free(&scratch);
+    return done;
+}

@@ -1,0 +1,199 @@
+// Turns push members into specialization constants. The block stays as it is. A load of the member becomes
+// the constant; a load of something around it gets the constant inserted; and where an index is only known
+// at run time, a comparison chooses between the two.
+#include "rewrite/passes.h"
+#include "spirv/names.h"
+
+typedef struct {
+    const Location *location;
+    uint32_t constant;
+} Member;
+
+typedef struct {
+    Edit *edit;
+    const Program *program;
+    Movers *movers;
+    LIST(Member) members;
+    Words *paths; // by the index of a pointer into the block: the ids that index its way there
+} Converter;
+
+static void locate_leaf(const Leaf *leaf, void *context) {
+    Converter *converter = context;
+    LIST_EACH (Mover, mover, converter->movers) {
+        const BlockMember *member = mover->move->key.member;
+        Location *location = &mover->location;
+        if (member && member->offset == leaf->place.offset && !location->variable &&
+            scalar_type_of(&converter->program->module, leaf->place.type, &location->type) &&
+            location->type == member->type) {
+            location->variable = converter->program->push->result;
+            location->offset = member->offset;
+            for (uint32_t i = 0; i < leaf->depth; i++) {
+                LIST_ADD(converter->edit->arena, &location->indices, leaf->indices[i]);
+            }
+        }
+    }
+}
+
+// A block may hold narrow numbers by a storage capability alone, which allows no constants of them.
+static void allow_constants(Edit *edit, ScalarType type) {
+    if (type == SCALAR_F16) {
+        edit_require(edit, SpvCapabilityFloat16, "shaderFloat16");
+    } else if (scalar_size(type) == 2) {
+        edit_require(edit, SpvCapabilityInt16, "shaderInt16");
+    } else if (scalar_size(type) == 1) {
+        edit_require(edit, SpvCapabilityInt8, "shaderInt8");
+    }
+}
+
+static bool declare_constants(Converter *converter, Error *error) {
+    const Program *program = converter->program;
+    Edit *edit = converter->edit;
+    size_t budget = LEAF_BUDGET;
+    if (program->push) {
+        each_leaf(&program->layouts, pointee_of(&program->module, program->push)->result, &budget,
+                  locate_leaf, converter);
+    }
+    LIST_EACH (const Mover, mover, converter->movers) {
+        Key key = mover->move->key;
+        if (!key.member) {
+            continue;
+        }
+        if (!mover->location.variable) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s is an address or has a type that is unknown to this tool; leave it out of --vary",
+                        key.name);
+        }
+        uint32_t constant =
+            edit_spec_constant(edit, mover->spec_id, (Scalar){key.type, mover->move->value.bits});
+        edit_name(edit, constant, NOTE_WHOLE, key.member->path);
+        allow_constants(edit, key.type);
+        LIST_ADD(edit->arena, &converter->members, (Member){&mover->location, constant});
+    }
+    return true;
+}
+
+static bool is_literal(const Converter *converter, uint32_t id) {
+    uint32_t opcode = definition_of(&converter->program->module, id)->opcode;
+    return opcode == SpvOpConstant || opcode == SpvOpConstantNull;
+}
+
+typedef enum { NEVER, PERHAPS, ALWAYS } Certainty;
+
+static Certainty leads_to(const Converter *converter, const Words *path, const Member *member) {
+    const Words *indices = &member->location->indices;
+    Certainty certainty = path->count <= indices->count ? ALWAYS : NEVER;
+    for (size_t i = 0; i < path->count && certainty != NEVER; i++) {
+        if (!is_literal(converter, path->items[i])) {
+            certainty = PERHAPS;
+        } else if (program_value(converter->program, path->items[i]).bits != indices->items[i]) {
+            certainty = NEVER;
+        }
+    }
+    return certainty;
+}
+
+static uint32_t compare_indices(Converter *converter, const Words *path, const Member *member) {
+    Edit *edit = converter->edit;
+    uint32_t bool_type = edit_scalar_type(edit, SCALAR_BOOL);
+    uint32_t all = 0;
+    for (size_t i = 0; i < path->count; i++) {
+        if (!is_literal(converter, path->items[i])) {
+            uint32_t type = definition_of(edit->module, path->items[i])->type;
+            Scalar wanted = scalar_from_integer(layout_of(&converter->program->layouts, type)->number,
+                                                member->location->indices.items[i]);
+            uint32_t equal =
+                COMPUTE(edit, TO_PLACE, SpvOpIEqual, bool_type, path->items[i], edit_constant(edit, wanted));
+            all = all ? COMPUTE(edit, TO_PLACE, SpvOpLogicalAnd, bool_type, all, equal) : equal;
+        }
+    }
+    return all;
+}
+
+// Returns `loaded`, of that type, with the member's constant in the member's place.
+static uint32_t substitute(Converter *converter, const Words *path, const Member *member, uint32_t type,
+                           uint32_t loaded) {
+    Edit *edit = converter->edit;
+    const uint32_t *rest = member->location->indices.items + path->count;
+    size_t rest_count = member->location->indices.count - path->count;
+    uint32_t value = member->constant;
+    if (leads_to(converter, path, member) == PERHAPS) {
+        uint32_t member_type = edit_scalar_type(edit, member->location->type);
+        uint32_t other = loaded;
+        if (rest_count) {
+            other = COMPUTE(edit, TO_PLACE, SpvOpCompositeExtract, member_type, loaded);
+            edit_extend(edit, TO_PLACE, rest, rest_count);
+        }
+        uint32_t is_member = compare_indices(converter, path, member);
+        value = COMPUTE(edit, TO_PLACE, SpvOpSelect, member_type, is_member, value, other);
+    }
+    if (rest_count) {
+        value = COMPUTE(edit, TO_PLACE, SpvOpCompositeInsert, type, value, loaded);
+        edit_extend(edit, TO_PLACE, rest, rest_count);
+    }
+    return value;
+}
+
+// For an OpLoad or an OpCopyMemory. Returns whether it may read one of the members.
+static bool convert_read(Converter *converter, const Instruction *read, const Instruction *pointer) {
+    Edit *edit = converter->edit;
+    const Words *path = &converter->paths[pointer->index];
+    uint32_t type = pointee_of(edit->module, pointer)->result;
+    uint32_t value = 0;
+    LIST_EACH (const Member, member, &converter->members) {
+        Certainty certainty = leads_to(converter, path, member);
+        if (certainty == NEVER) {
+            continue;
+        }
+        if (!value) {
+            bool is_just_it = certainty == ALWAYS && path->count == member->location->indices.count;
+            edit_replace(edit, read);
+            value = is_just_it ? member->constant : COMPUTE(edit, TO_PLACE, SpvOpLoad, type, pointer->result);
+        }
+        value = substitute(converter, path, member, type, value);
+    }
+    if (value && read->opcode == SpvOpLoad) {
+        EMIT(edit, TO_PLACE, SpvOpCopyObject, type, read->result, value);
+    } else if (value) {
+        edit_store_for_copy(edit, read, value);
+    }
+    return value != 0;
+}
+
+static void extend_path(Converter *converter, const Instruction *chain, const Instruction *base) {
+    const Words *start = &converter->paths[base->index];
+    Words path = {0};
+    for (size_t i = 0; i < start->count + chain->count - 4 && i <= MAX_TYPE_DEPTH; i++) {
+        LIST_ADD(converter->edit->arena, &path,
+                 i < start->count ? start->items[i] : chain->words[4 + i - start->count]);
+    }
+    converter->paths[chain->index] = path;
+}
+
+bool to_spec(Edit *edit, const Program *program, Movers *movers, bool *reaches_others, Error *error) {
+    const Module *module = &program->module;
+    Converter converter = {edit, program, movers, .paths = ARENA_NEW(edit->arena, Words, module->count)};
+    if (!declare_constants(&converter, error)) {
+        return false;
+    }
+    EACH_IN_FUNCTIONS (user, module) {
+        for (uint32_t i = 1; i < user->count && program_runs(program, user) && !edit_is_too_large(edit);
+             i++) {
+            const Instruction *pointer = definition_of(module, user->words[i]);
+            if (!role_is_use(user->roles[i]) || program->origins[pointer->index] != program->push->index) {
+                continue;
+            }
+            if (i == 3 && (is_access_chain(user) || user->opcode == SpvOpCopyObject)) {
+                extend_path(&converter, user, pointer);
+            } else if ((i == 3 && user->opcode == SpvOpLoad) || (i == 2 && user->opcode == SpvOpCopyMemory)) {
+                bool converted = convert_read(&converter, user, pointer);
+                *reaches_others |= converted && program->reach[user->function] & REACHED_BY_OTHERS;
+            } else {
+                return FAIL(
+                    error, EXIT_BAD_INPUT,
+                    "a pointer into the push block reaches %s at byte %zu, so its members cannot be moved",
+                    opcode_name(edit->arena, user->opcode), byte_offset_of(module, user));
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,24 @@
+// The files of one case. Each is read, compiled and validated once, however many variants and shapes use it.
+#pragma once
+
+#include "model/shader.h"
+#include "options/option_list.h"
+#include "source/watchlist.h"
+
+#define MAX_DATA_FILE_BYTES ((size_t)16 << 30)
+
+typedef struct {
+    const char *key; // the path, and for a module how it was compiled
+    Bytes bytes;
+    ShaderCode code;
+} LibraryEntry;
+
+// `Library library = {.arena = arena}` is empty. What it hands out lives in that arena.
+typedef struct {
+    Arena *arena;
+    LIST(LibraryEntry) modules, data;
+    Watchlist *watch; // when set, gets every file that is asked for and its includes, readable or not
+} Library;
+
+bool library_module(Library *library, const char *path, const Recipe *recipe, ShaderCode *code, Error *error);
+bool library_data(Library *library, const char *path, Bytes *bytes, Error *error);

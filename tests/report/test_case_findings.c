@@ -1,0 +1,113 @@
+#include "base/text.h"
+#include "report/case_findings.h"
+#include "stats/stats.h"
+#include "support/testing.h"
+
+enum { ROUNDS = 40 };
+
+typedef struct {
+    const char *name;
+    double microseconds;
+    double spread; // every other sample is this much longer, and the rest as much shorter
+} Timing;
+
+static void add_experiment(Arena *arena, Result *result, double n, const Timing *timings, size_t count) {
+    ExperimentResult experiment = {.id = "x", .resolution_ns = 1};
+    if (n > 0) {
+        params_add_number(arena, &experiment.params, "n", n);
+    }
+    for (size_t i = 0; i < count; i++) {
+        VariantResult variant = {timings[i].name, .median_ns = 1000 * timings[i].microseconds};
+        for (size_t round = 0; round < ROUNDS; round++) {
+            LIST_ADD(arena, &variant.samples_ns,
+                     variant.median_ns * (1 + (round % 2 ? 1 : -1) * timings[i].spread));
+        }
+        if (i > 0) {
+            variant.ratio = stats_paired_ratio(&(Pairs){
+                variant.samples_ns.items, experiment.variants.items->samples_ns.items, ROUNDS, 1, 1});
+        }
+        LIST_ADD(arena, &experiment.variants, variant);
+    }
+    LIST_ADD(arena, &result->experiments, experiment);
+}
+
+#define ADD(arena, result, n, ...)                            \
+    add_experiment(arena, result, n, (Timing[]){__VA_ARGS__}, \
+                   sizeof((Timing[]){__VA_ARGS__}) / sizeof(Timing))
+
+static const char *findings_of(Arena *arena, Result *result) {
+    result->settings.threshold_percent = 1;
+    findings_add(arena, result, true);
+    Text text = {.arena = arena};
+    LIST_EACH (const Finding, finding, &result->findings) {
+        text_add(&text, "%s\n", finding->text);
+    }
+    *result = (Result){0};
+    return text_string(&text);
+}
+
+static void the_baseline_wins_only_over_slower_variants(void **state) {
+    Result result = {0};
+    ADD(*state, &result, 0, {"spec", 100}, {"push", 300});
+    result.experiments.items->variants.items[0].compile_ns = 15e6;
+    result.experiments.items->variants.items[1].break_even = 75;
+    const char *findings = findings_of(*state, &result);
+    assert_contains(findings, "spec is the faster, at 100 µs: push takes 3.00× as long as spec");
+    assert_contains(findings, "15.0 ms that it takes to compile after about 75 dispatches");
+
+    ADD(*state, &result, 0, {"spec", 100}, {"push", 100.2});
+    assert_contains(findings_of(*state, &result), "no measurable difference");
+
+    ADD(*state, &result, 0, {"spec", 100}, {"push", 90, 0.3}, {"ubo", 200});
+    assert_contains(findings_of(*state, &result),
+                    "Nothing is clearly faster than spec, at 100 µs: push takes an unclear");
+}
+
+static void a_value_is_the_best_only_when_it_beats_every_other(void **state) {
+    Result result = {0};
+    ADD(*state, &result, 0, {"WG=32", 100}, {"WG=64", 70}, {"WG=128", 50});
+    const char *findings = findings_of(*state, &result);
+    assert_contains(findings,
+                    "WG=128 takes 50.0 µs, which is 0.50× as long as WG=32 (95% interval: 0.49 to 0.51×)");
+    assert_contains(findings, "the best of the 3");
+
+    ADD(*state, &result, 0, {"WG=32", 100}, {"WG=64", 50.2}, {"WG=128", 50});
+    assert_contains(findings_of(*state, &result), "It is not clearly ahead of WG=64.");
+}
+
+static void a_sweep_says_where_the_verdict_changes(void **state) {
+    Result result = {0};
+    ADD(*state, &result, 1, {"a", 100}, {"b", 50}, {"c", 100});
+    ADD(*state, &result, 2, {"a", 100}, {"b", 100}, {"c", 100});
+    ADD(*state, &result, 3, {"a", 100}, {"b", 200}, {"c", 80});
+    const char *findings = findings_of(*state, &result);
+    assert_contains(findings, "Against a, b is the same at n=2; faster at n=1; slower at n=3.");
+    assert_contains(findings, "from 0.50× as long at n=1 to 2.00× at n=3");
+    assert_contains(findings, "The fastest variant is b at n=1; unsettled at n=2; c at n=3.");
+}
+
+static void values_that_double_are_plotted_on_a_log_axis(void **state) {
+    Result doubling = {0};
+    Result counting = {0};
+    for (int i = 0; i < 10; i++) {
+        ADD(*state, &doubling, 1 << i, {"a", 100}, {"b", 50});
+        ADD(*state, &counting, 1 + i, {"a", 100});
+    }
+    findings_add_plots(*state, &doubling);
+    findings_add_plots(*state, &counting);
+    assert_int_equal(doubling.plots.count, 2);
+    assert_true(doubling.plots.items->log_x);
+    assert_int_equal(counting.plots.count, 1);
+    assert_int_equal(counting.plots.items->y, PLOT_TIME);
+    assert_false(counting.plots.items->log_x);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(the_baseline_wins_only_over_slower_variants),
+        TEST(a_value_is_the_best_only_when_it_beats_every_other),
+        TEST(a_sweep_says_where_the_verdict_changes),
+        TEST(values_that_double_are_plotted_on_a_log_axis),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
