@@ -1,5 +1,4 @@
-// Which values are weighed. Shapes may differ in their defines, so a key's class is taken over all of them.
-#include "advise/advise.h"
+#include "advise/candidates.h"
 
 #include "base/text.h"
 
@@ -10,18 +9,18 @@ typedef struct {
 
 typedef LIST(SeenKey) SeenKeys;
 
-static void see_key(Arena *arena, const Setup *setup, Key key, SeenKeys *keys) {
+static void see_key(Arena *arena, const CasePass *pass, Key key, SeenKeys *keys) {
     size_t index = 0;
     while (index < keys->count && !text_equal(keys->items[index].candidate.name, key.name)) {
         index++;
     }
     if (index == keys->count) {
         Candidate candidate = {arena_string(arena, key.name), !key.constant,
-                               setup_move(setup, key).hoisted.count};
+                               pass_move(pass, key).hoisted.count};
         LIST_ADD(arena, keys, (SeenKey){candidate});
     }
     SeenKey *seen = &keys->items[index];
-    seen->varied |= setup_is_varied(setup, key);
+    seen->varied |= pass_is_varied(pass, key);
     seen->pinned |= key.constant && key.constant->class == CONSTANT_PINNED;
     seen->used |= key.constant ? key.constant->class != CONSTANT_UNUSED : key.member && key.member->used;
 }
@@ -31,12 +30,12 @@ static bool see_shape(Arena *arena, const Case *loaded, size_t index, SeenKeys *
     Shape shape;
     bool ok = case_open_shape(&scratch, loaded, index, &shape, error);
     if (ok) {
-        const Setup *setup = shape.setups.items;
-        LIST_EACH (const SpecConstant, constant, &setup->interface.constants) {
-            see_key(arena, setup, key_of_constant(&scratch, &setup->interface, constant), keys);
+        const CasePass *pass = shape.passes.items;
+        LIST_EACH (const SpecConstant, constant, &pass->interface.constants) {
+            see_key(arena, pass, key_of_constant(&scratch, &pass->interface, constant), keys);
         }
-        LIST_EACH (const Move, move, &setup->moves) {
-            see_key(arena, setup, move->key, keys);
+        LIST_EACH (const Move, move, &pass->moves) {
+            see_key(arena, pass, move->key, keys);
         }
     }
     arena_free(&scratch);

@@ -15,13 +15,13 @@ const char *trial_name(Arena *arena, const Question *question, KeySet set) {
     return arena_format(arena, "%s %s", listed ? "only" : "all but", text_join(arena, &names[listed], ","));
 }
 
-static void plan_trial(Arena *arena, const Question *question, const Setup *setup, const Trial *trial,
-                       Plans *plans) {
-    Plan plan = {trial->name, setup};
+static void plan_trial(Arena *arena, const Question *question, const CasePass *pass, const Trial *trial,
+                       VariantPlans *plans) {
+    VariantPlan plan = {trial->name, pass};
     for (size_t i = 0; trial->specialized && i < question->candidates.count; i++) {
         const Candidate *candidate = &question->candidates.items[i];
         Key key;
-        if (key_find(arena, &setup->interface, candidate->name, KEYS_ALL, &key, &(Error){0}) != KEY_FOUND) {
+        if (key_find(arena, &pass->interface, candidate->name, KEYS_ALL, &key, &(Error){0}) != KEY_FOUND) {
             continue; // this shape's defines leave it out
         }
         Form form = !trial->specialized[i]                ? FORM_PUSH
@@ -38,14 +38,14 @@ static const ExperimentResult *measure_shape(Arena *arena, Bench *bench, const Q
                                              size_t index, const char *step, const Trials *trials,
                                              Error *error) {
     Shape shape;
-    Plans plans = {0};
+    VariantPlans plans = {0};
     Trial reference = {"spec", key_set_filled(arena, question->candidates.count, true)};
     if (!case_open_shape(arena, question->loaded, index, &shape, error)) {
         return NULL;
     }
-    plan_trial(arena, question, shape.setups.items, &reference, &plans);
+    plan_trial(arena, question, shape.passes.items, &reference, &plans);
     LIST_EACH (const Trial, trial, trials) {
-        plan_trial(arena, question, shape.setups.items, trial, &plans);
+        plan_trial(arena, question, shape.passes.items, trial, &plans);
     }
     Experiment experiment;
     if (!plans_to_experiment(arena, &shape, &plans, bench_device(bench)->limits.push_bytes, &experiment,

@@ -1,4 +1,5 @@
-// Every call to the operating system beyond standard C. A port replaces os.c and nothing else.
+// Every call to the operating system beyond standard C. A port replaces os_posix.c; a few standard calls
+// elsewhere, such as getenv, stay.
 #pragma once
 
 #include <stdio.h>

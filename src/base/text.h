@@ -1,4 +1,5 @@
-// Building strings, and the few ways in which every part of the tool words a number or a name.
+// Building strings, taking typed ones apart, and the few ways in which every part of the tool words a number
+// or a name.
 #pragma once
 
 #include "base/arena.h"
@@ -27,6 +28,26 @@ bool text_contains_any_case(const char *text, const char *part);
 
 // The name most like `typed`, or null when none is close enough to be what was meant.
 const char *text_nearest(const char *typed, const StringList *names);
+
+// Without the spaces at its ends.
+const char *text_trim(Arena *arena, const char *text, size_t length);
+
+// The trimmed parts between separators: at least one, and any may be empty.
+StringList text_split(Arena *arena, const char *text, char separator);
+
+// Returns the trimmed text before the first separator. `rest` gets what follows it, or null without one.
+const char *text_cut(Arena *arena, const char *text, char separator, const char **rest);
+
+bool text_equal_any_case(const char *a, const char *b);
+
+// Reads true, yes, on or 1, or their opposites, in any case.
+bool text_to_bool(const char *text, bool *value);
+
+// "a, b or c". A long list ends in "and 12 more".
+const char *text_list(Arena *arena, const StringList *words, const char *conjunction);
+
+// "; did you mean NAME?", or "" when no name is near.
+const char *text_suggest(Arena *arena, const char *typed, const StringList *names);
 
 // Three significant digits and a unit: "370 µs", "1.50 ms".
 const char *text_duration(Arena *arena, double nanoseconds);

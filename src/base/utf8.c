@@ -75,15 +75,15 @@ static const char *spell_out(Arena *arena, const char *text, bool controls_too) 
     return text_string(&spelled);
 }
 
-const char *unicode_valid(Arena *arena, const char *text) {
+const char *utf8_valid(Arena *arena, const char *text) {
     return spell_out(arena, text, false);
 }
 
-const char *unicode_printable(Arena *arena, const char *text) {
+const char *utf8_printable(Arena *arena, const char *text) {
     return text ? spell_out(arena, text, true) : "";
 }
 
-size_t unicode_width(const char *text) {
+size_t utf8_width(const char *text) {
     size_t width = 0;
     while (*text) {
         Character character = first_character(text);
@@ -107,7 +107,7 @@ static size_t fitting_bytes(const char *text, size_t width) {
     return size;
 }
 
-const char *unicode_shorten(Arena *arena, const char *text, size_t width) {
+const char *utf8_shorten(Arena *arena, const char *text, size_t width) {
     if (!text[fitting_bytes(text, width)]) {
         return text;
     }
@@ -133,11 +133,11 @@ static void wrap_line(Arena *arena, const char *line, size_t width, StringList *
     } while (*at);
 }
 
-StringList unicode_wrap(Arena *arena, const char *text, size_t width) {
+StringList utf8_wrap(Arena *arena, const char *text, size_t width) {
     StringList pieces = {0};
     do {
         size_t size = strcspn(text, "\n");
-        wrap_line(arena, unicode_printable(arena, arena_copy(arena, text, size)), width, &pieces);
+        wrap_line(arena, utf8_printable(arena, arena_copy(arena, text, size)), width, &pieces);
         text += size + (text[size] == '\n');
     } while (*text);
     return pieces;

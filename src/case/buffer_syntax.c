@@ -4,8 +4,8 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
-#include "case/words.h"
 #include "data/npy.h"
 #include "model/scalar_parse.h"
 
@@ -17,18 +17,18 @@ static bool holds_numbers_as_text(Bytes file) {
            strpbrk(text, "0123456789") && strpbrk(text, ", \n");
 }
 
-static bool load(Arena *arena, Library *library, const char *path, ScalarType type, Bytes *elements,
+static bool load(Arena *arena, FileCache *files, const char *path, ScalarType type, Bytes *elements,
                  Error *error) {
-    if (!library_data(library, path, elements, error)) {
+    if (!file_cache_data(files, path, elements, error)) {
         return false;
     }
-    if (words_has_ending(path, ".npz") || words_has_ending(path, ".csv") ||
-        (scalar_size(type) > 1 && (words_has_ending(path, ".txt") || holds_numbers_as_text(*elements)))) {
+    if (path_has_ending(path, ".npz") || path_has_ending(path, ".csv") ||
+        (scalar_size(type) > 1 && (path_has_ending(path, ".txt") || holds_numbers_as_text(*elements)))) {
         return FAIL(error, EXIT_BAD_INPUT, "%s would be read as raw bytes; write its numbers with numpy.save",
                     path);
     }
     ScalarType found = type;
-    if ((npy_has_magic(*elements) || words_has_ending(path, ".npy")) &&
+    if ((npy_has_magic(*elements) || path_has_ending(path, ".npy")) &&
         !npy_read(arena, *elements, &found, elements, error)) {
         return FAIL_AT(error, "%s: ", path);
     }
@@ -43,18 +43,18 @@ static bool load(Arena *arena, Library *library, const char *path, ScalarType ty
     return elements->size || FAIL(error, EXIT_BAD_INPUT, "%s is empty", path);
 }
 
-bool contents_load(Arena *arena, Library *library, const Given *given, const char *path, ScalarType type,
-                   Bytes *elements, Error *error) {
-    if (load(arena, library, given_path(arena, given, path), type, elements, error)) {
+bool buffer_syntax_load(Arena *arena, FileCache *files, const OptionValue *given, const char *path,
+                        ScalarType type, Bytes *elements, Error *error) {
+    if (load(arena, files, option_value_path(arena, given, path), type, elements, error)) {
         return true;
     }
-    given_explain_path(given, path, error);
+    option_value_explain_path(given, path, error);
     return false;
 }
 
 static bool parse_type(const char *name, ScalarType *type, Error *error) {
     for (*type = 0; *type < SCALAR_BOOL; ++*type) {
-        if (words_equal_any_case(name, scalar_type_name(*type))) {
+        if (text_equal_any_case(name, scalar_type_name(*type))) {
             return true;
         }
     }
@@ -71,8 +71,8 @@ static bool parse_random(const StringList *words, ScalarType type, Fill *fill, E
         fill->high = scalar_from_integer(type, scalar_is_float(type) ? 1 : sign - 1);
         return true;
     }
-    if (!value_parse(words->items[1], type, &fill->low, error) ||
-        !value_parse(words->items[2], type, &fill->high, error)) {
+    if (!scalar_parse(words->items[1], type, &fill->low, error) ||
+        !scalar_parse(words->items[2], type, &fill->high, error)) {
         return false;
     }
     double width = scalar_to_double(fill->high) - scalar_to_double(fill->low);
@@ -85,7 +85,7 @@ static bool parse_random(const StringList *words, ScalarType type, Fill *fill, E
 }
 
 static bool parse_fill(Arena *arena, const char *text, ScalarType type, Fill *fill, Error *error) {
-    StringList words = words_split(arena, text, ':');
+    StringList words = text_split(arena, text, ':');
     const char *kind = words.items[0];
     if (words.count == 1 && (text_equal(kind, "zero") || text_equal(kind, "index"))) {
         fill->kind = text_equal(kind, "zero") ? FILL_ZERO : FILL_INDEX;
@@ -93,7 +93,7 @@ static bool parse_fill(Arena *arena, const char *text, ScalarType type, Fill *fi
     }
     if (words.count == 2 && text_equal(kind, "const")) {
         fill->kind = FILL_CONST;
-        return value_parse(words.items[1], type, &fill->low, error);
+        return scalar_parse(words.items[1], type, &fill->low, error);
     }
     if ((words.count == 1 || words.count == 3) && text_equal(kind, "random")) {
         fill->kind = FILL_RANDOM;
@@ -105,9 +105,10 @@ static bool parse_fill(Arena *arena, const char *text, ScalarType type, Fill *fi
         text);
 }
 
-bool contents_parse(Arena *arena, Library *library, const Given *given, Buffer *buffer, Error *error) {
+bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, Buffer *buffer,
+                         Error *error) {
     const char *rest = NULL;
-    const char *type = words_cut(arena, given->value, ':', &rest);
+    const char *type = text_cut(arena, given->value, ':', &rest);
     if (!rest) {
         return FAIL(error, EXIT_BAD_INPUT, "expected TYPE:COUNT[:FILL] or TYPE:@FILE, not '%s'",
                     given->value);
@@ -118,7 +119,7 @@ bool contents_parse(Arena *arena, Library *library, const Given *given, Buffer *
     rest += strspn(rest, " ");
     if (*rest == '@') {
         buffer->fill.kind = FILL_BYTES;
-        bool ok = contents_load(arena, library, given, rest + 1, buffer->type, &buffer->fill.bytes, error);
+        bool ok = buffer_syntax_load(arena, files, given, rest + 1, buffer->type, &buffer->fill.bytes, error);
         buffer->count = buffer->fill.bytes.size / scalar_size(buffer->type);
         return ok;
     }
@@ -130,8 +131,8 @@ bool contents_parse(Arena *arena, Library *library, const Given *given, Buffer *
         return FAIL(error, EXIT_BAD_INPUT, "'%s' is no count; for a file, write %s:@%s", rest, type, rest);
     }
     const char *fill = NULL;
-    const char *count = words_cut(arena, rest, ':', &fill);
-    return (value_parse_count(count, MAX_BUFFER_COUNT, &buffer->count, error) ||
+    const char *count = text_cut(arena, rest, ':', &fill);
+    return (scalar_parse_count(count, MAX_BUFFER_COUNT, &buffer->count, error) ||
             FAIL_AT(error, "the count ")) &&
            (!fill || parse_fill(arena, fill, buffer->type, &buffer->fill, error));
 }

@@ -7,8 +7,9 @@
 #define MAX_BUFFER_COUNT ((uint64_t)1 << 40)
 
 // Sets the buffer's type, count and fill.
-bool contents_parse(Arena *arena, Library *library, const Given *given, Buffer *buffer, Error *error);
+bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, Buffer *buffer,
+                         Error *error);
 
 // At least one element, from raw bytes or from a .npy file of that type. `path` is as `given` spells it.
-bool contents_load(Arena *arena, Library *library, const Given *given, const char *path, ScalarType type,
-                   Bytes *elements, Error *error);
+bool buffer_syntax_load(Arena *arena, FileCache *files, const OptionValue *given, const char *path,
+                        ScalarType type, Bytes *elements, Error *error);

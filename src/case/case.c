@@ -5,33 +5,35 @@
 #include <string.h>
 
 #include "base/os.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "case/overridden_flags.h"
 #include "case/space.h"
 #include "case/variant_list.h"
-#include "case/words.h"
 
 // ---- Flags over the file
 
 // One case serves both `run` and `advise`: each passes over the keys that are the other's alone.
-static Recipe file_under_flags(Arena *arena, const Recipe *file, const Recipe *flags, Command command) {
-    Recipe kept = {0};
-    LIST_EACH (const Given, given, file) {
+static OptionList file_under_flags(Arena *arena, const OptionList *file, const OptionList *flags,
+                                   Command command) {
+    OptionList kept = {0};
+    LIST_EACH (const OptionValue, given, file) {
         if (option_is_for(given->option, command)) {
             LIST_ADD(arena, &kept, *given);
         }
     }
-    return recipe_join(arena, &kept, flags);
+    return option_list_join(arena, &kept, flags);
 }
 
 static bool read_operands(Arena *arena, Case *loaded, CaseFile *file, Error *error) {
     Options *options = &loaded->options;
-    Recipe flags = recipe_join(arena, &options->recipe, &(Recipe){0});
+    OptionList flags = option_list_join(arena, &options->option_list, &(OptionList){0});
     const char *path = NULL;
     LIST_EACH (const char *, operand, &options->operands) {
         if (!case_file_is_named(*operand)) {
-            LIST_ADD(arena, &flags,
-                     (Given){OPTION_SHADER, .value = *operand, .origin = {*operand, .layer = LAYER_FLAGS}});
+            LIST_ADD(
+                arena, &flags,
+                (OptionValue){OPTION_SHADER, .value = *operand, .origin = {*operand, .layer = LAYER_FLAGS}});
         } else if (path) {
             return FAIL(error, EXIT_BAD_INPUT, "%s is a second case file; give one at a time", *operand);
         } else {
@@ -40,13 +42,13 @@ static bool read_operands(Arena *arena, Case *loaded, CaseFile *file, Error *err
     }
     if (path) {
         Bytes yaml;
-        watchlist_add(loaded->library->watch, path);
+        watchlist_add(loaded->files->watch, path);
         if (!os_read_file(arena, path, MAX_CASE_BYTES, &yaml, error) ||
             !case_file_parse(arena, path, yaml, file, error)) {
             return false;
         }
     }
-    options->recipe = file_under_flags(arena, &file->recipe, &flags, options->command);
+    options->option_list = file_under_flags(arena, &file->option_list, &flags, options->command);
     return options_settle(arena, options, error);
 }
 
@@ -57,7 +59,7 @@ static const char *unique_stem(Arena *arena, const Overrides *earlier, const cha
     LIST_EACH (const Override, shader, earlier) {
         LIST_ADD(arena, &taken, shader->name);
     }
-    const char *stem = words_stem(arena, path);
+    const char *stem = path_stem(arena, path);
     const char *name = stem;
     for (size_t repeat = 2; text_list_has(&taken, name); repeat++) {
         name = arena_format(arena, "%s#%zu", stem, repeat);
@@ -66,13 +68,13 @@ static const char *unique_stem(Arena *arena, const Overrides *earlier, const cha
 }
 
 static bool list_shaders(Arena *arena, const CaseFile *file, Case *loaded, Error *error) {
-    Recipe shaders = recipe_top(arena, &loaded->options.recipe, OPTION_SHADER);
+    OptionList shaders = option_top(arena, &loaded->options.option_list, OPTION_SHADER);
     if (MAX_OF(shaders.count, file->variants.count) > MAX_VARIANTS) {
         return FAIL(error, EXIT_BAD_INPUT, "there are more variants than the limit of %d", MAX_VARIANTS);
     }
     loaded->shaders = file->variants;
     LIST_EACH (const Override, variant, &file->variants) {
-        Recipe own = recipe_all(arena, &variant->recipe, OPTION_SHADER);
+        OptionList own = option_all(arena, &variant->option_list, OPTION_SHADER);
         size_t count = own.count ? own.count : shaders.count;
         if (count != 1) {
             return FAIL(error, EXIT_BAD_INPUT, "%s: the variant %s has %zu shaders; give it one `shader`",
@@ -82,7 +84,7 @@ static bool list_shaders(Arena *arena, const CaseFile *file, Case *loaded, Error
     for (size_t i = 0; !file->variants.count && i < shaders.count; i++) {
         Override shader = {shaders.count > 1 ? unique_stem(arena, &loaded->shaders, shaders.items[i].value)
                                              : NULL};
-        LIST_ADD(arena, &shader.recipe, shaders.items[i]);
+        LIST_ADD(arena, &shader.option_list, shaders.items[i]);
         LIST_ADD(arena, &loaded->shaders, shader);
     }
     if (loaded->shaders.count > 1 && loaded->options.command == COMMAND_ADVISE) {
@@ -103,25 +105,25 @@ static void add_param(Arena *arena, Params *params, const char *name, const char
 }
 
 static bool add_shapes(Arena *arena, Case *loaded, const Override *shape, Error *error) {
-    Recipe recipe = recipe_join(arena, &loaded->options.recipe, &shape->recipe);
-    Recipe sweeps = recipe_top(arena, &recipe, OPTION_SWEEP);
-    Programs programs = {0};
-    Axes axes = {0};
+    OptionList option_list = option_list_join(arena, &loaded->options.option_list, &shape->option_list);
+    OptionList sweeps = option_top(arena, &option_list, OPTION_SWEEP);
+    CaseShaders shaders = {0};
+    SpaceAxes axes = {0};
     if (sweeps.count &&
-        (!programs_load(arena, loaded->library, &recipe, &loaded->shaders, &programs, error) ||
-         !series_read(arena, &sweeps, programs.items, programs.count, &axes, error))) {
+        (!case_shaders_load(arena, loaded->files, &option_list, &loaded->shaders, &shaders, error) ||
+         !space_read(arena, &sweeps, shaders.items, shaders.count, &axes, error))) {
         return false;
     }
-    if (series_count(&axes) > MAX_SHAPES - loaded->shapes.count) {
+    if (space_count(&axes) > MAX_SHAPES - loaded->shapes.count) {
         return FAIL(error, EXIT_BAD_INPUT, "there are more shapes and swept values than the limit of %d",
                     MAX_SHAPES);
     }
-    for (size_t i = 0; i < series_count(&axes); i++) {
-        ShapeEntry entry = {.recipe = recipe, .swept = series_at(arena, &axes, i)};
+    for (size_t i = 0; i < space_count(&axes); i++) {
+        ShapeEntry entry = {.option_list = option_list, .swept = space_at(arena, &axes, i)};
         if (shape->name) {
             add_param(arena, &entry.params, "shape", shape->name);
         }
-        LIST_EACH (const Given, given, &entry.swept) {
+        LIST_EACH (const OptionValue, given, &entry.swept) {
             add_param(arena, &entry.params, given->key, given->value);
         }
         LIST_ADD(arena, &loaded->shapes, entry);
@@ -131,7 +133,7 @@ static bool add_shapes(Arena *arena, Case *loaded, const Override *shape, Error 
 
 static bool try_shape(Arena *scratch, const Case *loaded, size_t index, Error *error) {
     Shape shape;
-    Plans plans;
+    VariantPlans plans;
     if (!case_open_shape(scratch, loaded, index, &shape, error)) {
         return false;
     }
@@ -150,18 +152,18 @@ static bool try_shape(Arena *scratch, const Case *loaded, size_t index, Error *e
 }
 
 static bool check_flags_count(Arena *arena, const Case *loaded, const CaseFile *file, Error *error) {
-    const Recipe *recipe = &loaded->options.recipe;
-    Programs programs;
-    return programs_load(arena, loaded->library, &loaded->shapes.items[0].recipe, &loaded->shaders, &programs,
-                         error) &&
-           overruled_check(arena, recipe, &programs, &file->variants, "variant", error) &&
-           overruled_check(arena, recipe, &programs, &file->shapes, "shape", error);
+    const OptionList *option_list = &loaded->options.option_list;
+    CaseShaders shaders;
+    return case_shaders_load(arena, loaded->files, &loaded->shapes.items[0].option_list, &loaded->shaders,
+                             &shaders, error) &&
+           overridden_flags_check(arena, option_list, &shaders, &file->variants, "variant", error) &&
+           overridden_flags_check(arena, option_list, &shaders, &file->shapes, "shape", error);
 }
 
 static Case empty_case(Arena *arena, const Options *options, Watchlist *watch) {
-    Library *library = ARENA_NEW(arena, Library, 1);
-    *library = (Library){.arena = arena, .watch = watch};
-    return (Case){.options = *options, .library = library};
+    FileCache *files = ARENA_NEW(arena, FileCache, 1);
+    *files = (FileCache){.arena = arena, .watch = watch};
+    return (Case){.options = *options, .files = files};
 }
 
 bool case_load(Arena *arena, const Options *options, Watchlist *watch, Case *loaded, Error *error) {
@@ -190,16 +192,17 @@ bool case_load(Arena *arena, const Options *options, Watchlist *watch, Case *loa
     return ok;
 }
 
-bool case_load_shader(Arena *arena, const Options *options, Setup *setup, Error *error) {
+bool case_load_shader(Arena *arena, const Options *options, CasePass *pass, Error *error) {
     Case loaded = empty_case(arena, options, NULL);
     if (case_file_is_named(options->operands.items[0])) {
         return FAIL(error, EXIT_BAD_INPUT, "%s takes a shader, not a case file",
                     command_table[options->command].name);
     }
     CaseFile file = {0};
-    Programs programs;
-    Missing not_needed = {0};
+    CaseShaders shaders;
+    MissingInputs not_needed = {0};
     return read_operands(arena, &loaded, &file, error) && list_shaders(arena, &file, &loaded, error) &&
-           programs_load(arena, loaded.library, &loaded.options.recipe, &loaded.shaders, &programs, error) &&
-           setup_make(arena, programs.items, &(Recipe){0}, &(Buffers){0}, setup, &not_needed, error);
+           case_shaders_load(arena, loaded.files, &loaded.options.option_list, &loaded.shaders, &shaders,
+                             error) &&
+           pass_make(arena, shaders.items, &(OptionList){0}, &(Buffers){0}, pass, &not_needed, error);
 }

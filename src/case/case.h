@@ -1,8 +1,8 @@
 // A user's case: flags and a case file, checked, and ready to become experiments.
 //
-//   Case      the merged options, and one entry for each shape
-//   Shape     one experiment's inputs: its buffers, and a Setup for each shader and tuned value
-//   Plan      one variant: a Setup, and the forms that some of its keys move to (case/plan.h)
+//   Case         the merged options, and one entry for each shape
+//   Shape        one experiment's inputs: its buffers, and a CasePass for each shader and tuned value
+//   VariantPlan  one variant: a CasePass, and the forms that some of its keys move to (case/variant_list.h)
 #pragma once
 
 #include "case/pass.h"
@@ -13,15 +13,15 @@ enum { MAX_VARIANTS = 1024, MAX_SHAPES = 1024, MAX_VARIANTS_IN_ALL_SHAPES = 1638
 
 typedef struct {
     Params params; // `shape` for an entry of shapes:, and each swept key
-    Recipe recipe;
-    Recipe swept; // one value for each key of --sweep
+    OptionList option_list;
+    OptionList swept; // one value for each key of --sweep
 } ShapeEntry;
 
 typedef struct {
     Options options;         // the flags over the case file's: measure and write with these
     Overrides shaders;       // those of the command line, or the entries of variants:
     LIST(ShapeEntry) shapes; // at least one
-    Library *library;
+    FileCache *files;
 } Case;
 
 // Reads the operands, and opens every shape once, so that bad input is found before a device is needed.
@@ -31,7 +31,7 @@ bool case_load(Arena *arena, const Options *options, Watchlist *watch, Case *loa
 typedef struct {
     const char *name;       // "N=64"; null when the case has one shape and no sweep
     Experiment experiment;  // all but its variants
-    LIST(Setup) setups;     // the first is the baseline
+    LIST(CasePass) passes;  // the first is the baseline
     bool baseline_is_extra; // its tuned values are not among those of --tune, so it takes no other form
     Slot free_slot;         // that no shader uses
 } Shape;
@@ -40,4 +40,4 @@ typedef struct {
 bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shape, Error *error);
 
 // For `rewrite`: the one SHADER operand, validated, with whatever values the flags give. Asks for no more.
-bool case_load_shader(Arena *arena, const Options *options, Setup *setup, Error *error);
+bool case_load_shader(Arena *arena, const Options *options, CasePass *pass, Error *error);

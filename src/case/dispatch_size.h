@@ -3,5 +3,6 @@
 
 #include "case/pass.h"
 
-// Takes a setup that has its values. Whether the device can run the grid is the engine's to say.
-bool grid_set(Arena *arena, const Recipe *recipe, Setup *setup, Missing *missing, Error *error);
+// Takes a pass that has its values. Whether the device can run the grid is the engine's to say.
+bool dispatch_size_set(Arena *arena, const OptionList *option_list, CasePass *pass, MissingInputs *missing,
+                       Error *error);

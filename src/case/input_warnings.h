@@ -4,4 +4,4 @@
 #include "case/case.h"
 
 // One sentence for each.
-StringList doubts_about(Arena *arena, const Shape *shape);
+StringList input_warnings(Arena *arena, const Shape *shape);

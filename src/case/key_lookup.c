@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "case/words.h"
 
 static KeyLookup find_scalar(Arena *arena, const ShaderInterface *interface, OptionId option, const char *key,
-                             Target *target, Error *error) {
-    *target = (Target){.least = 1, .most = 1};
+                             KeyTarget *target, Error *error) {
+    *target = (KeyTarget){.least = 1, .most = 1};
     KeyLookup lookup = KEY_UNKNOWN;
     if (option != OPTION_UNIFORM) {
         KeyScope scope = option == OPTION_SPEC ? KEYS_SPEC : option == OPTION_PUSH ? KEYS_PUSH : KEYS_ALL;
@@ -29,7 +28,7 @@ static KeyLookup find_scalar(Arena *arena, const ShaderInterface *interface, Opt
         return KEY_UNKNOWN;
     }
     if (lookup == KEY_FOUND) {
-        *target = (Target){.uniform = found.binding, found.member, 1, 1, found.member->type};
+        *target = (KeyTarget){.uniform = found.binding, found.member, 1, 1, found.member->type};
     } else if (lookup == KEY_AMBIGUOUS && option != OPTION_UNIFORM) {
         *error = unwanted;
     }
@@ -37,7 +36,7 @@ static KeyLookup find_scalar(Arena *arena, const ShaderInterface *interface, Opt
 }
 
 // How many members, from the target's first on, have a path that starts with its first `length` letters.
-static size_t count_members(const ShaderInterface *interface, const Target *target, size_t length) {
+static size_t count_members(const ShaderInterface *interface, const KeyTarget *target, size_t length) {
     const BlockMembers *block = target->uniform ? &target->uniform->members : &interface->push;
     const BlockMember *end = target->member;
     while (end < block->items + block->count &&
@@ -49,7 +48,7 @@ static size_t count_members(const ShaderInterface *interface, const Target *targ
 
 // A vector, matrix or array is found by its first number.
 static bool find_aggregate(Arena *arena, const ShaderInterface *interface, OptionId option, const char *key,
-                           Target *target) {
+                           KeyTarget *target) {
     static const char *const first_elements[] = {"[0]", "[0][0]", "[0][0][0]"};
     for (size_t i = 0; i < COUNT_OF(first_elements); i++) {
         const char *first = arena_format(arena, "%s%s", key, first_elements[i]);
@@ -65,14 +64,14 @@ static bool find_aggregate(Arena *arena, const ShaderInterface *interface, Optio
 }
 
 KeyLookup target_find(Arena *arena, const ShaderInterface *interface, OptionId option, const char *key,
-                      Target *target, Error *error) {
+                      KeyTarget *target, Error *error) {
     if (!key) {
         if (!interface->push.count) {
             error_set(error, EXIT_BAD_INPUT, "the shader has no push constants");
             return KEY_UNKNOWN;
         }
         const BlockMember *first = interface->push.items;
-        *target = (Target){
+        *target = (KeyTarget){
             key_of_member(arena, interface, first), NULL, first, 1, interface->push.count, first->type};
         return KEY_FOUND;
     }
@@ -86,14 +85,14 @@ KeyLookup target_find(Arena *arena, const ShaderInterface *interface, OptionId o
     return lookup != KEY_FOUND && find_aggregate(arena, interface, option, key, target) ? KEY_FOUND : lookup;
 }
 
-bool target_is_set_by(Arena *arena, const ShaderInterface *interface, const Target *target,
-                      const Given *given) {
-    Target set;
+bool target_is_set_by(Arena *arena, const ShaderInterface *interface, const KeyTarget *target,
+                      const OptionValue *given) {
+    KeyTarget set;
     Error ignored;
     if (target_find(arena, interface, given->option, given->key, &set, &ignored) != KEY_FOUND) {
         return false;
     }
-    size_t members = set.member ? MIN_OF(set.most, words_split(arena, given->value, ',').count) : 0;
+    size_t members = set.member ? MIN_OF(set.most, text_split(arena, given->value, ',').count) : 0;
     for (size_t i = 0; i < members; i++) {
         if (set.member + i == target->member) {
             return true;

@@ -10,15 +10,15 @@ typedef struct {
     const BlockMember *member; // the first; null for a constant
     size_t least, most;        // how many values it takes: a vector takes all of its own, an offset any
     ScalarType type;           // of the first
-} Target;
+} KeyTarget;
 
 // Looks among the keys that `option` takes. A null key is the push block, from its start.
 KeyLookup target_find(Arena *arena, const ShaderInterface *interface, OptionId option, const char *key,
-                      Target *target, Error *error);
+                      KeyTarget *target, Error *error);
 
 // Whether `given` sets the target's first value: by whichever of its names, or as one of a row of members.
-bool target_is_set_by(Arena *arena, const ShaderInterface *interface, const Target *target,
-                      const Given *given);
+bool target_is_set_by(Arena *arena, const ShaderInterface *interface, const KeyTarget *target,
+                      const OptionValue *given);
 
 // Whether one axis of --per-thread is a key. A bare number is a count, so a SpecId is written spec:3.
 bool target_is_key(const char *text);

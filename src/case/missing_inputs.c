@@ -4,7 +4,8 @@
 
 enum { MAX_LISTED = 128, REASON_COLUMN = 36 };
 
-void missing_add(Arena *arena, Missing *missing, OptionId option, const char *argument, const char *reason) {
+void missing_add(Arena *arena, MissingInputs *missing, OptionId option, const char *argument,
+                 const char *reason) {
     LIST_EACH (const MissingInput, input, missing) {
         if (input->option == option && text_equal(input->argument, argument)) {
             return;
@@ -13,12 +14,12 @@ void missing_add(Arena *arena, Missing *missing, OptionId option, const char *ar
     LIST_ADD(arena, missing, (MissingInput){option, argument, reason});
 }
 
-bool missing_is_full(const Missing *missing) {
+bool missing_is_full(const MissingInputs *missing) {
     return missing->count >= MAX_LISTED;
 }
 
 // Values without a reason share one flag.
-static void add_lines(Text *out, const Missing *missing, OptionId option) {
+static void add_lines(Text *out, const MissingInputs *missing, OptionId option) {
     StringList plain = {0};
     LIST_EACH (const MissingInput, input, missing) {
         if (input->option == option && input->reason) {
@@ -33,7 +34,7 @@ static void add_lines(Text *out, const Missing *missing, OptionId option) {
     }
 }
 
-bool missing_check(Arena *arena, const Missing *missing, Error *error) {
+bool missing_check(Arena *arena, const MissingInputs *missing, Error *error) {
     if (!missing->count) {
         return true;
     }

@@ -9,13 +9,14 @@ typedef struct {
     const char *reason;   // may be null
 } MissingInput;
 
-typedef LIST(MissingInput) Missing;
+typedef LIST(MissingInput) MissingInputs;
 
 // Passes over what is listed already.
-void missing_add(Arena *arena, Missing *missing, OptionId option, const char *argument, const char *reason);
+void missing_add(Arena *arena, MissingInputs *missing, OptionId option, const char *argument,
+                 const char *reason);
 
 // Whether there is enough to show, so that a caller with a long list can stop.
-bool missing_is_full(const Missing *missing);
+bool missing_is_full(const MissingInputs *missing);
 
 // Fails unless the list is empty.
-bool missing_check(Arena *arena, const Missing *missing, Error *error);
+bool missing_check(Arena *arena, const MissingInputs *missing, Error *error);

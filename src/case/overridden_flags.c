@@ -9,37 +9,38 @@ static bool is_grid(OptionId option) {
     return option == OPTION_GROUPS || option == OPTION_THREADS;
 }
 
-static bool sets_the_one_value(Arena *arena, const Programs *programs, const Given *own, const Given *flag) {
-    LIST_EACH (const Program, program, programs) {
-        Target target;
+static bool sets_the_one_value(Arena *arena, const CaseShaders *shaders, const OptionValue *own,
+                               const OptionValue *flag) {
+    LIST_EACH (const CaseShader, shader, shaders) {
+        KeyTarget target;
         Error ignored;
-        if (target_find(arena, &program->interface, flag->option, flag->key, &target, &ignored) ==
-            KEY_FOUND) {
-            return !strchr(flag->value, ',') && target_is_set_by(arena, &program->interface, &target, own);
+        if (target_find(arena, &shader->interface, flag->option, flag->key, &target, &ignored) == KEY_FOUND) {
+            return !strchr(flag->value, ',') && target_is_set_by(arena, &shader->interface, &target, own);
         }
     }
     return false;
 }
 
-static bool overrules(Arena *arena, const Programs *programs, const Given *own, const Given *flag) {
+static bool overrules(Arena *arena, const CaseShaders *shaders, const OptionValue *own,
+                      const OptionValue *flag) {
     if (own->option != flag->option) {
         return is_grid(own->option) && is_grid(flag->option);
     }
     if (flag->option == OPTION_BUFFER || flag->option == OPTION_EXPECT) {
-        return buffers_are_one(arena, programs, own, flag);
+        return buffers_are_one(arena, shaders, own, flag);
     }
-    if (given_fixes_a_value(flag) && sets_the_one_value(arena, programs, own, flag)) {
+    if (option_value_fixes_a_value(flag) && sets_the_one_value(arena, shaders, own, flag)) {
         return true;
     }
     return flag->option != OPTION_INCLUDE && text_equal(own->key, flag->key); // folders add up
 }
 
-static bool all_overrule(Arena *arena, const Programs *programs, const Overrides *overrides,
-                         const Given *flag) {
+static bool all_overrule(Arena *arena, const CaseShaders *shaders, const Overrides *overrides,
+                         const OptionValue *flag) {
     LIST_EACH (const Override, override, overrides) {
         bool does = false;
-        LIST_EACH (const Given, own, &override->recipe) {
-            does = does || overrules(arena, programs, own, flag);
+        LIST_EACH (const OptionValue, own, &override->option_list) {
+            does = does || overrules(arena, shaders, own, flag);
         }
         if (!does) {
             return false;
@@ -48,10 +49,10 @@ static bool all_overrule(Arena *arena, const Programs *programs, const Overrides
     return overrides->count > 0;
 }
 
-bool overruled_check(Arena *arena, const Recipe *recipe, const Programs *programs, const Overrides *overrides,
-                     const char *kind, Error *error) {
-    LIST_EACH (const Given, given, recipe) {
-        if (given->origin.layer == LAYER_FLAGS && all_overrule(arena, programs, overrides, given)) {
+bool overridden_flags_check(Arena *arena, const OptionList *option_list, const CaseShaders *shaders,
+                            const Overrides *overrides, const char *kind, Error *error) {
+    LIST_EACH (const OptionValue, given, option_list) {
+        if (given->origin.layer == LAYER_FLAGS && all_overrule(arena, shaders, overrides, given)) {
             return REFUSE(error, given, "it would have no effect, since every %s of the case sets its own",
                           kind);
         }

@@ -5,20 +5,19 @@
 #include "base/text.h"
 #include "case/dispatch_size.h"
 #include "case/resources.h"
-#include "case/words.h"
 #include "model/format.h"
 #include "model/scalar_parse.h"
-#include "spirv/workgroup.h"
+#include "rewrite/workgroup_size.h"
 
 enum { MAX_BLOCK_BYTES = 16 << 20 };
 
-static bool sets_a_value(const Given *given) {
-    return given_fixes_a_value(given) || given->origin.layer >= LAYER_SERIES;
+static bool sets_a_value(const OptionValue *given) {
+    return option_value_fixes_a_value(given) || given->origin.layer >= LAYER_SERIES;
 }
 
 // Takes the place of an earlier value, unless the two are ambiguous.
-static bool claim(const Given **source, const Given *given, Error *error) {
-    if (*source && given_repeats(given, *source)) {
+static bool claim(const OptionValue **source, const OptionValue *given, Error *error) {
+    if (*source && option_value_repeats(given, *source)) {
         return REFUSE(error, given, "it has a value already, %s", (*source)->value);
     }
     *source = given;
@@ -27,25 +26,16 @@ static bool claim(const Given **source, const Given *given, Error *error) {
 
 // ---- Constants
 
-static const SpecValue *find_spec(const Shader *shader, uint32_t id) {
-    LIST_EACH (const SpecValue, spec, &shader->spec) {
-        if (spec->id == id) {
-            return spec;
-        }
-    }
-    return NULL;
-}
-
-static bool set_local_size(Arena *arena, const Given *local, Shader *shader, Error *error) {
+static bool set_local_size(Arena *arena, const OptionValue *local, Shader *shader, Error *error) {
     SpecValues before = shader->spec;
     uint64_t axes[3];
-    if (!value_parse_axes(arena, local->value, UINT32_MAX, axes, error) ||
+    if (!scalar_parse_axes(arena, local->value, UINT32_MAX, axes, error) ||
         !spirv_set_workgroup_size(
             arena, shader, (uint32_t[]){(uint32_t)axes[0], (uint32_t)axes[1], (uint32_t)axes[2]}, error)) {
         return FAIL_IN(error, local);
     }
     LIST_EACH (const SpecValue, spec, &before) {
-        const SpecValue *after = find_spec(shader, spec->id);
+        const SpecValue *after = spec_value_find(&shader->spec, spec->id);
         if (after && after->value.bits != spec->value.bits) {
             return REFUSE(error, local,
                           "the constant with SpecId %u is the workgroup size too, and is set to %s", spec->id,
@@ -55,11 +45,11 @@ static bool set_local_size(Arena *arena, const Given *local, Shader *shader, Err
     return true;
 }
 
-static bool set_constants(Arena *arena, const Recipe *recipe, Setup *setup, Error *error) {
-    const ShaderInterface *interface = &setup->program->interface;
-    const Given **sources = ARENA_NEW(arena, const Given *, interface->constants.count);
-    LIST_EACH (const Given, given, recipe) {
-        Target target;
+static bool set_constants(Arena *arena, const OptionList *option_list, CasePass *pass, Error *error) {
+    const ShaderInterface *interface = &pass->shader->interface;
+    const OptionValue **sources = ARENA_NEW(arena, const OptionValue *, interface->constants.count);
+    LIST_EACH (const OptionValue, given, option_list) {
+        KeyTarget target;
         if (sets_a_value(given) &&
             target_find(arena, interface, given->option, given->key, &target, error) == KEY_FOUND &&
             target.key.constant &&
@@ -67,26 +57,26 @@ static bool set_constants(Arena *arena, const Recipe *recipe, Setup *setup, Erro
             return false;
         }
     }
-    Shader *shader = &setup->dispatch.shader;
+    Shader *shader = &pass->dispatch.shader;
     for (size_t i = 0; i < interface->constants.count; i++) {
         SpecValue spec = {.id = interface->constants.items[i].id};
         if (sources[i]) {
-            if (!value_parse(sources[i]->value, interface->constants.items[i].type, &spec.value, error)) {
+            if (!scalar_parse(sources[i]->value, interface->constants.items[i].type, &spec.value, error)) {
                 return FAIL_IN(error, sources[i]);
             }
             LIST_ADD(arena, &shader->spec, spec);
         }
     }
-    const Given *local = recipe_last(recipe, OPTION_LOCAL);
+    const OptionValue *local = option_last(option_list, OPTION_LOCAL);
     return (!local || set_local_size(arena, local, shader, error)) &&
-           (spirv_interface(arena, shader, &setup->interface, error) ||
-            FAIL_AT(error, "%s: ", setup->program->path));
+           (spirv_interface(arena, shader, &pass->interface, error) ||
+            FAIL_AT(error, "%s: ", pass->shader->path));
 }
 
-static void list_missing_constants(Arena *arena, const Setup *setup, Missing *missing) {
-    LIST_EACH (const SpecConstant, constant, &setup->interface.constants) {
-        Key key = key_of_constant(arena, &setup->interface, constant);
-        if (constant->class == CONSTANT_UNUSED || setup_has_value(setup, key)) {
+static void list_missing_constants(Arena *arena, const CasePass *pass, MissingInputs *missing) {
+    LIST_EACH (const SpecConstant, constant, &pass->interface.constants) {
+        Key key = key_of_constant(arena, &pass->interface, constant);
+        if (constant->class == CONSTANT_UNUSED || pass_has_value(pass, key)) {
             continue;
         }
         StringList defaults = {0};
@@ -96,33 +86,32 @@ static void list_missing_constants(Arena *arena, const Setup *setup, Missing *mi
         missing_add(arena, missing, OPTION_SPEC,
                     arena_format(arena, "%s=<%s>", key.name, scalar_type_name(key.type)),
                     arena_format(arena, "SpecId %u has the different defaults %s", constant->id,
-                                 words_list(arena, &defaults, "and")));
+                                 text_list(arena, &defaults, "and")));
     }
 }
 
 // ---- Blocks
 
-static bool add_block(Arena *arena, Setup *setup, const Binding *uniform, Error *error) {
-    const BlockMembers *members = uniform ? &uniform->members : &setup->interface.push;
-    uint64_t size = uniform ? uniform->least_bytes : setup->interface.push_bytes;
+static bool add_block(Arena *arena, CasePass *pass, const Binding *uniform, Error *error) {
+    const BlockMembers *members = uniform ? &uniform->members : &pass->interface.push;
+    uint64_t size = uniform ? uniform->least_bytes : pass->interface.push_bytes;
     LIST_EACH (const BlockMember, member, members) {
         size = MAX_OF(size, (uint64_t)member->offset + scalar_size(member->type));
     }
     if (size > MAX_BLOCK_BYTES) {
-        return FAIL(error, EXIT_BAD_INPUT, "%s: a %s block of %s is past the limit of %s",
-                    setup->program->path, uniform ? "uniform" : "push", text_size(arena, size),
-                    text_size(arena, MAX_BLOCK_BYTES));
+        return FAIL(error, EXIT_BAD_INPUT, "%s: a %s block of %s is past the limit of %s", pass->shader->path,
+                    uniform ? "uniform" : "push", text_size(arena, size), text_size(arena, MAX_BLOCK_BYTES));
     }
     size_t unit = uniform ? 16 : 4; // a driver may read a uniform buffer in whole vectors
     size = (size + unit - 1) / unit * unit;
-    LIST_ADD(arena, &setup->blocks,
+    LIST_ADD(arena, &pass->blocks,
              (FilledBlock){uniform, members, arena_alloc(arena, size, 1), size,
-                           ARENA_NEW(arena, const Given *, members->count)});
+                           ARENA_NEW(arena, const OptionValue *, members->count)});
     return true;
 }
 
-static FilledBlock *find_block(const Setup *setup, const Binding *uniform) {
-    LIST_EACH (FilledBlock, block, &setup->blocks) {
+static FilledBlock *find_block(const CasePass *pass, const Binding *uniform) {
+    LIST_EACH (FilledBlock, block, &pass->blocks) {
         if (uniform ? block->uniform && slot_equal(block->uniform->slot, uniform->slot) : !block->uniform) {
             return block;
         }
@@ -130,20 +119,20 @@ static FilledBlock *find_block(const Setup *setup, const Binding *uniform) {
     return NULL;
 }
 
-static const char *member_name(Arena *arena, const Setup *setup, const FilledBlock *block,
+static const char *member_name(Arena *arena, const CasePass *pass, const FilledBlock *block,
                                const BlockMember *member) {
-    return block->uniform ? key_of_uniform(arena, &setup->interface, block->uniform, member).name
-                          : key_of_member(arena, &setup->interface, member).name;
+    return block->uniform ? key_of_uniform(arena, &pass->interface, block->uniform, member).name
+                          : key_of_member(arena, &pass->interface, member).name;
 }
 
-static bool set_members(Arena *arena, const Setup *setup, const Given *given, const Target *target,
+static bool set_members(Arena *arena, const CasePass *pass, const OptionValue *given, const KeyTarget *target,
                         Error *error) {
-    FilledBlock *block = find_block(setup, target->uniform);
+    FilledBlock *block = find_block(pass, target->uniform);
     if (!block) {
         return REFUSE(error, given, "binding %s has its contents from --buffer already",
-                      word_slot(arena, target->uniform->slot));
+                      format_slot(arena, target->uniform->slot));
     }
-    StringList values = words_split(arena, given->value, ',');
+    StringList values = text_split(arena, given->value, ',');
     if (values.count < target->least || values.count > target->most) {
         return REFUSE(error, given, "expected %s%zu value%s, but %s has %zu",
                       target->least < target->most ? "at most " : "", target->most,
@@ -152,8 +141,8 @@ static bool set_members(Arena *arena, const Setup *setup, const Given *given, co
     for (size_t i = 0; i < values.count; i++) {
         const BlockMember *member = target->member + i;
         Scalar value;
-        if (!value_parse(values.items[i], member->type, &value, error)) {
-            return FAIL_AT(error, "%s %s: ", given->origin.place, member_name(arena, setup, block, member));
+        if (!scalar_parse(values.items[i], member->type, &value, error)) {
+            return FAIL_AT(error, "%s %s: ", given->origin.place, member_name(arena, pass, block, member));
         }
         if (!claim(&block->sources[member - block->members->items], given, error)) {
             return false;
@@ -164,22 +153,22 @@ static bool set_members(Arena *arena, const Setup *setup, const Given *given, co
     return true;
 }
 
-static bool set_blocks(Arena *arena, const Recipe *recipe, const Buffers *supplied, Setup *setup,
+static bool set_blocks(Arena *arena, const OptionList *option_list, const Buffers *supplied, CasePass *pass,
                        Error *error) {
-    if (!add_block(arena, setup, NULL, error)) {
+    if (!add_block(arena, pass, NULL, error)) {
         return false;
     }
-    LIST_EACH (const Binding, binding, &setup->interface.bindings) {
+    LIST_EACH (const Binding, binding, &pass->interface.bindings) {
         if (binding->uniform && !buffers_find(supplied, binding->slot) &&
-            !add_block(arena, setup, binding, error)) {
+            !add_block(arena, pass, binding, error)) {
             return false;
         }
     }
-    LIST_EACH (const Given, given, recipe) {
-        Target target;
+    LIST_EACH (const OptionValue, given, option_list) {
+        KeyTarget target;
         if (sets_a_value(given) &&
-            target_find(arena, &setup->interface, given->option, given->key, &target, error) == KEY_FOUND &&
-            target.member && !set_members(arena, setup, given, &target, error)) {
+            target_find(arena, &pass->interface, given->option, given->key, &target, error) == KEY_FOUND &&
+            target.member && !set_members(arena, pass, given, &target, error)) {
             return false;
         }
     }
@@ -187,7 +176,7 @@ static bool set_blocks(Arena *arena, const Recipe *recipe, const Buffers *suppli
 }
 
 // A member that the shader never reads needs no value, and stays zero.
-static void finish_block(Arena *arena, Setup *setup, const FilledBlock *block, Missing *missing) {
+static void finish_block(Arena *arena, CasePass *pass, const FilledBlock *block, MissingInputs *missing) {
     const Binding *uniform = block->uniform;
     for (size_t i = 0; i < block->members->count && !missing_is_full(missing); i++) {
         const BlockMember *member = &block->members->items[i];
@@ -197,16 +186,16 @@ static void finish_block(Arena *arena, Setup *setup, const FilledBlock *block, M
                 break;
             }
             missing_add(arena, missing, uniform ? OPTION_UNIFORM : OPTION_PUSH,
-                        arena_format(arena, "%s=<%s>", member_name(arena, setup, block, member),
+                        arena_format(arena, "%s=<%s>", member_name(arena, pass, block, member),
                                      scalar_type_name(member->type)),
                         NULL);
         }
     }
     Bytes bytes = {block->bytes, block->size};
     if (!uniform) {
-        setup->dispatch.push = bytes;
+        pass->dispatch.push = bytes;
     } else if (uniform->used) {
-        LIST_ADD(arena, &setup->uniforms,
+        LIST_ADD(arena, &pass->uniforms,
                  (Buffer){uniform->name, uniform->slot, SCALAR_U32, bytes.size / sizeof(uint32_t),
                           .fill = {FILL_BYTES, .bytes = bytes}});
     }
@@ -214,62 +203,63 @@ static void finish_block(Arena *arena, Setup *setup, const FilledBlock *block, M
 
 // ---- Moves
 
-static bool list_values(Arena *arena, const Recipe *recipe, Setup *setup, Error *error) {
-    Recipe lists = recipe_all(arena, recipe, OPTION_VALUES);
+static bool list_values(Arena *arena, const OptionList *option_list, CasePass *pass, Error *error) {
+    OptionList lists = option_all(arena, option_list, OPTION_VALUES);
     for (size_t i = lists.count; i-- > 0;) { // the strongest first
-        const Given *given = &lists.items[i];
+        const OptionValue *given = &lists.items[i];
         Key key;
         if (given->origin.layer == LAYER_PROBE ||
-            key_find(arena, &setup->interface, given->key, KEYS_ALL, &key, error) != KEY_FOUND ||
-            setup_move(setup, key).hoisted.count) {
+            key_find(arena, &pass->interface, given->key, KEYS_ALL, &key, error) != KEY_FOUND ||
+            pass_move(pass, key).hoisted.count) {
             continue;
         }
         ScalarList values;
-        if (!value_parse_series(arena, given->value, key.type, &values, error)) {
+        if (!scalar_parse_series(arena, given->value, key.type, &values, error)) {
             return FAIL_IN(error, given);
         }
-        LIST_ADD(arena, &setup->listed, (Move){key, setup_value(setup, key), {values.items, values.count}});
+        LIST_ADD(arena, &pass->listed, (Move){key, pass_value(pass, key), {values.items, values.count}});
     }
     return true;
 }
 
-static void list_moves(Arena *arena, const Recipe *recipe, Setup *setup) {
-    Recipe varied = recipe_top(arena, recipe, OPTION_VARY);
-    LIST_EACH (const Given, given, &varied) {
+static void list_moves(Arena *arena, const OptionList *option_list, CasePass *pass) {
+    OptionList varied = option_top(arena, option_list, OPTION_VARY);
+    LIST_EACH (const OptionValue, given, &varied) {
         Key key;
         Error ignored;
-        if (key_find(arena, &setup->interface, given->value, KEYS_ALL, &key, &ignored) == KEY_FOUND &&
-            !setup_is_varied(setup, key)) {
-            LIST_ADD(arena, &setup->moves, setup_move(setup, key));
+        if (key_find(arena, &pass->interface, given->value, KEYS_ALL, &key, &ignored) == KEY_FOUND &&
+            !pass_is_varied(pass, key)) {
+            LIST_ADD(arena, &pass->moves, pass_move(pass, key));
         }
     }
 }
 
-bool setup_make(Arena *arena, const Program *program, const Recipe *series, const Buffers *supplied,
-                Setup *setup, Missing *missing, Error *error) {
-    *setup = (Setup){.program = program, .series = *series, .dispatch.shader = program->shader};
-    Recipe recipe = recipe_join(arena, &program->recipe, series);
-    if (!set_constants(arena, &recipe, setup, error) || !set_blocks(arena, &recipe, supplied, setup, error) ||
-        !list_values(arena, &recipe, setup, error)) {
+bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series, const Buffers *supplied,
+               CasePass *pass, MissingInputs *missing, Error *error) {
+    *pass = (CasePass){.shader = shader, .series = *series, .dispatch.shader = shader->compiled};
+    OptionList option_list = option_list_join(arena, &shader->option_list, series);
+    if (!set_constants(arena, &option_list, pass, error) ||
+        !set_blocks(arena, &option_list, supplied, pass, error) ||
+        !list_values(arena, &option_list, pass, error)) {
         return false;
     }
-    list_moves(arena, &recipe, setup);
-    list_missing_constants(arena, setup, missing);
-    LIST_EACH (const FilledBlock, block, &setup->blocks) {
-        finish_block(arena, setup, block, missing);
+    list_moves(arena, &option_list, pass);
+    list_missing_constants(arena, pass, missing);
+    LIST_EACH (const FilledBlock, block, &pass->blocks) {
+        finish_block(arena, pass, block, missing);
     }
-    return grid_set(arena, &recipe, setup, missing, error);
+    return dispatch_size_set(arena, &option_list, pass, missing, error);
 }
 
-bool setup_read(const Setup *setup, const Target *target, Scalar *value) {
+bool pass_read(const CasePass *pass, const KeyTarget *target, Scalar *value) {
     const SpecConstant *constant = target->key.constant;
     if (constant) {
-        const SpecValue *given = find_spec(&setup->dispatch.shader, constant->id);
+        const SpecValue *given = spec_value_find(&pass->dispatch.shader.spec, constant->id);
         *value = given ? given->value : constant->defaults.items[0];
         return given || constant->defaults.count == 1;
     }
     *value = (Scalar){target->type};
-    const FilledBlock *block = find_block(setup, target->uniform);
+    const FilledBlock *block = find_block(pass, target->uniform);
     for (size_t i = 0; block && i < block->members->count; i++) {
         if (block->members->items[i].offset == target->member->offset) {
             *value = scalar_load(target->type, block->bytes + target->member->offset, 0);
@@ -279,19 +269,19 @@ bool setup_read(const Setup *setup, const Target *target, Scalar *value) {
     return false;
 }
 
-Scalar setup_value(const Setup *setup, Key key) {
+Scalar pass_value(const CasePass *pass, Key key) {
     Scalar value;
-    setup_read(setup, &(Target){key, .member = key.member, .type = key.type}, &value);
+    pass_read(pass, &(KeyTarget){key, .member = key.member, .type = key.type}, &value);
     return value;
 }
 
-bool setup_has_value(const Setup *setup, Key key) {
+bool pass_has_value(const CasePass *pass, Key key) {
     Scalar value;
-    return setup_read(setup, &(Target){key, .member = key.member, .type = key.type}, &value);
+    return pass_read(pass, &(KeyTarget){key, .member = key.member, .type = key.type}, &value);
 }
 
-bool setup_is_varied(const Setup *setup, Key key) {
-    LIST_EACH (const Move, move, &setup->moves) {
+bool pass_is_varied(const CasePass *pass, Key key) {
+    LIST_EACH (const Move, move, &pass->moves) {
         if (key_equal(move->key, key)) {
             return true;
         }
@@ -299,11 +289,11 @@ bool setup_is_varied(const Setup *setup, Key key) {
     return false;
 }
 
-Move setup_move(const Setup *setup, Key key) {
-    LIST_EACH (const Move, move, &setup->listed) {
+Move pass_move(const CasePass *pass, Key key) {
+    LIST_EACH (const Move, move, &pass->listed) {
         if (key_equal(move->key, key)) {
             return *move;
         }
     }
-    return (Move){key, setup_value(setup, key)};
+    return (Move){key, pass_value(pass, key)};
 }

@@ -1,8 +1,9 @@
-// A program with every value and its grid: one dispatch of the unmodified shader.
+// A shader with every value and its grid: one dispatch of the unmodified shader.
 #pragma once
 
 #include "case/missing_inputs.h"
 #include "case/shader.h"
+#include "model/experiment.h"
 #include "rewrite/rewrite.h"
 
 // The push block, or a uniform buffer, as it is filled member by member.
@@ -11,14 +12,14 @@ typedef struct {
     const BlockMembers *members;
     uint8_t *bytes;
     size_t size;
-    const Given **sources; // for each member, what set it; null while nothing has
-    bool is_begun;         // some member is set
+    const OptionValue **sources; // for each member, what set it; null while nothing has
+    bool is_begun;               // some member is set
 } FilledBlock;
 
 typedef struct {
-    const Program *program;
+    const CaseShader *shader;
     const char *tuning; // its part in the names of variants, "WG=64"; null when nothing is tuned
-    Recipe series;      // the tuned values
+    OptionList series;  // the tuned values
 
     ShaderInterface interface; // with its constants' values; keys point into this one
     Dispatch dispatch;
@@ -26,22 +27,22 @@ typedef struct {
     Buffers uniforms;         // built from --uniform
     Moves moves;  // the keys of --vary that it has, each with its value and its list from --values
     Moves listed; // the same for the keys of --values
-} Setup;
+} CasePass;
 
-// `series` sets one value for each of its keys, over those of the program's recipe. Keys that the program
-// lacks are passed over. `supplied` are the buffers of --buffer. The setup must stay where it is made.
-bool setup_make(Arena *arena, const Program *program, const Recipe *series, const Buffers *supplied,
-                Setup *setup, Missing *missing, Error *error);
+// `series` sets one value for each of its keys, over those of the shader's options. Keys that the shader
+// lacks are passed over. `supplied` are the buffers of --buffer. The pass must stay where it is made.
+bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series, const Buffers *supplied,
+               CasePass *pass, MissingInputs *missing, Error *error);
 
 // The value that is given, else a constant's default, else zero. False for a member that was not given, and
-// for a constant with several defaults that was not. The target may be from any setup of the same program.
-bool setup_read(const Setup *setup, const Target *target, Scalar *value);
+// for a constant with several defaults that was not. The target may be from any pass of the same shader.
+bool pass_read(const CasePass *pass, const KeyTarget *target, Scalar *value);
 
 // The two halves of that, for a key.
-Scalar setup_value(const Setup *setup, Key key);
-bool setup_has_value(const Setup *setup, Key key);
+Scalar pass_value(const CasePass *pass, Key key);
+bool pass_has_value(const CasePass *pass, Key key);
 
-bool setup_is_varied(const Setup *setup, Key key);
+bool pass_is_varied(const CasePass *pass, Key key);
 
 // The key's value, with its list from --values.
-Move setup_move(const Setup *setup, Key key);
+Move pass_move(const CasePass *pass, Key key);

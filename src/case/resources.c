@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "case/buffer_syntax.h"
-#include "case/words.h"
 #include "model/format.h"
 #include "model/scalar_parse.h"
 
@@ -29,23 +28,24 @@ Buffer *buffers_find(const Buffers *buffers, Slot slot) {
 }
 
 static bool parse_slot(Arena *arena, const char *text, Slot *slot) {
-    StringList parts = words_split(arena, text, '.');
+    StringList parts = text_split(arena, text, '.');
     Scalar set = {0};
     Scalar binding = {0};
     Error ignored;
-    bool ok = parts.count <= 2 && value_parse(parts.items[parts.count - 1], SCALAR_U32, &binding, &ignored) &&
-              (parts.count == 1 || value_parse(parts.items[0], SCALAR_U32, &set, &ignored));
+    bool ok = parts.count <= 2 &&
+              scalar_parse(parts.items[parts.count - 1], SCALAR_U32, &binding, &ignored) &&
+              (parts.count == 1 || scalar_parse(parts.items[0], SCALAR_U32, &set, &ignored));
     *slot = (Slot){(uint32_t)set.bits, (uint32_t)binding.bits};
     return ok;
 }
 
-static bool refuse_binding(Arena *arena, const Programs *programs, const Given *given, const char *text,
-                           Error *error) {
+static bool refuse_binding(Arena *arena, const CaseShaders *shaders, const OptionValue *given,
+                           const char *text, Error *error) {
     StringList names = {0};
     StringList labels = {0};
-    LIST_EACH (const Program, program, programs) {
-        LIST_EACH (const Binding, binding, &program->interface.bindings) {
-            const char *label = word_binding(arena, binding->slot, binding->name);
+    LIST_EACH (const CaseShader, shader, shaders) {
+        LIST_EACH (const Binding, binding, &shader->interface.bindings) {
+            const char *label = format_binding(arena, binding->slot, binding->name);
             if (!text_list_has(&labels, label)) {
                 LIST_ADD(arena, &labels, label);
                 LIST_ADD(arena, &names, binding->name ? binding->name : label);
@@ -54,19 +54,19 @@ static bool refuse_binding(Arena *arena, const Programs *programs, const Given *
     }
     return FAIL(error, EXIT_BAD_INPUT, "%s: there is no binding %s%s\nThe bindings are: %s.",
                 given->origin.place, text,
-                isdigit((unsigned char)*text) ? "" : words_suggest(arena, text, &names),
-                labels.count ? words_list(arena, &labels, "and") : "none");
+                isdigit((unsigned char)*text) ? "" : text_suggest(arena, text, &names),
+                labels.count ? text_list(arena, &labels, "and") : "none");
 }
 
-// What the programs together do with the binding that is given as [SET.]BINDING or by its name.
-static bool find_binding(Arena *arena, const Programs *programs, const Given *given, Binding *found,
+// What the shaders together do with the binding that is given as [SET.]BINDING or by its name.
+static bool find_binding(Arena *arena, const CaseShaders *shaders, const OptionValue *given, Binding *found,
                          Error *error) {
     const char *text = given->key ? given->key : given->value;
     Slot slot;
     bool is_slot = parse_slot(arena, text, &slot);
     size_t matches = 0;
-    LIST_EACH (const Program, program, programs) {
-        LIST_EACH (const Binding, binding, &program->interface.bindings) {
+    LIST_EACH (const CaseShader, shader, shaders) {
+        LIST_EACH (const Binding, binding, &shader->interface.bindings) {
             if (is_slot ? !slot_equal(binding->slot, slot) : !text_equal(binding->name, text)) {
                 continue;
             }
@@ -74,43 +74,43 @@ static bool find_binding(Arena *arena, const Programs *programs, const Given *gi
                 *found = *binding;
             } else if (!slot_equal(found->slot, binding->slot)) {
                 return REFUSE(error, given, "bindings %s and %s both have that name; give the number",
-                              word_slot(arena, found->slot), word_slot(arena, binding->slot));
+                              format_slot(arena, found->slot), format_slot(arena, binding->slot));
             }
             found->written |= binding->written;
         }
     }
-    return matches || refuse_binding(arena, programs, given, text, error);
+    return matches || refuse_binding(arena, shaders, given, text, error);
 }
 
-bool buffers_are_one(Arena *arena, const Programs *programs, const Given *a, const Given *b) {
+bool buffers_are_one(Arena *arena, const CaseShaders *shaders, const OptionValue *a, const OptionValue *b) {
     Binding first = {0};
     Binding second = {0};
     Error ignored;
-    return find_binding(arena, programs, a, &first, &ignored) &&
-           find_binding(arena, programs, b, &second, &ignored) && slot_equal(first.slot, second.slot);
+    return find_binding(arena, shaders, a, &first, &ignored) &&
+           find_binding(arena, shaders, b, &second, &ignored) && slot_equal(first.slot, second.slot);
 }
 
 typedef struct {
-    const Given *given;
+    const OptionValue *given;
     Binding binding;
 } Mention;
 
 typedef LIST(Mention) Mentions;
 
 // For each binding that the list names, the entry that counts. One that is overridden is never read.
-static bool find_mentions(Arena *arena, const Programs *programs, Recipe list, Mentions *mentions,
+static bool find_mentions(Arena *arena, const CaseShaders *shaders, OptionList list, Mentions *mentions,
                           Error *error) {
     *mentions = (Mentions){0};
-    LIST_EACH (const Given, given, &list) {
+    LIST_EACH (const OptionValue, given, &list) {
         Mention mention = {given};
-        if (!find_binding(arena, programs, given, &mention.binding, error)) {
+        if (!find_binding(arena, shaders, given, &mention.binding, error)) {
             return false;
         }
         Mention *earlier = NULL;
         LIST_EACH (Mention, other, mentions) {
             earlier = slot_equal(other->binding.slot, mention.binding.slot) ? other : earlier;
         }
-        if (earlier && given->key && given_repeats(given, earlier->given)) {
+        if (earlier && given->key && option_value_repeats(given, earlier->given)) {
             return REFUSE(error, given, "that binding is given twice, first as %s", earlier->given->key);
         }
         if (earlier) {
@@ -122,8 +122,8 @@ static bool find_mentions(Arena *arena, const Programs *programs, Recipe list, M
     return true;
 }
 
-static bool read_check(Arena *arena, Library *library, const Mention *mention, Buffer *buffer, Error *error) {
-    const Given *given = mention->given;
+static bool read_check(Arena *arena, FileCache *files, const Mention *mention, Buffer *buffer, Error *error) {
+    const OptionValue *given = mention->given;
     buffer->unordered |= given->option == OPTION_UNORDERED;
     buffer->ignored |= given->option == OPTION_IGNORE;
     if (given->option != OPTION_EXPECT) {
@@ -134,7 +134,7 @@ static bool read_check(Arena *arena, Library *library, const Mention *mention, B
                       buffer->ignored ? "the binding is under --ignore" : "no shader writes that binding");
     }
     const char *path = given->value + (*given->value == '@');
-    if (!contents_load(arena, library, given, path, buffer->type, &buffer->expected, error)) {
+    if (!buffer_syntax_load(arena, files, given, path, buffer->type, &buffer->expected, error)) {
         return FAIL_IN(error, given);
     }
     return buffer->expected.size == buffer_size(buffer) ||
@@ -143,25 +143,25 @@ static bool read_check(Arena *arena, Library *library, const Mention *mention, B
                   buffer->count);
 }
 
-static bool read_checks(Arena *arena, Library *library, const Programs *programs, Recipe list,
+static bool read_checks(Arena *arena, FileCache *files, const CaseShaders *shaders, OptionList list,
                         const Buffers *buffers, Error *error) {
     Mentions mentions;
-    if (!find_mentions(arena, programs, list, &mentions, error)) {
+    if (!find_mentions(arena, shaders, list, &mentions, error)) {
         return false;
     }
     LIST_EACH (const Mention, mention, &mentions) {
         // A binding without a buffer is reported as missing.
         Buffer *buffer = buffers_find(buffers, mention->binding.slot);
-        if (buffer && !read_check(arena, library, mention, buffer, error)) {
+        if (buffer && !read_check(arena, files, mention, buffer, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_tolerance(const Given *given, bool *is_given, double *tolerance, Error *error) {
+static bool read_tolerance(const OptionValue *given, bool *is_given, double *tolerance, Error *error) {
     Scalar value = {SCALAR_F64};
-    if (given && !value_parse(given->value, SCALAR_F64, &value, error)) {
+    if (given && !scalar_parse(given->value, SCALAR_F64, &value, error)) {
         return FAIL_IN(error, given);
     }
     *is_given = given != NULL;
@@ -170,31 +170,32 @@ static bool read_tolerance(const Given *given, bool *is_given, double *tolerance
            REFUSE(error, given, "a tolerance is finite and at least 0, unlike %s", given->value);
 }
 
-bool buffers_read(Arena *arena, Library *library, const Recipe *recipe, const Programs *programs,
+bool buffers_read(Arena *arena, FileCache *files, const OptionList *option_list, const CaseShaders *shaders,
                   Buffers *buffers, Error *error) {
     Tolerance tolerance;
     Mentions mentions;
-    if (!read_tolerance(recipe_last(recipe, OPTION_RTOL), &tolerance.has_rtol, &tolerance.rtol, error) ||
-        !read_tolerance(recipe_last(recipe, OPTION_ATOL), &tolerance.has_atol, &tolerance.atol, error) ||
-        !find_mentions(arena, programs, recipe_all(arena, recipe, OPTION_BUFFER), &mentions, error)) {
+    if (!read_tolerance(option_last(option_list, OPTION_RTOL), &tolerance.has_rtol, &tolerance.rtol, error) ||
+        !read_tolerance(option_last(option_list, OPTION_ATOL), &tolerance.has_atol, &tolerance.atol, error) ||
+        !find_mentions(arena, shaders, option_all(arena, option_list, OPTION_BUFFER), &mentions, error)) {
         return false;
     }
     LIST_EACH (const Mention, mention, &mentions) {
         Buffer buffer = {mention->binding.name, mention->binding.slot, .tolerance = tolerance};
-        if (!contents_parse(arena, library, mention->given, &buffer, error)) {
+        if (!buffer_syntax_parse(arena, files, mention->given, &buffer, error)) {
             return FAIL_IN(error, mention->given);
         }
         LIST_ADD(arena, buffers, buffer);
     }
-    return read_checks(arena, library, programs, recipe_top(arena, recipe, OPTION_UNORDERED), buffers,
+    return read_checks(arena, files, shaders, option_top(arena, option_list, OPTION_UNORDERED), buffers,
                        error) &&
-           read_checks(arena, library, programs, recipe_top(arena, recipe, OPTION_IGNORE), buffers, error) &&
-           read_checks(arena, library, programs, recipe_all(arena, recipe, OPTION_EXPECT), buffers, error);
+           read_checks(arena, files, shaders, option_top(arena, option_list, OPTION_IGNORE), buffers,
+                       error) &&
+           read_checks(arena, files, shaders, option_all(arena, option_list, OPTION_EXPECT), buffers, error);
 }
 
-void buffers_list_missing(Arena *arena, const Binding *binding, Missing *missing) {
+void buffers_list_missing(Arena *arena, const Binding *binding, MissingInputs *missing) {
     const char *use = buffers_role(binding);
-    const char *argument = arena_format(arena, "%s=%s:COUNT%s", word_slot(arena, binding->slot),
+    const char *argument = arena_format(arena, "%s=%s:COUNT%s", format_slot(arena, binding->slot),
                                         binding->has_type ? scalar_type_name(binding->type) : "TYPE",
                                         binding->read ? ":FILL" : "");
     missing_add(arena, missing, OPTION_BUFFER, argument,
@@ -202,7 +203,7 @@ void buffers_list_missing(Arena *arena, const Binding *binding, Missing *missing
 }
 
 bool buffers_check(Arena *arena, const Buffers *buffers, const ShaderInterface *interface, const char *path,
-                   Missing *missing, Error *error) {
+                   MissingInputs *missing, Error *error) {
     LIST_EACH (const Binding, binding, &interface->bindings) {
         const Buffer *buffer = buffers_find(buffers, binding->slot);
         if (binding->used && !buffer && !binding->uniform) {
@@ -211,7 +212,7 @@ bool buffers_check(Arena *arena, const Buffers *buffers, const ShaderInterface *
         if (!binding->used || !buffer) {
             continue;
         }
-        const char *label = word_binding(arena, binding->slot, binding->name);
+        const char *label = format_binding(arena, binding->slot, binding->name);
         if (buffer_size(buffer) < binding->least_bytes) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "the buffer of binding %s is too small: it has %" PRIu64
@@ -220,7 +221,7 @@ bool buffers_check(Arena *arena, const Buffers *buffers, const ShaderInterface *
         }
         if (buffer->fill.kind == FILL_POISON && binding->read && !binding->written) {
             missing_add(arena, missing, OPTION_BUFFER,
-                        arena_format(arena, "%s=%s:%" PRIu64 ":FILL", word_slot(arena, binding->slot),
+                        arena_format(arena, "%s=%s:%" PRIu64 ":FILL", format_slot(arena, binding->slot),
                                      scalar_type_name(buffer->type), buffer->count),
                         arena_format(arena, "%s is an input, so it needs a fill",
                                      binding->name ? binding->name : "it"));
@@ -229,10 +230,10 @@ bool buffers_check(Arena *arena, const Buffers *buffers, const ShaderInterface *
     return true;
 }
 
-Buffers buffers_in_use(Arena *arena, const Buffers *buffers, const Programs *programs) {
+Buffers buffers_in_use(Arena *arena, const Buffers *buffers, const CaseShaders *shaders) {
     Buffers in_use = {0};
-    LIST_EACH (const Program, program, programs) {
-        LIST_EACH (const Binding, binding, &program->interface.bindings) {
+    LIST_EACH (const CaseShader, shader, shaders) {
+        LIST_EACH (const Binding, binding, &shader->interface.bindings) {
             const Buffer *buffer = buffers_find(buffers, binding->slot);
             if (buffer && binding->used && !buffers_find(&in_use, binding->slot)) {
                 LIST_ADD(arena, &in_use, *buffer);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "case/words.h"
 #include "source/glsl.h"
 
 // Whether an offset means the same in both. A member may have been renamed, but not moved.
@@ -27,9 +26,10 @@ static bool same_layout(const BlockMembers *a, const BlockMembers *b) {
 }
 
 // `key` names `target` in `owner`. Refuses it where it would silently mean something else in `other`.
-static bool check_same_meaning(Arena *arena, const Given *given, const char *key, const Program *owner,
-                               const Target *target, const Program *other, Error *error) {
-    Target theirs;
+static bool check_same_meaning(Arena *arena, const OptionValue *given, const char *key,
+                               const CaseShader *owner, const KeyTarget *target, const CaseShader *other,
+                               Error *error) {
+    KeyTarget theirs;
     KeyLookup lookup = target_find(arena, &other->interface, given->option, key, &theirs, error);
     if (lookup == KEY_AMBIGUOUS) {
         return FAIL_IN(error, given);
@@ -53,25 +53,25 @@ static bool check_same_meaning(Arena *arena, const Given *given, const char *key
     return true;
 }
 
-static bool check_key(Arena *arena, const Given *given, const char *key, const Program *programs,
+static bool check_key(Arena *arena, const OptionValue *given, const char *key, const CaseShader *shaders,
                       size_t count, Error *error) {
-    Target target = {0};
-    const Program *owner = NULL;
-    for (size_t i = count; i-- > 0;) { // backwards, to leave the first program's message
-        Target found;
-        KeyLookup lookup = target_find(arena, &programs[i].interface, given->option, key, &found, error);
+    KeyTarget target = {0};
+    const CaseShader *owner = NULL;
+    for (size_t i = count; i-- > 0;) { // backwards, to leave the first shader's message
+        KeyTarget found;
+        KeyLookup lookup = target_find(arena, &shaders[i].interface, given->option, key, &found, error);
         if (lookup == KEY_AMBIGUOUS) {
             return FAIL_AT(error, "%s: ", given->origin.place);
         }
         if (lookup == KEY_FOUND) {
-            owner = &programs[i];
+            owner = &shaders[i];
             target = found;
         }
     }
     if (!owner) {
         return FAIL_AT(error, "%s: ", given->origin.place);
     }
-    for (const Program *other = programs; other < programs + count; other++) {
+    for (const CaseShader *other = shaders; other < shaders + count; other++) {
         if (other != owner && !check_same_meaning(arena, given, key, owner, &target, other, error)) {
             return false;
         }
@@ -79,30 +79,30 @@ static bool check_key(Arena *arena, const Given *given, const char *key, const P
     return true;
 }
 
-static bool check_keys_of(Arena *arena, const Given *given, const Program *programs, size_t count,
+static bool check_keys_of(Arena *arena, const OptionValue *given, const CaseShader *shaders, size_t count,
                           Error *error) {
     if (given->option == OPTION_PER_THREAD) {
-        StringList axes = words_split(arena, given->value, ',');
+        StringList axes = text_split(arena, given->value, ',');
         LIST_EACH (const char *, axis, &axes) {
-            if (target_is_key(*axis) && !check_key(arena, given, *axis, programs, count, error)) {
+            if (target_is_key(*axis) && !check_key(arena, given, *axis, shaders, count, error)) {
                 return false;
             }
         }
     }
     if (given->option == OPTION_VARY) {
-        return check_key(arena, given, given->value, programs, count, error);
+        return check_key(arena, given, given->value, shaders, count, error);
     }
     return option_table[given->option].syntax != SYNTAX_PAIRS ||
-           check_key(arena, given, given->key, programs, count, error);
+           check_key(arena, given, given->key, shaders, count, error);
 }
 
 // What a variant sets must be in its own shader; what all share, in any one.
-static bool check_keys(Arena *arena, const Programs *programs, Error *error) {
-    LIST_EACH (const Program, program, programs) {
-        LIST_EACH (const Given, given, &program->recipe) {
+static bool check_keys(Arena *arena, const CaseShaders *shaders, Error *error) {
+    LIST_EACH (const CaseShader, shader, shaders) {
+        LIST_EACH (const OptionValue, given, &shader->option_list) {
             bool is_own = given->origin.layer == LAYER_VARIANT;
-            if ((is_own || program == programs->items) &&
-                !check_keys_of(arena, given, program, is_own ? 1 : programs->count, error)) {
+            if ((is_own || shader == shaders->items) &&
+                !check_keys_of(arena, given, shader, is_own ? 1 : shaders->count, error)) {
                 return false;
             }
         }
@@ -110,33 +110,34 @@ static bool check_keys(Arena *arena, const Programs *programs, Error *error) {
     return true;
 }
 
-static bool load(Arena *arena, Library *library, Program *program, Error *error) {
-    const Given *file = recipe_last(&program->recipe, OPTION_SHADER);
-    program->path = given_path(arena, file, file->value);
-    program->shader.entry = recipe_text(&program->recipe, OPTION_ENTRY);
-    if (!library_module(library, program->path, &program->recipe, &program->shader.code, error)) {
-        given_explain_path(file, file->value, error);
+static bool load(Arena *arena, FileCache *files, CaseShader *shader, Error *error) {
+    const OptionValue *file = option_last(&shader->option_list, OPTION_SHADER);
+    shader->path = option_value_path(arena, file, file->value);
+    shader->compiled.entry = option_text(&shader->option_list, OPTION_ENTRY);
+    if (!file_cache_module(files, shader->path, &shader->option_list, &shader->compiled.code, error)) {
+        option_value_explain_path(file, file->value, error);
         return file->origin.layer == LAYER_FLAGS ? false : FAIL_IN(error, file);
     }
-    if (!spirv_interface(arena, &program->shader, &program->interface, error)) {
-        return FAIL_AT(error, "%s: ", program->path);
+    if (!spirv_interface(arena, &shader->compiled, &shader->interface, error)) {
+        return FAIL_AT(error, "%s: ", shader->path);
     }
-    program->shader.entry = program->interface.entry;
+    shader->compiled.entry = shader->interface.entry;
     return true;
 }
 
-bool programs_load(Arena *arena, Library *library, const Recipe *recipe, const Overrides *shaders,
-                   Programs *programs, Error *error) {
-    *programs = (Programs){0};
+bool case_shaders_load(Arena *arena, FileCache *files, const OptionList *option_list,
+                       const Overrides *entries, CaseShaders *shaders, Error *error) {
+    *shaders = (CaseShaders){0};
     StringList paths = {0};
-    LIST_EACH (const Override, shader, shaders) {
-        Program program = {.name = shader->name, .recipe = recipe_join(arena, recipe, &shader->recipe)};
-        if (!load(arena, library, &program, error) ||
-            !source_check_flags(&(StringList){&program.path, 1}, &shader->recipe, error)) {
+    LIST_EACH (const Override, entry, entries) {
+        CaseShader shader = {.name = entry->name,
+                             .option_list = option_list_join(arena, option_list, &entry->option_list)};
+        if (!load(arena, files, &shader, error) ||
+            !source_check_flags(&(StringList){&shader.path, 1}, &entry->option_list, error)) {
             return false;
         }
-        LIST_ADD(arena, programs, program);
-        LIST_ADD(arena, &paths, program.path);
+        LIST_ADD(arena, shaders, shader);
+        LIST_ADD(arena, &paths, shader.path);
     }
-    return source_check_flags(&paths, recipe, error) && check_keys(arena, programs, error);
+    return source_check_flags(&paths, option_list, error) && check_keys(arena, shaders, error);
 }

@@ -7,14 +7,14 @@
 typedef struct {
     const char *name; // its part in the names of variants; null when it is the only one
     const char *path;
-    Recipe recipe; // all that applies to it
-    Shader shader;
+    OptionList option_list; // all that applies to it
+    Shader compiled;
     ShaderInterface interface; // with the constants at their defaults
-} Program;
+} CaseShader;
 
-typedef LIST(Program) Programs;
+typedef LIST(CaseShader) CaseShaders;
 
-// One program for each of `shaders`, whose recipes go over `recipe`. Refuses a key that no program knows, and
-// values by position or offset where the layouts differ.
-bool programs_load(Arena *arena, Library *library, const Recipe *recipe, const Overrides *shaders,
-                   Programs *programs, Error *error);
+// One shader for each of `entries`, whose options go over `option_list`. Refuses a key that no shader knows,
+// and values by position or offset where the layouts differ.
+bool case_shaders_load(Arena *arena, FileCache *files, const OptionList *option_list,
+                       const Overrides *entries, CaseShaders *shaders, Error *error);

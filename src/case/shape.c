@@ -1,136 +1,137 @@
-// Opens one shape of a case: its programs, its buffers, and a setup for each tuned value.
+// Opens one shape of a case: its shaders, its buffers, and a pass for each tuned value.
+#include "base/path.h"
 #include "base/text.h"
 #include "case/case.h"
 #include "case/input_warnings.h"
 #include "case/resources.h"
 #include "case/space.h"
-#include "case/words.h"
 
 typedef struct {
     Arena *arena;
     Buffers supplied;
-    Missing missing;
+    MissingInputs missing;
     Shape *shape;
     Error *error;
 } Opening;
 
-static bool check_runnable(Arena *arena, const Program *program, Error *error) {
-    LIST_EACH (const EntryPoint, entry, &program->interface.entries) {
-        if (entry->is_compute && text_equal(entry->name, program->interface.entry)) {
-            return !program->interface.unsupported.count ||
+static bool check_runnable(Arena *arena, const CaseShader *shader, Error *error) {
+    LIST_EACH (const EntryPoint, entry, &shader->interface.entries) {
+        if (entry->is_compute && text_equal(entry->name, shader->interface.entry)) {
+            return !shader->interface.unsupported.count ||
                    FAIL(error, EXIT_BAD_INPUT,
-                        "%s uses %s; only storage and uniform buffers can be supplied so far", program->path,
-                        words_list(arena, &program->interface.unsupported, "and"));
+                        "%s uses %s; only storage and uniform buffers can be supplied so far", shader->path,
+                        text_list(arena, &shader->interface.unsupported, "and"));
         }
     }
-    return FAIL(error, EXIT_BAD_INPUT, "%s: the entry point %s is not a compute shader", program->path,
-                program->interface.entry);
+    return FAIL(error, EXIT_BAD_INPUT, "%s: the entry point %s is not a compute shader", shader->path,
+                shader->interface.entry);
 }
 
 // The values that the tuned keys have without --tune. One that has none takes the first of its list.
-static bool untuned_values(Opening *opening, const Program *program, const Axes *axes, Recipe *series) {
+static bool untuned_values(Opening *opening, const CaseShader *shader, const SpaceAxes *axes,
+                           OptionList *series) {
     Arena *arena = opening->arena;
-    *series = series_at(arena, axes, 0);
-    Setup untuned;
-    Missing ignored = {0};
+    *series = space_at(arena, axes, 0);
+    CasePass untuned;
+    MissingInputs ignored = {0};
     if (axes->count &&
-        !setup_make(arena, program, &(Recipe){0}, &opening->supplied, &untuned, &ignored, opening->error)) {
+        !pass_make(arena, shader, &(OptionList){0}, &opening->supplied, &untuned, &ignored, opening->error)) {
         return false;
     }
     for (size_t i = 0; i < axes->count; i++) {
-        const Axis *axis = &axes->items[i];
-        Target target;
+        const SpaceAxis *axis = &axes->items[i];
+        KeyTarget target;
         Scalar value;
         if (target_find(arena, &untuned.interface, OPTION_TUNE, axis->given.key, &target, opening->error) ==
                 KEY_FOUND &&
-            setup_read(&untuned, &target, &value)) {
-            series->items[i] = series_value(arena, axis, value);
+            pass_read(&untuned, &target, &value)) {
+            series->items[i] = space_value(arena, axis, value);
         }
     }
     return true;
 }
 
-// Only lists the setup: setups are made once the list has stopped growing.
-static void list_setup(Opening *opening, const Program *program, Recipe series) {
-    const char *tuning = series.count ? series_name(opening->arena, &series) : NULL;
-    LIST_ADD(opening->arena, &opening->shape->setups,
-             (Setup){.program = program, .tuning = tuning, .series = series});
+// Only lists the pass: passes are made once the list has stopped growing.
+static void list_pass(Opening *opening, const CaseShader *shader, OptionList series) {
+    const char *tuning = series.count ? space_point_name(opening->arena, &series) : NULL;
+    LIST_ADD(opening->arena, &opening->shape->passes,
+             (CasePass){.shader = shader, .tuning = tuning, .series = series});
 }
 
-static bool list_setups(Opening *opening, const Program *program) {
+static bool list_passes(Opening *opening, const CaseShader *shader) {
     Shape *shape = opening->shape;
-    Recipe tuned = recipe_top(opening->arena, &program->recipe, OPTION_TUNE);
-    Axes axes;
-    if (!series_read(opening->arena, &tuned, program, 1, &axes, opening->error)) {
+    OptionList tuned = option_top(opening->arena, &shader->option_list, OPTION_TUNE);
+    SpaceAxes axes;
+    if (!space_read(opening->arena, &tuned, shader, 1, &axes, opening->error)) {
         return false;
     }
-    if (series_count(&axes) > MAX_VARIANTS || shape->setups.count + series_count(&axes) > MAX_VARIANTS) {
+    if (space_count(&axes) > MAX_VARIANTS || shape->passes.count + space_count(&axes) > MAX_VARIANTS) {
         return FAIL(opening->error, EXIT_BAD_INPUT,
                     "there are more variants than the limit of %d; tune fewer values", MAX_VARIANTS);
     }
-    bool is_first = !shape->setups.count;
+    bool is_first = !shape->passes.count;
     if (is_first) {
-        Recipe series;
-        if (!untuned_values(opening, program, &axes, &series)) {
+        OptionList series;
+        if (!untuned_values(opening, shader, &axes, &series)) {
             return false;
         }
-        list_setup(opening, program, series);
+        list_pass(opening, shader, series);
         shape->baseline_is_extra = true;
     }
-    for (size_t i = 0; i < series_count(&axes); i++) {
-        list_setup(opening, program, series_at(opening->arena, &axes, i));
+    for (size_t i = 0; i < space_count(&axes); i++) {
+        list_pass(opening, shader, space_at(opening->arena, &axes, i));
         if (is_first &&
-            text_equal(shape->setups.items[shape->setups.count - 1].tuning, shape->setups.items[0].tuning)) {
-            shape->setups.count--;
+            text_equal(shape->passes.items[shape->passes.count - 1].tuning, shape->passes.items[0].tuning)) {
+            shape->passes.count--;
             shape->baseline_is_extra = false;
         }
     }
     return true;
 }
 
-static bool make_setup(Opening *opening, Setup *setup) {
-    const Setup listed = *setup;
-    if (!setup_make(opening->arena, listed.program, &listed.series, &opening->supplied, setup,
-                    &opening->missing, opening->error) ||
-        !buffers_check(opening->arena, &opening->supplied, &setup->interface, listed.program->path,
+static bool make_pass(Opening *opening, CasePass *pass) {
+    const CasePass listed = *pass;
+    if (!pass_make(opening->arena, listed.shader, &listed.series, &opening->supplied, pass, &opening->missing,
+                   opening->error) ||
+        !buffers_check(opening->arena, &opening->supplied, &pass->interface, listed.shader->path,
                        &opening->missing, opening->error)) {
         return listed.tuning ? FAIL_AT(opening->error, "with %s, ", listed.tuning) : false;
     }
-    setup->tuning = listed.tuning;
+    pass->tuning = listed.tuning;
     Slot *free_slot = &opening->shape->free_slot;
-    free_slot->binding = MAX_OF(free_slot->binding, spirv_free_slot(&setup->interface).binding);
+    free_slot->binding = MAX_OF(free_slot->binding, spirv_free_slot(&pass->interface).binding);
     return true;
 }
 
 bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shape, Error *error) {
     const ShapeEntry *entry = &loaded->shapes.items[index];
-    Recipe recipe = recipe_join(arena, &entry->recipe, &entry->swept);
+    OptionList option_list = option_list_join(arena, &entry->option_list, &entry->swept);
     *shape = (Shape){.name = entry->params.count ? params_format(arena, &entry->params) : NULL};
     Opening opening = {arena, .shape = shape, .error = error};
-    Programs programs;
-    if (!programs_load(arena, loaded->library, &recipe, &loaded->shaders, &programs, error)) {
+    CaseShaders shaders;
+    if (!case_shaders_load(arena, loaded->files, &option_list, &loaded->shaders, &shaders, error)) {
         return false;
     }
     bool ok = true;
-    LIST_EACH (const Program, program, &programs) {
-        ok = ok && check_runnable(arena, program, error);
+    LIST_EACH (const CaseShader, shader, &shaders) {
+        ok = ok && check_runnable(arena, shader, error);
     }
-    ok = ok && buffers_read(arena, loaded->library, &recipe, &programs, &opening.supplied, error);
-    LIST_EACH (const Program, program, &programs) {
-        ok = ok && list_setups(&opening, program);
+    ok = ok && buffers_read(arena, loaded->files, &option_list, &shaders, &opening.supplied, error);
+    LIST_EACH (const CaseShader, shader, &shaders) {
+        ok = ok && list_passes(&opening, shader);
     }
-    LIST_EACH (Setup, setup, &shape->setups) {
-        ok = ok && make_setup(&opening, setup);
+    LIST_EACH (CasePass, pass, &shape->passes) {
+        ok = ok && make_pass(&opening, pass);
     }
     if (!ok || !missing_check(arena, &opening.missing, error)) {
         return false;
     }
-    const char *stem = words_stem(arena, programs.items[0].path);
+    const char *stem = path_stem(arena, shaders.items[0].path);
     shape->experiment =
         (Experiment){.id = shape->name ? arena_format(arena, "%s/%s", stem, shape->name) : stem,
                      .params = entry->params,
-                     .buffers = buffers_in_use(arena, &opening.supplied, &programs),
-                     .robust = recipe_is_on(&recipe, OPTION_ROBUST)};
-    shape->experiment.warnings = doubts_about(arena, shape);
+                     .buffers = buffers_in_use(arena, &opening.supplied, &shaders),
+                     .robust = option_is_on(&option_list, OPTION_ROBUST)};
+    shape->experiment.warnings = input_warnings(arena, shape);
     return true;
 }

@@ -2,14 +2,15 @@
 #include "base/text.h"
 #include "case/space.h"
 #include "case/variant_list.h"
+#include "rewrite/host_values.h"
 
-// One rewrite. Its keys are those of the setup; the rewrite's own point into the shader as it was by then.
+// One rewrite. Its keys are those of the pass; the rewrite's own point into the shader as it was by then.
 typedef struct {
     Moves moves;
     Rewritten rewritten;
-} Step;
+} RewriteStep;
 
-typedef LIST(Step) Steps;
+typedef LIST(RewriteStep) RewriteSteps;
 
 typedef struct {
     Arena *arena;
@@ -20,12 +21,12 @@ typedef struct {
     Error *error;
 } Builder;
 
-static Moves moves_to(Arena *arena, const Plan *plan, Form form) {
+static Moves moves_to(Arena *arena, const VariantPlan *plan, Form form) {
     Moves moves = {0};
     LIST_EACH (const Placement, placement, &plan->placements) {
         Form now = placement->key.constant ? FORM_SPEC : FORM_PUSH;
         if (placement->form == form && form != now) {
-            LIST_ADD(arena, &moves, setup_move(plan->setup, placement->key));
+            LIST_ADD(arena, &moves, pass_move(plan->pass, placement->key));
         }
     }
     return moves;
@@ -48,13 +49,13 @@ static bool find_keys_again(Arena *arena, Rewrite *rewrite, Error *error) {
     return true;
 }
 
-static Variant variant_of(Arena *arena, const char *name, const Setup *setup, const Steps *steps) {
-    Variant variant = {.name = name, .buffers = setup->uniforms};
-    Dispatch dispatch = setup->dispatch;
-    LIST_EACH (const Step, step, steps) {
+static Variant variant_of(Arena *arena, const char *name, const CasePass *pass, const RewriteSteps *steps) {
+    Variant variant = {.name = name, .buffers = pass->uniforms};
+    Dispatch dispatch = pass->dispatch;
+    LIST_EACH (const RewriteStep, step, steps) {
         Scalar *values = ARENA_NEW(arena, Scalar, step->moves.count);
         for (size_t i = 0; i < step->moves.count; i++) {
-            values[i] = setup_value(setup, step->moves.items[i].key);
+            values[i] = pass_value(pass, step->moves.items[i].key);
         }
         rewritten_apply(arena, &step->rewritten, values, &dispatch, &variant.buffers);
     }
@@ -62,21 +63,21 @@ static Variant variant_of(Arena *arena, const char *name, const Setup *setup, co
     return variant;
 }
 
-static bool rewrite_for(Builder *builder, const Plan *plan, Steps *steps) {
+static bool rewrite_for(Builder *builder, const VariantPlan *plan, RewriteSteps *steps) {
     // Hoisting comes last, so that each of its bodies has the other moves in it.
     static const Form order[] = {FORM_SPEC, FORM_BAKED, FORM_UBO, FORM_PUSH, FORM_HOISTED};
     Arena *arena = builder->arena;
     Slot slot = builder->shape->free_slot;
     for (size_t i = 0; i < COUNT_OF(order); i++) {
-        Step step = {moves_to(arena, plan, order[i])};
+        RewriteStep step = {moves_to(arena, plan, order[i])};
         if (!step.moves.count) {
             continue;
         }
-        Shader shader = variant_of(arena, plan->name, plan->setup, steps).dispatches.items[0].shader;
+        Shader shader = variant_of(arena, plan->name, plan->pass, steps).dispatches.items[0].shader;
         Rewrite rewrite = {shader, order[i], step.moves, builder->push_limit, &slot};
         if ((steps->count && !find_keys_again(arena, &rewrite, builder->error)) ||
             !spirv_rewrite(arena, &rewrite, &step.rewritten, builder->error)) {
-            return FAIL_AT(builder->error, "%s: ", plan->setup->program->path);
+            return FAIL_AT(builder->error, "%s: ", plan->pass->shader->path);
         }
         slot.binding += step.rewritten.uniform_bytes != 0;
         LIST_ADD(arena, steps, step);
@@ -84,22 +85,22 @@ static bool rewrite_for(Builder *builder, const Plan *plan, Steps *steps) {
     return true;
 }
 
-static Axes hoisted_axes(Arena *arena, const Plan *plan) {
-    Axes axes = {0};
+static SpaceAxes hoisted_axes(Arena *arena, const VariantPlan *plan) {
+    SpaceAxes axes = {0};
     Moves moves = moves_to(arena, plan, FORM_HOISTED);
     LIST_EACH (const Move, move, &moves) {
         if (move->hoisted.count) {
             LIST_ADD(arena, &axes,
-                     (Axis){{OPTION_VALUES, move->key.name, .origin.place = "--values"},
-                            {move->hoisted.items, move->hoisted.count}});
+                     (SpaceAxis){{OPTION_VALUES, move->key.name, .origin.place = "--values"},
+                                 {move->hoisted.items, move->hoisted.count}});
         }
     }
     return axes;
 }
 
-static const char *note_for(Arena *arena, const Plan *plan, const Steps *steps) {
+static const char *note_for(Arena *arena, const VariantPlan *plan, const RewriteSteps *steps) {
     StringList notes = {0};
-    LIST_EACH (const Step, step, steps) {
+    LIST_EACH (const RewriteStep, step, steps) {
         if (step->rewritten.note) {
             LIST_ADD(arena, &notes, step->rewritten.note);
         }
@@ -107,7 +108,7 @@ static const char *note_for(Arena *arena, const Plan *plan, const Steps *steps) 
     Moves moves = moves_to(arena, plan, FORM_HOISTED);
     LIST_EACH (const Move, move, &moves) {
         if (move->hoisted.count &&
-            !value_list_contains(&(ScalarList){move->hoisted.items, move->hoisted.count}, move->value)) {
+            !scalar_list_has(&(ScalarList){move->hoisted.items, move->hoisted.count}, move->value)) {
             LIST_ADD(arena, &notes,
                      arena_format(arena, "fallback: %s=%s is not among --values", move->key.name,
                                   scalar_format(arena, move->value)));
@@ -117,42 +118,42 @@ static const char *note_for(Arena *arena, const Plan *plan, const Steps *steps) 
 }
 
 // Null on failure.
-static const Setup *with_values(Builder *builder, const Setup *setup, const Recipe *values) {
-    Recipe series = recipe_join(builder->arena, &setup->series, values);
-    Setup *changed = ARENA_NEW(builder->arena, Setup, 1);
-    Missing none = {0};
-    return setup_make(builder->arena, setup->program, &series, &builder->experiment->buffers, changed, &none,
-                      builder->error)
+static const CasePass *with_values(Builder *builder, const CasePass *pass, const OptionList *values) {
+    OptionList series = option_list_join(builder->arena, &pass->series, values);
+    CasePass *changed = ARENA_NEW(builder->arena, CasePass, 1);
+    MissingInputs none = {0};
+    return pass_make(builder->arena, pass->shader, &series, &builder->experiment->buffers, changed, &none,
+                     builder->error)
                ? changed
                : NULL;
 }
 
 // Runs the hoisted variant with other values, against its own unmodified shader in the baseline's place.
 // The other variants have no dispatches here, and so sit it out.
-static bool add_probe(Builder *builder, const Plans *plans, const Plan *hoisted, const Steps *steps,
-                      Recipe values) {
+static bool add_probe(Builder *builder, const VariantPlans *plans, const VariantPlan *hoisted,
+                      const RewriteSteps *steps, OptionList values) {
     Arena *arena = builder->arena;
     Experiment *probe = ARENA_NEW(arena, Experiment, 1);
-    *probe = (Experiment){.id = series_name(arena, &values), .robust = builder->experiment->robust};
+    *probe = (Experiment){.id = space_point_name(arena, &values), .robust = builder->experiment->robust};
     LIST_EACH (const Buffer, buffer, &builder->experiment->buffers) {
         LIST_ADD(arena, &probe->buffers, *buffer);
         // What is expected holds for the timed values only.
         probe->buffers.items[probe->buffers.count - 1].expected = (Bytes){0};
     }
-    const Plan *first = plans->items;
-    while (first->setup->program != hoisted->setup->program) {
+    const VariantPlan *first = plans->items;
+    while (first->pass->shader != hoisted->pass->shader) {
         first++;
     }
-    const Setup *setup = with_values(builder, hoisted->setup, &values);
-    const Setup *unmodified =
-        first->setup == hoisted->setup ? setup : with_values(builder, first->setup, &values);
-    if (!setup || !unmodified) {
+    const CasePass *pass = with_values(builder, hoisted->pass, &values);
+    const CasePass *unmodified =
+        first->pass == hoisted->pass ? pass : with_values(builder, first->pass, &values);
+    if (!pass || !unmodified) {
         return false;
     }
-    LIST_EACH (const Plan, plan, plans) {
+    LIST_EACH (const VariantPlan, plan, plans) {
         LIST_ADD(arena, &probe->variants,
-                 plan == hoisted        ? variant_of(arena, plan->name, setup, steps)
-                 : plan == plans->items ? variant_of(arena, plan->name, unmodified, &(Steps){0})
+                 plan == hoisted        ? variant_of(arena, plan->name, pass, steps)
+                 : plan == plans->items ? variant_of(arena, plan->name, unmodified, &(RewriteSteps){0})
                                         : (Variant){plan->name});
     }
     builder->last_probe->probe = probe;
@@ -160,11 +161,11 @@ static bool add_probe(Builder *builder, const Plans *plans, const Plan *hoisted,
     return true;
 }
 
-static bool check_probe_count(Arena *arena, const Plans *plans, Error *error) {
+static bool check_probe_count(Arena *arena, const VariantPlans *plans, Error *error) {
     size_t room = MAX_HOISTED_CHECKS;
-    LIST_EACH (const Plan, plan, plans) {
-        Axes axes = hoisted_axes(arena, plan);
-        size_t probes = axes.count ? series_count(&axes) : 0;
+    LIST_EACH (const VariantPlan, plan, plans) {
+        SpaceAxes axes = hoisted_axes(arena, plan);
+        size_t probes = axes.count ? space_count(&axes) : 0;
         if (probes > room) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "the hoisted variants have more values to check than the limit of %d in all",
@@ -175,24 +176,24 @@ static bool check_probe_count(Arena *arena, const Plans *plans, Error *error) {
     return true;
 }
 
-bool plans_to_experiment(Arena *arena, const Shape *shape, const Plans *plans, uint32_t push_limit,
+bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *plans, uint32_t push_limit,
                          Experiment *experiment, Error *error) {
     if (!check_probe_count(arena, plans, error)) {
         return false;
     }
     *experiment = shape->experiment;
     Builder builder = {arena, shape, push_limit, experiment, .last_probe = experiment, .error = error};
-    LIST_EACH (const Plan, plan, plans) {
-        Steps steps = {0};
+    LIST_EACH (const VariantPlan, plan, plans) {
+        RewriteSteps steps = {0};
         if (!rewrite_for(&builder, plan, &steps)) {
             return false;
         }
-        Variant variant = variant_of(arena, plan->name, plan->setup, &steps);
+        Variant variant = variant_of(arena, plan->name, plan->pass, &steps);
         variant.note = note_for(arena, plan, &steps);
         LIST_ADD(arena, &experiment->variants, variant);
-        Axes axes = hoisted_axes(arena, plan);
-        for (size_t i = 0; axes.count && i < series_count(&axes); i++) {
-            if (!add_probe(&builder, plans, plan, &steps, series_at(arena, &axes, i))) {
+        SpaceAxes axes = hoisted_axes(arena, plan);
+        for (size_t i = 0; axes.count && i < space_count(&axes); i++) {
+            if (!add_probe(&builder, plans, plan, &steps, space_at(arena, &axes, i))) {
                 return false;
             }
         }
@@ -200,14 +201,14 @@ bool plans_to_experiment(Arena *arena, const Shape *shape, const Plans *plans, u
     return true;
 }
 
-static Form first_form(const Plan *plan) {
+static Form first_form(const VariantPlan *plan) {
     return plan->placements.count ? plan->placements.items[0].form : FORM_COUNT;
 }
 
-bool plans_try(Arena *arena, const Shape *shape, const Plans *plans, Error *error) {
-    Plans unlike = {0};
-    LIST_EACH (const Plan, plan, plans) {
-        if (plan == plans->items || plan->setup->program != plan[-1].setup->program ||
+bool plans_try(Arena *arena, const Shape *shape, const VariantPlans *plans, Error *error) {
+    VariantPlans unlike = {0};
+    LIST_EACH (const VariantPlan, plan, plans) {
+        if (plan == plans->items || plan->pass->shader != plan[-1].pass->shader ||
             first_form(plan) != first_form(plan - 1)) {
             LIST_ADD(arena, &unlike, *plan);
         }

@@ -6,12 +6,12 @@
 typedef LIST(Form) Forms;
 
 // FORM_COUNT when some varied keys are constants and others are pushed.
-static Form own_form(const Setup *setup) {
+static Form own_form(const CasePass *pass) {
     size_t constants = 0;
-    LIST_EACH (const Move, move, &setup->moves) {
+    LIST_EACH (const Move, move, &pass->moves) {
         constants += move->key.constant != NULL;
     }
-    return constants == setup->moves.count ? FORM_SPEC : constants ? FORM_COUNT : FORM_PUSH;
+    return constants == pass->moves.count ? FORM_SPEC : constants ? FORM_COUNT : FORM_PUSH;
 }
 
 static bool has_form(const Forms *forms, Form form) {
@@ -23,14 +23,14 @@ static bool has_form(const Forms *forms, Form form) {
     return false;
 }
 
-static bool read_forms(Arena *arena, const Recipe *recipe, Forms *forms, Error *error) {
-    Recipe named = recipe_top(arena, recipe, OPTION_FORMS);
-    LIST_EACH (const Given, given, &named) {
+static bool read_forms(Arena *arena, const OptionList *option_list, Forms *forms, Error *error) {
+    OptionList named = option_top(arena, option_list, OPTION_FORMS);
+    LIST_EACH (const OptionValue, given, &named) {
         Form form;
         if (!form_parse(given->value, &form, error)) {
             return FAIL_IN(error, given);
         }
-        if (!recipe_last(recipe, OPTION_VARY)) {
+        if (!option_last(option_list, OPTION_VARY)) {
             return REFUSE(error, given, "no value is named to move; add --vary KEY");
         }
         if (!has_form(forms, form)) {
@@ -46,12 +46,12 @@ static bool read_forms(Arena *arena, const Recipe *recipe, Forms *forms, Error *
 
 // In a case file --values may be meant for `advise`, but as a flag of `run` it is about a varied key.
 static bool check_values(Arena *arena, const Shape *shape, Error *error) {
-    LIST_EACH (const Setup, setup, &shape->setups) {
-        LIST_EACH (const Given, given, &setup->program->recipe) {
+    LIST_EACH (const CasePass, pass, &shape->passes) {
+        LIST_EACH (const OptionValue, given, &pass->shader->option_list) {
             Key key;
             if (given->option == OPTION_VALUES && given->origin.layer == LAYER_FLAGS &&
-                key_find(arena, &setup->interface, given->key, KEYS_ALL, &key, error) == KEY_FOUND &&
-                !setup_is_varied(setup, key)) {
+                key_find(arena, &pass->interface, given->key, KEYS_ALL, &key, error) == KEY_FOUND &&
+                !pass_is_varied(pass, key)) {
                 return REFUSE(error, given,
                               "the key is not varied; add it to --vary, or use --sweep to time each value");
             }
@@ -61,64 +61,65 @@ static bool check_values(Arena *arena, const Shape *shape, Error *error) {
 }
 
 // `form` is FORM_COUNT for the shader as it is.
-static void add_plan(Arena *arena, Plans *plans, const Setup *setup, Form form, bool names_tuning) {
-    Plan plan = {.setup = setup};
+static void add_plan(Arena *arena, VariantPlans *plans, const CasePass *pass, Form form, bool names_tuning) {
+    VariantPlan plan = {.pass = pass};
     StringList parts = {0};
-    if (setup->program->name) {
-        LIST_ADD(arena, &parts, setup->program->name);
+    if (pass->shader->name) {
+        LIST_ADD(arena, &parts, pass->shader->name);
     }
-    if (setup->moves.count) {
+    if (pass->moves.count) {
         LIST_ADD(arena, &parts, form == FORM_COUNT ? "original" : form_name(form));
     }
-    if (setup->tuning && names_tuning) {
-        LIST_ADD(arena, &parts, setup->tuning);
+    if (pass->tuning && names_tuning) {
+        LIST_ADD(arena, &parts, pass->tuning);
     }
     plan.name = parts.count ? text_join(arena, &parts, ",") : "original";
-    for (size_t i = 0; form != FORM_COUNT && i < setup->moves.count; i++) {
-        LIST_ADD(arena, &plan.placements, (Placement){setup->moves.items[i].key, form});
+    for (size_t i = 0; form != FORM_COUNT && i < pass->moves.count; i++) {
+        LIST_ADD(arena, &plan.placements, (Placement){pass->moves.items[i].key, form});
     }
     LIST_ADD(arena, plans, plan);
 }
 
 static bool tuning_varies(const Shape *shape) {
-    LIST_EACH (const Setup, setup, &shape->setups) {
-        if (setup->tuning && !text_equal(setup->tuning, shape->setups.items[0].tuning)) {
+    LIST_EACH (const CasePass, pass, &shape->passes) {
+        if (pass->tuning && !text_equal(pass->tuning, shape->passes.items[0].tuning)) {
             return true;
         }
     }
     return false;
 }
 
-// The setups from `first` to `end` are those of one program. One that has no varied key runs once, as it is.
-static void add_program(Arena *arena, Plans *plans, const Shape *shape, const Setup *first, const Setup *end,
-                        const Forms *forms) {
-    const Setup *baseline = shape->setups.items;
+// The passes from `first` to `end` are those of one shader. One that has no varied key runs once, as it is.
+static void add_shader(Arena *arena, VariantPlans *plans, const Shape *shape, const CasePass *first,
+                       const CasePass *end, const Forms *forms) {
+    const CasePass *baseline = shape->passes.items;
     bool names_tuning = tuning_varies(shape);
     if (first == baseline) {
         add_plan(arena, plans, baseline, own_form(baseline), names_tuning);
     }
     for (size_t i = 0; i < (first->moves.count ? forms->count : 1); i++) {
         Form form = first->moves.count ? forms->items[i] : own_form(first);
-        for (const Setup *setup = first; setup < end; setup++) {
-            if (setup != baseline || (!shape->baseline_is_extra && form != own_form(baseline))) {
-                add_plan(arena, plans, setup, form, names_tuning);
+        for (const CasePass *pass = first; pass < end; pass++) {
+            if (pass != baseline || (!shape->baseline_is_extra && form != own_form(baseline))) {
+                add_plan(arena, plans, pass, form, names_tuning);
             }
         }
     }
 }
 
-bool plans_for_run(Arena *arena, const Case *loaded, const Shape *shape, Plans *plans, Error *error) {
-    *plans = (Plans){0};
+bool plans_for_run(Arena *arena, const Case *loaded, const Shape *shape, VariantPlans *plans, Error *error) {
+    *plans = (VariantPlans){0};
     Forms forms = {0};
-    if (!read_forms(arena, &loaded->options.recipe, &forms, error) || !check_values(arena, shape, error)) {
+    if (!read_forms(arena, &loaded->options.option_list, &forms, error) ||
+        !check_values(arena, shape, error)) {
         return false;
     }
-    const Setup *last = shape->setups.items + shape->setups.count;
-    for (const Setup *first = shape->setups.items, *end = first; first < last; first = end) {
-        while (end < last && end->program == first->program) {
+    const CasePass *last = shape->passes.items + shape->passes.count;
+    for (const CasePass *first = shape->passes.items, *end = first; first < last; first = end) {
+        while (end < last && end->shader == first->shader) {
             end++;
         }
-        add_program(arena, plans, shape, first, end, &forms);
+        add_shader(arena, plans, shape, first, end, &forms);
     }
     return plans->count <= MAX_VARIANTS ||
            FAIL(error, EXIT_BAD_INPUT, "%zu variants are past the limit of %d; try fewer forms or values",

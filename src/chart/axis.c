@@ -44,7 +44,7 @@ static const char *tick_label(Arena *arena, double value, Unit unit) {
                                   : arena_format(arena, "%.10g%s", value, unit == UNIT_RATIO ? "×" : "");
 }
 
-static void add_tick(Arena *arena, Axis *axis, double value, Unit unit) {
+static void add_tick(Arena *arena, ChartAxis *axis, double value, Unit unit) {
     LIST_ADD(arena, &axis->ticks, (Tick){value, tick_label(arena, value, unit)});
 }
 
@@ -63,8 +63,8 @@ static int index_at_or_above(double value) {
     return index;
 }
 
-static Axis logarithmic(Arena *arena, Extent extent, Unit unit) {
-    Axis axis = {
+static ChartAxis logarithmic(Arena *arena, Extent extent, Unit unit) {
+    ChartAxis axis = {
         .low = extent.least_positive / 1.15, .high = fmax(extent.high, extent.least_positive) * 1.15, true};
     int first = index_at_or_above(axis.low);
     int last = index_at_or_above(axis.high) - 1;
@@ -81,7 +81,7 @@ static Axis logarithmic(Arena *arena, Extent extent, Unit unit) {
     return axis;
 }
 
-Axis axis_of_measurements(Arena *arena, const Numbers *values, Unit unit, bool log) {
+ChartAxis axis_of_measurements(Arena *arena, const Numbers *values, Unit unit, bool log) {
     Extent extent = extent_of(values);
     if (log) {
         return logarithmic(arena, extent, unit);
@@ -91,7 +91,7 @@ Axis axis_of_measurements(Arena *arena, const Numbers *values, Unit unit, bool l
     double step = round_number(index_at_or_above((high - low) / (USUAL_TICKS + 1)));
     int first = (int)floor(low / step + 1e-9);
     int last = (int)ceil(high / step - 1e-9);
-    Axis axis = {.low = first * step, .high = last * step};
+    ChartAxis axis = {.low = first * step, .high = last * step};
     for (int index = first; index <= last; index++) {
         add_tick(arena, &axis, index * step, unit);
     }
@@ -106,9 +106,10 @@ static double next_value(const Numbers *values, double after) {
     return next;
 }
 
-Axis axis_of_settings(Arena *arena, const Numbers *values, bool log) {
+ChartAxis axis_of_settings(Arena *arena, const Numbers *values, bool log) {
     Extent extent = extent_of(values);
-    Axis axis = {.low = extent.low, .high = extent.high, .log = log && extent.low >= 0 && extent.high > 0};
+    ChartAxis axis = {
+        .low = extent.low, .high = extent.high, .log = log && extent.low >= 0 && extent.high > 0};
     if (axis.log && extent.low == 0) {
         axis.low = extent.least_positive / fmax(2, pow(extent.high / extent.least_positive, 0.15));
     }
@@ -120,15 +121,15 @@ Axis axis_of_settings(Arena *arena, const Numbers *values, bool log) {
     return axis;
 }
 
-Axis axis_of_categories(Arena *arena, const StringList *names) {
-    Axis axis = {.low = -0.5, .high = (double)names->count - 0.5, .of_categories = true};
+ChartAxis axis_of_categories(Arena *arena, const StringList *names) {
+    ChartAxis axis = {.low = -0.5, .high = (double)names->count - 0.5, .of_categories = true};
     for (size_t i = 0; i < names->count; i++) {
         LIST_ADD(arena, &axis.ticks, (Tick){(double)i, names->items[i]});
     }
     return axis;
 }
 
-double axis_place(const Axis *axis, double value) {
+double axis_place(const ChartAxis *axis, double value) {
     if (axis->high <= axis->low) {
         return 0.5;
     }

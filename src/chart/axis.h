@@ -18,15 +18,15 @@ typedef struct {
     bool log;
     bool of_categories; // whole numbers from 0 stand for the ticks' labels
     LIST(Tick) ticks;   // rising; a drawing may leave out labels that would touch
-} Axis;
+} ChartAxis;
 
 // Holds the values, between round ticks. A linear axis starts at 0 or below.
-Axis axis_of_measurements(Arena *arena, const Numbers *values, Unit unit, bool log);
+ChartAxis axis_of_measurements(Arena *arena, const Numbers *values, Unit unit, bool log);
 
 // Has a tick at each value. On a logarithmic axis, 0 stands one step before the smallest other value.
-Axis axis_of_settings(Arena *arena, const Numbers *values, bool log);
+ChartAxis axis_of_settings(Arena *arena, const Numbers *values, bool log);
 
-Axis axis_of_categories(Arena *arena, const StringList *names);
+ChartAxis axis_of_categories(Arena *arena, const StringList *names);
 
 // From 0 to 1, whatever the value.
-double axis_place(const Axis *axis, double value);
+double axis_place(const ChartAxis *axis, double value);

@@ -28,23 +28,23 @@ const char svg_style[] =
     ".color4{color:#f0e442}.color5{color:#a5dcfb}.color6{color:#ccc}}\n";
 
 static void draw_wrapped(Canvas *canvas, const char *classes, const char *text, size_t letters) {
-    StringList lines = unicode_wrap(canvas->out->arena, text, letters);
+    StringList lines = utf8_wrap(canvas->out->arena, text, letters);
     for (size_t i = 0; i < MIN_OF(lines.count, (size_t)MOST_LINES); i++) {
         canvas->y += CANVAS_LINE;
         canvas_text(canvas, CANVAS_MARGIN, canvas->y, classes,
-                    unicode_shorten(canvas->out->arena, lines.items[i], letters));
+                    utf8_shorten(canvas->out->arena, lines.items[i], letters));
     }
 }
 
 static void draw(Text *out, const Chart *chart, const char *label, bool is_file) {
     const DeviceInfo *device = &chart->result->device;
     const char *source =
-        arena_format(out->arena, "%s, %s%s", word_device(device), word_driver(device),
+        arena_format(out->arena, "%s, %s%s", format_device(device), format_driver(device),
                      device->kind == DEVICE_SOFTWARE ? ": software, which tells nothing about GPUs" : "");
     Text body = {.arena = out->arena};
     Canvas canvas = {&body, .y = 8};
     draw_wrapped(&canvas, "title", chart->title, TITLE_LETTERS);
-    draw_wrapped(&canvas, "small faint", labelled(out->arena, label, source), SMALL_LETTERS);
+    draw_wrapped(&canvas, "small faint", format_labelled(out->arena, label, source), SMALL_LETTERS);
     canvas.y += 4;
     (chart->kind == CHART_LINES ? canvas_draw_lines : canvas_draw_rows)(&canvas, chart);
     canvas.y += 4;

@@ -1,7 +1,7 @@
 // Drawing a chart.
 #pragma once
 
-#include "report/figures.h"
+#include "chart/chart.h"
 
 // An element for a page that has svg_style. `label` names the result, and may be null.
 void svg_chart(Text *out, const Chart *chart, const char *label);

@@ -26,20 +26,20 @@ void canvas_close(Canvas *canvas) {
 }
 
 double canvas_text_width(const Canvas *canvas, const char *text) {
-    return CANVAS_LETTER * (double)unicode_width(unicode_printable(canvas->out->arena, text));
+    return CANVAS_LETTER * (double)utf8_width(utf8_printable(canvas->out->arena, text));
 }
 
 const char *canvas_fit_text(const Canvas *canvas, const char *text, double width) {
     Arena *arena = canvas->out->arena;
-    return unicode_shorten(arena, unicode_printable(arena, text), (size_t)fmax(1, width / CANVAS_LETTER));
+    return utf8_shorten(arena, utf8_printable(arena, text), (size_t)fmax(1, width / CANVAS_LETTER));
 }
 
-double canvas_x(const Canvas *canvas, const Axis *axis, double value) {
+double canvas_x(const Canvas *canvas, const ChartAxis *axis, double value) {
     return canvas->left + (canvas->right - canvas->left) * axis_place(axis, value);
 }
 
 // Returns the height that they take.
-static double draw_slanted_labels(Canvas *canvas, const Axis *axis) {
+static double draw_slanted_labels(Canvas *canvas, const ChartAxis *axis) {
     double longest = 0;
     double free_from = 0;
     LIST_EACH (const Tick, tick, &axis->ticks) {
@@ -58,7 +58,7 @@ static double draw_slanted_labels(Canvas *canvas, const Axis *axis) {
 }
 
 // The last label always stands; any other gives way to the one before it and to the last.
-static double draw_level_labels(Canvas *canvas, const Axis *axis) {
+static double draw_level_labels(Canvas *canvas, const ChartAxis *axis) {
     double free_from = 0;
     LIST_EACH (const Tick, tick, &axis->ticks) {
         const Tick *last = &axis->ticks.items[axis->ticks.count - 1];
@@ -74,7 +74,7 @@ static double draw_level_labels(Canvas *canvas, const Axis *axis) {
     return CANVAS_LINE + 1;
 }
 
-static bool labels_need_slant(const Canvas *canvas, const Axis *axis) {
+static bool labels_need_slant(const Canvas *canvas, const ChartAxis *axis) {
     LIST_EACH (const Tick, tick, &axis->ticks) {
         if (canvas_text_width(canvas, tick->label) * (double)axis->ticks.count >
             canvas->right - canvas->left) {
@@ -84,14 +84,14 @@ static bool labels_need_slant(const Canvas *canvas, const Axis *axis) {
     return false;
 }
 
-const char *canvas_axis_title(const Canvas *canvas, const Axis *axis, double width) {
+const char *canvas_axis_title(const Canvas *canvas, const ChartAxis *axis, double width) {
     const char *scale = axis->log ? " (log scale)" : "";
     return arena_format(canvas->out->arena, "%s%s",
                         canvas_fit_text(canvas, axis->title, width - canvas_text_width(canvas, scale)),
                         scale);
 }
 
-void canvas_x_axis(Canvas *canvas, const Axis *axis, bool with_grid) {
+void canvas_x_axis(Canvas *canvas, const ChartAxis *axis, bool with_grid) {
     LIST_EACH (const Tick, tick, &axis->ticks) {
         double x = canvas_x(canvas, axis, tick->value);
         canvas_line(canvas, x, with_grid ? canvas->top : canvas->bottom, x, canvas->bottom + 4,

@@ -1,7 +1,7 @@
 // What the drawings of all kinds of chart share. Lengths are SVG's user units, and y grows downwards.
 #pragma once
 
-#include "report/figures.h"
+#include "chart/chart.h"
 
 // Narrow, so that its text is still readable on a phone.
 enum { CANVAS_WIDTH = 520, CANVAS_MARGIN = 14, CANVAS_LINE = 18, CANVAS_LETTER = 8 };
@@ -24,11 +24,11 @@ void canvas_close(Canvas *canvas);
 double canvas_text_width(const Canvas *canvas, const char *text);
 const char *canvas_fit_text(const Canvas *canvas, const char *text, double width);
 
-double canvas_x(const Canvas *canvas, const Axis *axis, double value);
-const char *canvas_axis_title(const Canvas *canvas, const Axis *axis, double width);
+double canvas_x(const Canvas *canvas, const ChartAxis *axis, double value);
+const char *canvas_axis_title(const Canvas *canvas, const ChartAxis *axis, double width);
 
 // Ticks, labels and title under the data, and grid lines through it if asked. Moves `y` past them.
-void canvas_x_axis(Canvas *canvas, const Axis *axis, bool with_grid);
+void canvas_x_axis(Canvas *canvas, const ChartAxis *axis, bool with_grid);
 
 // Each starts at `y` and moves it on.
 void canvas_draw_lines(Canvas *canvas, const Chart *chart);

@@ -2,13 +2,14 @@
 
 #include "cli/output.h"
 #include "report/diff.h"
+#include "report/diff_report.h"
 #include "json/result.h"
 
 bool command_diff(Arena *arena, const Options *options, Error *error) {
     Result old;
     Result new;
-    if (!report_load_json(arena, options->operands.items[0], &old, error) ||
-        !report_load_json(arena, options->operands.items[1], &new, error) || !output_check(options, error)) {
+    if (!result_load(arena, options->operands.items[0], &old, error) ||
+        !result_load(arena, options->operands.items[1], &new, error) || !output_check(options, error)) {
         return false;
     }
     Diff diff = diff_results(arena, &old, &new, options->settings.threshold_percent);

@@ -7,9 +7,9 @@ bool command_help(Arena *arena, const Options *options, Error *error) {
     Text text = {.arena = arena};
     if (options->version) {
         text_add(&text, "unswitch %s\n", UNSWITCH_VERSION);
-    } else if (recipe_is_on(&options->recipe, OPTION_MAN)) {
+    } else if (option_is_on(&options->option_list, OPTION_MAN)) {
         help_man_page(&text);
-    } else if (recipe_is_on(&options->recipe, OPTION_COMPLETION)) {
+    } else if (option_is_on(&options->option_list, OPTION_COMPLETION)) {
         StringList names = {0};
         for (const Study *const *study = built_in_studies; *study; study++) {
             LIST_ADD(arena, &names, (*study)->name);

@@ -1,37 +1,39 @@
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "inspect/case_template.h"
 #include "inspect/document.h"
+#include "inspect/json.h"
 #include "options/case_yaml.h"
 #include "source/glsl.h"
 
 // Unlike `run`, which must not guess, it shows the first compute entry point where there are several.
-static bool load(Arena *arena, const Options *options, Program *program, Error *error) {
-    *program = (Program){.path = options->operands.items[0], .recipe = options->recipe};
-    Shader *shader = &program->shader;
-    if (case_file_is_named(program->path)) {
+static bool load(Arena *arena, const Options *options, CaseShader *shader, Error *error) {
+    *shader = (CaseShader){.path = options->operands.items[0], .option_list = options->option_list};
+    Shader *compiled = &shader->compiled;
+    if (case_file_is_named(shader->path)) {
         return FAIL(error, EXIT_BAD_INPUT, "inspect takes a shader, not a case file");
     }
-    if (!source_check_flags(&options->operands, &options->recipe, error) ||
-        !source_load(arena, program->path, &options->recipe, &shader->code, error)) {
+    if (!source_check_flags(&options->operands, &options->option_list, error) ||
+        !source_load(arena, shader->path, &options->option_list, &compiled->code, error)) {
         return false;
     }
     EntryPoints entries = {0};
-    shader->entry = recipe_text(&options->recipe, OPTION_ENTRY);
-    bool ok = shader->entry || spirv_entry_points(arena, shader->code, &entries, error);
+    compiled->entry = option_text(&options->option_list, OPTION_ENTRY);
+    bool ok = compiled->entry || spirv_entry_points(arena, compiled->code, &entries, error);
     LIST_EACH (const EntryPoint, entry, &entries) {
-        shader->entry = !shader->entry && entry->is_compute ? entry->name : shader->entry;
+        compiled->entry = !compiled->entry && entry->is_compute ? entry->name : compiled->entry;
     }
-    return (ok && spirv_interface(arena, shader, &program->interface, error)) ||
-           FAIL_AT(error, "%s: ", program->path);
+    return (ok && spirv_interface(arena, compiled, &shader->interface, error)) ||
+           FAIL_AT(error, "%s: ", shader->path);
 }
 
-static bool write_template(Arena *arena, const Options *options, const Program *program, Error *error) {
+static bool write_template(Arena *arena, const Options *options, const CaseShader *shader, Error *error) {
     if (options->format) {
         return FAIL(error, EXIT_BAD_INPUT, "--template prints YAML, and takes no --format");
     }
     Text text = {.arena = arena};
-    describe_template(&text, program);
+    inspect_case_template(&text, shader);
     LIST_EACH (const char *, path, &options->outputs) {
         if (!case_file_is_named(*path)) {
             return FAIL(error, EXIT_BAD_INPUT, "-o %s: the name of a case file ends in .yaml", *path);
@@ -48,20 +50,20 @@ static bool write_template(Arena *arena, const Options *options, const Program *
 }
 
 bool command_inspect(Arena *arena, const Options *options, Error *error) {
-    Program program;
-    if (!load(arena, options, &program, error)) {
+    CaseShader shader;
+    if (!load(arena, options, &shader, error)) {
         return false;
     }
-    if (recipe_is_on(&options->recipe, OPTION_TEMPLATE)) {
-        return write_template(arena, options, &program, error);
+    if (option_is_on(&options->option_list, OPTION_TEMPLATE)) {
+        return write_template(arena, options, &shader, error);
     }
     // With thousands of constants, either form takes as long to make as the module does to read.
     bool prints_json = text_equal(options->format, "json");
     Document document =
-        prints_json && !options->outputs.count ? (Document){0} : describe_document(arena, &program);
+        prints_json && !options->outputs.count ? (Document){0} : inspect_document(arena, &shader);
     Text json = {.arena = arena};
     if (prints_json || options->outputs.count) {
-        describe_json(&json, &program);
+        inspect_json(&json, &shader);
     }
     return output_document(options, &document, text_string(&json), error);
 }

@@ -6,7 +6,7 @@
 bool command_report(Arena *arena, const Options *options, Error *error) {
     Result *results = ARENA_NEW(arena, Result, options->operands.count);
     for (size_t i = 0; i < options->operands.count; i++) {
-        if (!report_load_json(arena, options->operands.items[i], &results[i], error)) {
+        if (!result_load(arena, options->operands.items[i], &results[i], error)) {
             return false;
         }
     }

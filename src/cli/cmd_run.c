@@ -3,10 +3,11 @@
 #include "cli/measurement.h"
 #include "cli/watch.h"
 #include "report/case_findings.h"
+#include "report/case_plots.h"
 
 static bool measure_shape(Arena *arena, Bench *bench, const Case *loaded, size_t index, Error *error) {
     Shape shape;
-    Plans plans;
+    VariantPlans plans;
     Experiment experiment;
     return case_open_shape(arena, loaded, index, &shape, error) &&
            plans_for_run(arena, loaded, &shape, &plans, error) &&
@@ -26,8 +27,9 @@ static bool measure_case(Bench *bench, const void *context, Error *error) {
             return false;
         }
     }
-    findings_add(bench_arena(bench), bench_result(bench), recipe_last(&loaded->options.recipe, OPTION_VARY));
-    findings_add_plots(bench_arena(bench), bench_result(bench));
+    case_findings_add(bench_arena(bench), bench_result(bench),
+                      option_last(&loaded->options.option_list, OPTION_VARY));
+    case_plots_add(bench_arena(bench), bench_result(bench));
     bench_publish(bench);
     return true;
 }
@@ -39,7 +41,7 @@ static bool run_once(Watch *watch, const Options *options, bool *watching, Error
     bool ok = case_load(&arena, options, watch_restart(watch), &loaded, error) &&
               measurement_run(&watch->latest.arena, &loaded.options, measure_case, &loaded,
                               &watch->latest.result, error);
-    *watching |= recipe_is_on(&loaded.options.recipe, OPTION_WATCH);
+    *watching |= option_is_on(&loaded.options.option_list, OPTION_WATCH);
     if (*watching) {
         watch_compare(watch, &loaded.options);
     }

@@ -13,7 +13,7 @@ static bool (*const commands[COMMAND_COUNT])(Arena *arena, const Options *option
 
 void print_error(const Error *error) {
     Arena arena = {0};
-    StringList lines = unicode_wrap(&arena, error->message, SIZE_MAX);
+    StringList lines = utf8_wrap(&arena, error->message, SIZE_MAX);
     fprintf(stderr, "unswitch: %s\n", text_join(&arena, &lines, "\n"));
     arena_free(&arena);
 }

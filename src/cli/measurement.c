@@ -41,7 +41,7 @@ static void send_news(void *context, const Result *result) {
     DROP_SENT(news.plots, sender->plots);
     Arena arena = {0};
     Text json = {.arena = &arena};
-    report_json(&json, &news);
+    result_to_json(&json, &news);
     worker_send_data(sender->link, text_string(&json));
     arena_free(&arena);
 }
@@ -50,7 +50,7 @@ static bool join_news(void *context, Bytes json, Error *error) {
     Measurement *measurement = context;
     Result *result = measurement->result;
     Result news;
-    if (!report_read_json(measurement->arena, json, &news, error)) {
+    if (!result_from_json(measurement->arena, json, &news, error)) {
         return FAIL(error, EXIT_DEVICE_FAILED, "the measuring process sent a damaged result: %s",
                     error->message);
     }

@@ -4,9 +4,13 @@
 #include <string.h>
 
 #include "base/os.h"
-#include "case/words.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "render/html.h"
-#include "report/export.h"
+#include "render/markdown.h"
+#include "render/terminal.h"
+#include "report/export_csv.h"
+#include "report/export_gbench.h"
 #include "report/html_page.h"
 #include "json/result.h"
 
@@ -26,9 +30,9 @@ static const struct {
 typedef struct {
     const char *path; // null: standard output
     Format format;
-} Destination;
+} OutputDestination;
 
-typedef LIST(Destination) Destinations;
+typedef LIST(OutputDestination) OutputDestinations;
 
 // A report, or else a document with its JSON.
 typedef struct {
@@ -49,7 +53,7 @@ static Format format_by_name(const char *name) {
 
 static bool format_of_file(const char *path, Format *format, Error *error) {
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        if (words_has_ending(path, endings[i].ending)) {
+        if (path_has_ending(path, endings[i].ending)) {
             *format = endings[i].format;
             return true;
         }
@@ -77,20 +81,20 @@ static bool can_hold(const Options *options, Format format, Error *error) {
 }
 
 // Files come first, so that a reader of standard output that stops early cannot hold them up.
-static bool find_destinations(Arena *arena, const Options *options, Destinations *destinations,
+static bool find_destinations(Arena *arena, const Options *options, OutputDestinations *destinations,
                               Error *error) {
     Format chosen = format_by_name(options->format);
     if (!can_hold(options, chosen, error)) {
         return false;
     }
     for (size_t i = 0; i < options->outputs.count; i++) {
-        Destination file = {options->outputs.items[i]};
+        OutputDestination file = {options->outputs.items[i]};
         if (!format_of_file(file.path, &file.format, error) || !can_hold(options, file.format, error)) {
             return false;
         }
         LIST_ADD(arena, destinations, file);
     }
-    LIST_ADD(arena, destinations, (Destination){NULL, chosen});
+    LIST_ADD(arena, destinations, (OutputDestination){NULL, chosen});
     return true;
 }
 
@@ -106,7 +110,7 @@ static bool spares_operands(const Options *options, const char *path, Error *err
 
 bool output_check(const Options *options, Error *error) {
     Arena arena = {0};
-    Destinations destinations = {0};
+    OutputDestinations destinations = {0};
     bool fine = find_destinations(&arena, options, &destinations, error);
     for (size_t i = 0; fine && i < options->outputs.count; i++) {
         const char *path = options->outputs.items[i];
@@ -126,7 +130,7 @@ static TerminalStyle terminal_style(void) {
     return (TerminalStyle){wanted && os_is_terminal(stdout), os_terminal_columns(stdout)};
 }
 
-static void render_document(Text *out, const Document *document, Destination destination) {
+static void render_document(Text *out, const Document *document, OutputDestination destination) {
     if (destination.format == FORMAT_HTML) {
         document_to_html(out, document);
     } else if (destination.format == FORMAT_MARKDOWN) {
@@ -136,7 +140,7 @@ static void render_document(Text *out, const Document *document, Destination des
     }
 }
 
-static void render_report(Text *out, const Report *report, Destination destination) {
+static void render_report(Text *out, const Report *report, OutputDestination destination) {
     switch (destination.format) {
     case FORMAT_TABLE:
     case FORMAT_MARKDOWN: {
@@ -151,7 +155,7 @@ static void render_report(Text *out, const Report *report, Destination destinati
         page_html(out, report);
         break;
     case FORMAT_JSON:
-        report_json(out, report->results);
+        result_to_json(out, report->results);
         break;
     case FORMAT_CSV:
         export_csv(out, report->results, report->count);
@@ -162,7 +166,7 @@ static void render_report(Text *out, const Report *report, Destination destinati
     }
 }
 
-static bool deliver(const Answer *answer, Destination destination, Error *error) {
+static bool deliver(const Answer *answer, OutputDestination destination, Error *error) {
     Arena arena = {0};
     Text text = {.arena = &arena};
     if (answer->document && destination.format == FORMAT_JSON) {
@@ -194,7 +198,7 @@ static bool write_plots(Arena *arena, const char *folder, const Report *report, 
 
 static bool deliver_everywhere(const Options *options, const Answer *answer, Error *error) {
     Arena arena = {0};
-    Destinations destinations = {0};
+    OutputDestinations destinations = {0};
     StringList failures = {0};
     bool found = find_destinations(&arena, options, &destinations, error);
     Error failure;
@@ -223,5 +227,5 @@ bool output_document(const Options *options, const Document *document, const cha
 }
 
 bool output_to_terminal(const Document *document, Error *error) {
-    return deliver(&(Answer){.document = document}, (Destination){NULL, FORMAT_TABLE}, error);
+    return deliver(&(Answer){.document = document}, (OutputDestination){NULL, FORMAT_TABLE}, error);
 }

@@ -4,14 +4,17 @@
 #include "base/utf8.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "render/terminal.h"
 #include "report/diff.h"
+#include "report/diff_report.h"
 
 enum { POLL_MS = 100 };
 
 static void print_changes(Watch *watch, const Options *options) {
     Arena arena = {0};
-    double threshold = recipe_last(&options->recipe, OPTION_THRESHOLD) ? options->settings.threshold_percent
-                                                                       : DIFF_THRESHOLD_PERCENT;
+    double threshold = option_last(&options->option_list, OPTION_THRESHOLD)
+                           ? options->settings.threshold_percent
+                           : DIFF_THRESHOLD_PERCENT;
     Diff diff = diff_results(&arena, &watch->previous.result, &watch->latest.result, threshold);
     Document document = {.arena = &arena};
     document_add(&document, (Block){BLOCK_HEADING, .text = "Compared with the run before"});
@@ -60,7 +63,7 @@ bool watch_wait(Watch *watch, Error *error) {
     if (os_interrupted()) {
         return FAIL(error, EXIT_INTERRUPTED, "interrupted");
     }
-    fprintf(stderr, "%s changed.\n\n", unicode_printable(watch->files.arena, saved));
+    fprintf(stderr, "%s changed.\n\n", utf8_printable(watch->files.arena, saved));
     return true;
 }
 

@@ -39,20 +39,19 @@ static double typical_magnitude(ScalarType type, Bytes reference) {
     return kept ? magnitudes[(kept - 1) / 4] : 0;
 }
 
-Comparison comparison_start(ScalarType type, Tolerance tolerance, Bytes reference) {
-    Comparison comparison = {.type = type};
+OutputDiff output_diff_start(ScalarType type, Tolerance tolerance, Bytes reference) {
+    OutputDiff diff = {.type = type};
     if (scalar_is_float(type)) {
         double usual = type == SCALAR_F16 ? 4e-3 : type == SCALAR_F32 ? 1e-5 : 1e-12;
-        comparison.rtol = tolerance.has_rtol ? tolerance.rtol : usual;
+        diff.rtol = tolerance.has_rtol ? tolerance.rtol : usual;
         // Capped, so that a loose rtol stays relative.
-        comparison.atol = tolerance.has_atol
-                              ? tolerance.atol
-                              : fmin(comparison.rtol, usual) * typical_magnitude(type, reference);
+        diff.atol =
+            tolerance.has_atol ? tolerance.atol : fmin(diff.rtol, usual) * typical_magnitude(type, reference);
     }
-    return comparison;
+    return diff;
 }
 
-static bool floats_agree(Comparison *comparison, Difference pair) {
+static bool floats_agree(OutputDiff *diff, Difference pair) {
     double actual = scalar_to_double(pair.actual);
     double expected = scalar_to_double(pair.expected);
     if (isnan(actual) && isnan(expected)) {
@@ -62,37 +61,36 @@ static bool floats_agree(Comparison *comparison, Difference pair) {
     if (!isfinite(error)) {
         return false;
     }
-    comparison->max_error = MAX_OF(comparison->max_error, error);
-    return error <= comparison->atol + comparison->rtol * fabs(expected);
+    diff->max_error = MAX_OF(diff->max_error, error);
+    return error <= diff->atol + diff->rtol * fabs(expected);
 }
 
-static void compare_each(Comparison *comparison, uint64_t first, const void *actual, const void *expected,
+static void compare_each(OutputDiff *diff, uint64_t first, const void *actual, const void *expected,
                          size_t count) {
-    ScalarType type = comparison->type;
+    ScalarType type = diff->type;
     size_t size = scalar_size(type);
     for (size_t i = 0; i < count; i++) {
         Difference pair = {
             first + i, {type, element_load(actual, i, size)}, {type, element_load(expected, i, size)}};
-        if (pair.actual.bits == pair.expected.bits ||
-            (scalar_is_float(type) && floats_agree(comparison, pair))) {
+        if (pair.actual.bits == pair.expected.bits || (scalar_is_float(type) && floats_agree(diff, pair))) {
             continue;
         }
         if (!scalar_is_float(type) && !fill_is_poison(pair.actual, pair.index)) {
             double error = fabs(scalar_to_double(pair.actual) - scalar_to_double(pair.expected));
-            comparison->max_error = MAX_OF(comparison->max_error, error);
+            diff->max_error = MAX_OF(diff->max_error, error);
         }
-        if (comparison->differing < SHOWN_DIFFERENCES) {
-            comparison->first[comparison->differing] = pair;
+        if (diff->differing < SHOWN_DIFFERENCES) {
+            diff->first[diff->differing] = pair;
         }
-        comparison->differing++;
+        diff->differing++;
     }
 }
 
 // The usual case, in loops that vectorize: all pass, by a margin that covers this loop's own rounding.
 // Non-negative floats order as their bits do, and compilers will vectorize only an integer maximum.
-static bool f32_all_pass(Comparison *comparison, const float *actual, const float *expected, size_t count) {
-    float rtol = (float)fmin(comparison->rtol * 0.999, 0.5);
-    float atol = (float)fmin(comparison->atol * 0.999, 1e30);
+static bool f32_all_pass(OutputDiff *diff, const float *actual, const float *expected, size_t count) {
+    float rtol = (float)fmin(diff->rtol * 0.999, 0.5);
+    float atol = (float)fmin(diff->atol * 0.999, 1e30);
     int32_t largest = 0;
     int32_t failures = 0;
     for (size_t i = 0; i < count; i++) {
@@ -106,36 +104,35 @@ static bool f32_all_pass(Comparison *comparison, const float *actual, const floa
     if (failures || !isfinite(error)) {
         return false;
     }
-    comparison->max_error = MAX_OF(comparison->max_error, error);
+    diff->max_error = MAX_OF(diff->max_error, error);
     return true;
 }
 
-static bool f64_all_pass(Comparison *comparison, const double *actual, const double *expected, size_t count) {
+static bool f64_all_pass(OutputDiff *diff, const double *actual, const double *expected, size_t count) {
     double largest = 0;
     size_t failures = 0;
     for (size_t i = 0; i < count; i++) {
         double error = fabs(actual[i] - expected[i]);
         largest = MAX_OF(largest, error);
-        failures +=
-            !(error <= comparison->atol + comparison->rtol * fabs(expected[i]) && error < (double)INFINITY);
+        failures += !(error <= diff->atol + diff->rtol * fabs(expected[i]) && error < (double)INFINITY);
     }
-    comparison->max_error = failures ? comparison->max_error : MAX_OF(comparison->max_error, largest);
+    diff->max_error = failures ? diff->max_error : MAX_OF(diff->max_error, largest);
     return failures == 0;
 }
 
-void comparison_add(Comparison *comparison, uint64_t first, const void *actual, const void *expected,
-                    size_t count) {
+void output_diff_add(OutputDiff *diff, uint64_t first, const void *actual, const void *expected,
+                     size_t count) {
     enum { BLOCK = 4096 };
-    size_t size = scalar_size(comparison->type);
+    size_t size = scalar_size(diff->type);
     for (size_t done = 0; done < count; done += BLOCK) {
         size_t length = MIN_OF(count - done, (size_t)BLOCK);
         const void *a = (const uint8_t *)actual + done * size;
         const void *e = (const uint8_t *)expected + done * size;
         bool passed = memcmp(a, e, length * size) == 0 ||
-                      (comparison->type == SCALAR_F32 && f32_all_pass(comparison, a, e, length)) ||
-                      (comparison->type == SCALAR_F64 && f64_all_pass(comparison, a, e, length));
+                      (diff->type == SCALAR_F32 && f32_all_pass(diff, a, e, length)) ||
+                      (diff->type == SCALAR_F64 && f64_all_pass(diff, a, e, length));
         if (!passed) {
-            compare_each(comparison, first + done, a, e, length);
+            compare_each(diff, first + done, a, e, length);
         }
     }
 }
@@ -146,14 +143,14 @@ static const char *describe_value(Arena *arena, Scalar value, uint64_t index) {
                                                                        : scalar_format(arena, value);
 }
 
-const char *comparison_describe(Arena *arena, const Comparison *comparison, uint64_t count) {
+const char *output_diff_describe(Arena *arena, const OutputDiff *diff, uint64_t count) {
     Text text = {.arena = arena};
-    text_add(&text, "%" PRIu64 " of %" PRIu64 " elements differ", comparison->differing, count);
-    if (scalar_is_float(comparison->type)) {
-        text_add(&text, " (rtol %.3g, atol %.3g)", comparison->rtol, comparison->atol);
+    text_add(&text, "%" PRIu64 " of %" PRIu64 " elements differ", diff->differing, count);
+    if (scalar_is_float(diff->type)) {
+        text_add(&text, " (rtol %.3g, atol %.3g)", diff->rtol, diff->atol);
     }
-    for (size_t i = 0; i < MIN_OF(comparison->differing, (uint64_t)SHOWN_DIFFERENCES); i++) {
-        const Difference *pair = &comparison->first[i];
+    for (size_t i = 0; i < MIN_OF(diff->differing, (uint64_t)SHOWN_DIFFERENCES); i++) {
+        const Difference *pair = &diff->first[i];
         text_add(&text, "\n[%" PRIu64 "] is %s, expected %s", pair->index,
                  describe_value(arena, pair->actual, pair->index),
                  describe_value(arena, pair->expected, pair->index));

@@ -17,19 +17,19 @@ typedef struct {
     uint64_t differing;
     double max_error; // the largest finite one, among the elements that pass too
     Difference first[SHOWN_DIFFERENCES];
-} Comparison;
+} OutputDiff;
 
 // The default rtol is 4e-3 for f16, 1e-5 for f32 and 1e-12 for f64. The default atol is rtol times a typical
 // magnitude of `reference`: a fixed one would pass anything in an output of tiny values, such as a softmax.
-Comparison comparison_start(ScalarType type, Tolerance tolerance, Bytes reference);
+OutputDiff output_diff_start(ScalarType type, Tolerance tolerance, Bytes reference);
 
 // Compares `count` elements, of which the first has the index `first`. An infinity equals only itself. A NaN
 // equals any NaN, except that poison equals only poison.
-void comparison_add(Comparison *comparison, uint64_t first, const void *actual, const void *expected,
-                    size_t count);
+void output_diff_add(OutputDiff *diff, uint64_t first, const void *actual, const void *expected,
+                     size_t count);
 
 // "12 of 4096 elements differ (rtol 1e-05, atol 2e-06)", then a line for each of the first ones.
-const char *comparison_describe(Arena *arena, const Comparison *comparison, uint64_t count);
+const char *output_diff_describe(Arena *arena, const OutputDiff *diff, uint64_t count);
 
 // For looking at SAMPLED_ELEMENTS of a buffer's elements, or at all if there are no more.
 enum { SAMPLED_ELEMENTS = 1024 };

@@ -8,13 +8,13 @@
 typedef struct {
     void *data;
     size_t size; // of an element
-} Keys;
+} SortKeys;
 
-static uint64_t key_at(Keys keys, size_t index) {
+static uint64_t key_at(SortKeys keys, size_t index) {
     return element_load(keys.data, index, keys.size);
 }
 
-static void insertion_sort(Keys keys, size_t start, size_t end) {
+static void insertion_sort(SortKeys keys, size_t start, size_t end) {
     for (size_t i = start + 1; i < end; i++) {
         uint64_t moving = key_at(keys, i);
         size_t place = i;
@@ -26,7 +26,7 @@ static void insertion_sort(Keys keys, size_t start, size_t end) {
 }
 
 // Radix sort from the highest byte: each key is swapped straight into its byte's bucket.
-static void sort_by_byte(Keys keys, size_t start, size_t end, size_t shift) {
+static void sort_by_byte(SortKeys keys, size_t start, size_t end, size_t shift) {
     if (end - start < 48) {
         insertion_sort(keys, start, end);
         return;
@@ -57,7 +57,7 @@ static void sort_by_byte(Keys keys, size_t start, size_t end, size_t shift) {
 
 // Elements become keys that order as unsigned numbers, and are turned back afterwards. A NaN loses its sign.
 void sort_elements(ScalarType type, void *elements, size_t count) {
-    Keys keys = {elements, scalar_size(type)};
+    SortKeys keys = {elements, scalar_size(type)};
     bool is_float = scalar_is_float(type);
     uint64_t sign = is_float || scalar_is_signed(type) ? (uint64_t)1 << (8 * keys.size - 1) : 0;
     uint64_t infinity = is_float ? scalar_from_double(type, (double)INFINITY).bits : 0;

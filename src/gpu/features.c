@@ -94,7 +94,7 @@ static bool takes_spirv_version(const Physical *physical, uint32_t version, Erro
                                                  minor, vulkan_minor, offered_minor, offered_minor);
 }
 
-bool features_add_for_shader(FeatureSet *set, const Physical *physical, const ShaderNeeds *needs,
+bool features_add_for_shader(FeatureSet *set, const Physical *physical, const ShaderRequirements *needs,
                              Error *why_not) {
     bool ok = takes_spirv_version(physical, needs->spirv_version, why_not);
     LIST_EACH (const uint32_t, capability, &needs->capabilities) {

@@ -13,7 +13,7 @@ bool features_offered(const Physical *physical, uint32_t need);
 
 // Both add to the set, or name what the device or this build lacks.
 bool features_add(FeatureSet *set, const Physical *physical, uint32_t need, Error *why_not);
-bool features_add_for_shader(FeatureSet *set, const Physical *physical, const ShaderNeeds *needs,
+bool features_add_for_shader(FeatureSet *set, const Physical *physical, const ShaderRequirements *needs,
                              Error *why_not);
 
 bool features_contain(const FeatureSet *set, const FeatureSet *part);

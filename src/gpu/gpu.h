@@ -63,7 +63,7 @@ GpuPipeline *gpu_pipeline(Gpu *gpu, const Dispatch *dispatch, bool robust, Error
 // Does nothing when it is built already.
 bool gpu_pipeline_build(Gpu *gpu, GpuPipeline *pipeline, Error *error);
 
-const ShaderNeeds *gpu_pipeline_needs(const GpuPipeline *pipeline); // of all its stages
+const ShaderRequirements *gpu_pipeline_requirements(const GpuPipeline *pipeline); // of all its stages
 PipelineFacts *gpu_pipeline_facts(GpuPipeline *pipeline);
 
 // ---- Buffers, in the device's own memory

@@ -53,7 +53,7 @@ struct GpuPipeline {
     bool robust;
 
     StringList entries; // of the stages
-    ShaderNeeds needs;
+    ShaderRequirements needs;
     uint32_t subgroup_size; // that is required of the driver; 0: none
     bool full_subgroups;
     PipelineFacts facts;
@@ -69,7 +69,7 @@ struct GpuPipeline {
 #define INSTALL_A_DRIVER \
     "Install your GPU's Vulkan driver, or lavapipe to run on the CPU (Debian: mesa-vulkan-drivers)."
 
-// result.c: reports a failed call by its name and its result's.
+// vk_error.c: reports a failed call by its name and its result's.
 bool vulkan_succeeded(VkResult result, const char *function, Error *error);
 #define VULKAN(error, function, ...) vulkan_succeeded(function(__VA_ARGS__), #function, error)
 
@@ -109,7 +109,7 @@ bool ray_tracing_create(Gpu *gpu, const GpuPipeline *pipeline, const VkPipelineS
                         VkPipelineCreateFlags flags, VkPipeline *handle, Error *error);
 bool ray_tracing_make_shader_table(Gpu *gpu, GpuPipeline *pipeline, Error *error);
 
-// statistics.c
+// pipeline_statistics.c
 bool statistics_read(Gpu *gpu, VkPipeline captured, Params *statistics, Error *error);
 
 // submit.c
@@ -117,6 +117,6 @@ bool submit_open(Gpu *gpu, Error *error);
 void submit_close(Gpu *gpu);
 void record_full_barrier(Gpu *gpu);
 
-// work.c: the two halves of recording a work, so that a timestamp can stand between them.
+// record.c: the two halves of recording a work, so that a timestamp can stand between them.
 void work_bind_first(Gpu *gpu, const GpuWork *work);
 void work_dispatch(Gpu *gpu, const GpuWork *work);

@@ -10,7 +10,7 @@ static bool within(uint64_t value, uint64_t limit, const char *what, Error *why_
                 what, limit);
 }
 
-static bool resources_fit(const DeviceLimits *limits, const ShaderNeeds *needs, Error *why_not) {
+static bool resources_fit(const DeviceLimits *limits, const ShaderRequirements *needs, Error *why_not) {
     uint64_t sets = 0;
     uint64_t uniform_buffers = 0;
     LIST_EACH (const NeededBuffer, buffer, &needs->buffers) {
@@ -29,12 +29,12 @@ static bool resources_fit(const DeviceLimits *limits, const ShaderNeeds *needs, 
                   why_not);
 }
 
-static uint64_t workgroup_threads(const ShaderNeeds *needs) {
+static uint64_t workgroup_threads(const ShaderRequirements *needs) {
     return (uint64_t)needs->workgroup_size[0] * needs->workgroup_size[1] * needs->workgroup_size[2];
 }
 
-static bool workgroups_fit(const DeviceLimits *limits, const ShaderNeeds *needs, const Dispatch *dispatch,
-                           Error *why_not) {
+static bool workgroups_fit(const DeviceLimits *limits, const ShaderRequirements *needs,
+                           const Dispatch *dispatch, Error *why_not) {
     static const char *const threads[] = {"threads in a workgroup's x", "threads in a workgroup's y",
                                           "threads in a workgroup's z"};
     static const char *const groups[] = {"workgroups in the grid's x", "workgroups in the grid's y",
@@ -87,7 +87,7 @@ static bool rays_fit(const Physical *physical, const Dispatch *dispatch, Error *
     return within(rays, physical->ray_tracing.maxRayDispatchInvocationCount, "rays in a launch", why_not);
 }
 
-static bool floats_fit(const Physical *physical, const ShaderNeeds *needs, Error *why_not) {
+static bool floats_fit(const Physical *physical, const ShaderRequirements *needs, Error *why_not) {
     const VkPhysicalDeviceFloatControlsProperties *device = &physical->float_controls;
 #define CONTROL(name)                                                           \
     {                                                                           \
@@ -113,7 +113,7 @@ static bool floats_fit(const Physical *physical, const ShaderNeeds *needs, Error
 
 bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, Error *why_not) {
     const Physical *physical = &gpu->physical;
-    const ShaderNeeds *needs = &pipeline->needs;
+    const ShaderRequirements *needs = &pipeline->needs;
     FeatureSet features = gpu->wanted;
     bool ok = features_add_for_shader(&features, physical, needs, why_not) &&
               floats_fit(physical, needs, why_not) && resources_fit(&physical->info.limits, needs, why_not) &&

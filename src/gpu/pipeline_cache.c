@@ -47,7 +47,7 @@ static bool same_pipeline(const GpuPipeline *a, const GpuPipeline *b) {
     return same;
 }
 
-static void merge_needs(Arena *arena, ShaderNeeds *all, const ShaderNeeds *stage) {
+static void merge_needs(Arena *arena, ShaderRequirements *all, const ShaderRequirements *stage) {
     all->spirv_version = MAX_OF(all->spirv_version, stage->spirv_version);
     all->push_bytes = MAX_OF(all->push_bytes, stage->push_bytes);
     LIST_EACH (const uint32_t, capability, &stage->capabilities) {
@@ -72,8 +72,8 @@ static void merge_needs(Arena *arena, ShaderNeeds *all, const ShaderNeeds *stage
 }
 
 static bool add_stage(Gpu *gpu, GpuPipeline *pipeline, Shader shader, Error *error) {
-    ShaderNeeds needs;
-    if (!spirv_needs(&gpu->arena, &shader, &needs, error)) {
+    ShaderRequirements needs;
+    if (!spirv_requirements(&gpu->arena, &shader, &needs, error)) {
         return false;
     }
     if (pipeline->stages.count == 0) {
@@ -88,7 +88,7 @@ static bool add_stage(Gpu *gpu, GpuPipeline *pipeline, Shader shader, Error *err
     return true;
 }
 
-static bool uses_cooperative_matrices(const ShaderNeeds *needs) {
+static bool uses_cooperative_matrices(const ShaderRequirements *needs) {
     LIST_EACH (const uint32_t, capability, &needs->capabilities) {
         if (*capability == NEED_COOPERATIVE_MATRIX) {
             return true;
@@ -100,7 +100,7 @@ static bool uses_cooperative_matrices(const ShaderNeeds *needs) {
 // From SPIR-V 1.6 a driver may pick a subgroup size for each pipeline, which would make variants differ in
 // more than the user changed. So the usual size is required of it.
 static void settle_subgroups(const DeviceInfo *info, GpuPipeline *pipeline) {
-    const ShaderNeeds *needs = &pipeline->needs;
+    const ShaderRequirements *needs = &pipeline->needs;
     uint32_t size = pipeline->asked_subgroup_size ? pipeline->asked_subgroup_size : info->subgroup_size;
     if (!info->has_subgroup_size_control || !needs->is_compute) {
         pipeline->subgroup_size = size == info->subgroup_size ? 0 : size;
@@ -144,7 +144,7 @@ GpuPipeline *gpu_pipeline(Gpu *gpu, const Dispatch *dispatch, bool robust, Error
     return found;
 }
 
-const ShaderNeeds *gpu_pipeline_needs(const GpuPipeline *pipeline) {
+const ShaderRequirements *gpu_pipeline_requirements(const GpuPipeline *pipeline) {
     return &pipeline->needs;
 }
 

@@ -1,10 +1,12 @@
+#include "inspect/case_template.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "base/utf8.h"
 #include "case/resources.h"
-#include "case/words.h"
 #include "inspect/document.h"
 #include "model/format.h"
 #include "json/values.h"
@@ -13,7 +15,7 @@ enum { COMMENT_COLUMN = 34 };
 
 // A JSON string is a YAML string.
 static const char *quoted(Arena *arena, const char *text) {
-    bool is_plain = *text && *text != '-' && !words_equal_any_case(text, "null");
+    bool is_plain = *text && *text != '-' && !text_equal_any_case(text, "null");
     for (const char *letter = text; *letter; letter++) {
         is_plain &= isalnum((unsigned char)*letter) || strchr("_./-", *letter);
     }
@@ -29,7 +31,7 @@ static const char *quoted(Arena *arena, const char *text) {
 }
 
 static void add_line(Text *out, const char *line, const char *comment) {
-    text_add(out, "%-*s # %s\n", COMMENT_COLUMN, line, unicode_printable(out->arena, comment));
+    text_add(out, "%-*s # %s\n", COMMENT_COLUMN, line, utf8_printable(out->arena, comment));
 }
 
 static void add_blank(Text *out, const char *key, const char *comment) {
@@ -37,16 +39,16 @@ static void add_blank(Text *out, const char *key, const char *comment) {
 }
 
 // How the shader was named and compiled on the command line.
-static void add_shader(Text *out, const Program *program) {
+static void add_shader(Text *out, const CaseShader *shader) {
     Arena *arena = out->arena;
-    text_add(out, "shader: %s\n", quoted(arena, program->path));
+    text_add(out, "shader: %s\n", quoted(arena, shader->path));
     for (OptionId option = OPTION_DEFINE; option < OPTION_ENTRY; option++) {
-        Recipe values = recipe_all(arena, &program->recipe, option);
+        OptionList values = option_all(arena, &shader->option_list, option);
         if (values.count && option_table[option].syntax == SYNTAX_ONE) {
-            text_add(out, "%s: %s\n", option_key(option), quoted(arena, recipe_text(&values, option)));
+            text_add(out, "%s: %s\n", option_key(option), quoted(arena, option_text(&values, option)));
             continue;
         }
-        LIST_EACH (const Given, given, &values) {
+        LIST_EACH (const OptionValue, given, &values) {
             const char *argument = given->key && given->value
                                        ? arena_format(arena, "%s=%s", given->key, given->value)
                                    : given->key ? given->key
@@ -56,8 +58,8 @@ static void add_shader(Text *out, const Program *program) {
                      quoted(arena, argument));
         }
     }
-    if (program->interface.entries.count > 1) {
-        text_add(out, "entry: %s\n", quoted(arena, program->interface.entry));
+    if (shader->interface.entries.count > 1) {
+        text_add(out, "entry: %s\n", quoted(arena, shader->interface.entry));
     }
 }
 
@@ -110,7 +112,7 @@ static void add_buffers(Text *out, const ShaderInterface *interface) {
     LIST_EACH (const Binding, binding, &interface->bindings) {
         if (binding->used && !buffers_is_asked_by_member(binding)) {
             const char *quote = binding->slot.set ? "\"" : ""; // or other readers of YAML take 1.10 for 1.1
-            add_line(out, arena_format(arena, "  %s%s%s:", quote, word_slot(arena, binding->slot), quote),
+            add_line(out, arena_format(arena, "  %s%s%s:", quote, format_slot(arena, binding->slot), quote),
                      arena_format(arena, "%s%s%s, such as %s:1M%s", binding->name ? binding->name : "",
                                   binding->name ? ": " : "", buffers_role(binding),
                                   scalar_type_name(binding->type),
@@ -139,11 +141,11 @@ static void add_comparisons(Text *out, const ShaderInterface *interface) {
     add_line(out, arena_format(arena, "# sweep: {%s: [1, 2]}", movable), "an experiment for each value");
 }
 
-void describe_template(Text *out, const Program *program) {
-    const ShaderInterface *interface = &program->interface;
+void inspect_case_template(Text *out, const CaseShader *shader) {
+    const ShaderInterface *interface = &shader->interface;
     const uint32_t *size = interface->workgroup_size;
     text_add(out, "# Fill in the blanks, then give this file to `unswitch run`. Paths are relative to it.\n");
-    add_shader(out, program);
+    add_shader(out, shader);
     add_constants(out, interface);
     add_blocks(out, interface);
     add_buffers(out, interface);

@@ -1,7 +1,7 @@
 #include "inspect/document.h"
 
+#include "base/text.h"
 #include "case/resources.h"
-#include "case/words.h"
 #include "model/format.h"
 #include "spirv/requirements.h"
 
@@ -19,7 +19,7 @@ const char *describe_defaults(Arena *arena, const SpecConstant *constant) {
     LIST_EACH (const Scalar, value, &constant->defaults) {
         LIST_ADD(arena, &defaults, scalar_format(arena, *value));
     }
-    return words_list(arena, &defaults, "or");
+    return text_list(arena, &defaults, "or");
 }
 
 const char *describe_version(Arena *arena, const ShaderInterface *interface) {
@@ -79,7 +79,7 @@ static void add_facts(Document *document, const ShaderInterface *interface) {
              interface->shared_bytes ? text_size(arena, interface->shared_bytes) : "");
     add_fact(document, "Capabilities", text_join(arena, &capabilities, ", "));
     add_fact(document, "Extensions", text_join(arena, &interface->extensions, ", "));
-    add_fact(document, "Cannot be run yet, since it uses", words_list(arena, &interface->unsupported, "and"));
+    add_fact(document, "Cannot be run yet, since it uses", text_list(arena, &interface->unsupported, "and"));
 }
 
 static void add_section(Document *document, const char *heading, const Table *table) {
@@ -145,7 +145,7 @@ static void add_bindings(Document *document, const ShaderInterface *interface) {
     Table table = {.arena = arena};
     LIST_EACH (const Binding, binding, &interface->bindings) {
         table_start_row(&table, false);
-        table_add_number(&table, "Binding", (Cell){word_slot(arena, binding->slot)});
+        table_add_number(&table, "Binding", (Cell){format_slot(arena, binding->slot)});
         table_add_text(&table, "Name", (Cell){binding->name});
         table_end_keys(&table);
         table_add_text(&table, "Kind", (Cell){binding->uniform ? "uniform" : "storage"});
@@ -158,16 +158,16 @@ static void add_bindings(Document *document, const ShaderInterface *interface) {
     LIST_EACH (const Binding, binding, &interface->bindings) {
         add_members(
             document,
-            arena_format(arena, "Uniform buffer %s", word_binding(arena, binding->slot, binding->name)),
+            arena_format(arena, "Uniform buffer %s", format_binding(arena, binding->slot, binding->name)),
             &binding->members);
     }
 }
 
-Document describe_document(Arena *arena, const Program *program) {
-    const ShaderInterface *interface = &program->interface;
+Document inspect_document(Arena *arena, const CaseShader *shader) {
+    const ShaderInterface *interface = &shader->interface;
     Document document = {.arena = arena};
     document_add(&document,
-                 (Block){BLOCK_TITLE, .text = program->path,
+                 (Block){BLOCK_TITLE, .text = shader->path,
                          .more = arena_format(arena, "SPIR-V %s", describe_version(arena, interface))});
     add_facts(&document, interface);
     add_constants(&document, interface);

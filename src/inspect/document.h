@@ -1,14 +1,10 @@
-// What `inspect` says of a shader: for people, for programs, and as the start of a case.
+// What `inspect` says of a shader, for people.
 #pragma once
 
 #include "case/shader.h"
 #include "render/document.h"
 
-Document describe_document(Arena *arena, const Program *program);
-void describe_json(Text *out, const Program *program);
-
-// A case in which all that must be given is left blank, and the rest is commented out.
-void describe_template(Text *out, const Program *program);
+Document inspect_document(Arena *arena, const CaseShader *shader);
 
 // "read", "write", "read-write", or "none".
 const char *describe_access(const Binding *binding);

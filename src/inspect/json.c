@@ -1,3 +1,5 @@
+#include "inspect/json.h"
+
 #include "inspect/document.h"
 #include "spirv/requirements.h"
 #include "json/values.h"
@@ -46,9 +48,9 @@ static json_t *json_of_bindings(Arena *arena, const ShaderInterface *interface) 
     return array;
 }
 
-void describe_json(Text *out, const Program *program) {
+void inspect_json(Text *out, const CaseShader *shader) {
     Arena *arena = out->arena;
-    const ShaderInterface *interface = &program->interface;
+    const ShaderInterface *interface = &shader->interface;
     json_t *entries = json_array();
     LIST_EACH (const EntryPoint, entry, &interface->entries) {
         json_array_append_new(entries, json_pack("{s:o, s:s}", "name", json_of_text(arena, entry->name),
@@ -63,7 +65,7 @@ void describe_json(Text *out, const Program *program) {
         json_array_append_new(size, json_integer(interface->workgroup_size[axis]));
     }
     json_t *root = json_object();
-    json_object_set_new(root, "shader", json_of_text(arena, program->path));
+    json_object_set_new(root, "shader", json_of_text(arena, shader->path));
     json_object_set_new(root, "spirv", json_string(describe_version(arena, interface)));
     json_object_set_new(root, "entry_points", entries);
     json_object_set_new(root, "entry", json_of_text(arena, interface->entry));

@@ -12,7 +12,7 @@
 
 enum { LARGEST_FILE = 256 << 20 };
 
-static bool read_record(Arena *arena, json_t *object, const Record *record, void *data, Error *error);
+static bool read_record(Arena *arena, json_t *object, const JsonRecord *record, void *data, Error *error);
 
 static bool expect(bool holds, const char *what, Error *error) {
     return holds || FAIL(error, EXIT_BAD_INPUT, " must be %s", what);
@@ -43,7 +43,7 @@ static bool read_whole(const json_t *value, uint64_t largest, uint64_t *whole, E
     return expect(valid && *whole <= largest, "a whole number in its range", error);
 }
 
-static bool read_choice(Arena *arena, const json_t *value, const Choices *choices, int *choice,
+static bool read_choice(Arena *arena, const json_t *value, const JsonChoices *choices, int *choice,
                         Error *error) {
     StringList names = {0};
     for (*choice = 0; *choice < choices->count; (*choice)++) {
@@ -74,7 +74,7 @@ static bool read_params(Arena *arena, json_t *object, Params *params, Error *err
     return expect(json_is_object(object), "an object", error);
 }
 
-static bool read_list(Arena *arena, const json_t *array, const Field *field, void *member, Error *error) {
+static bool read_list(Arena *arena, const json_t *array, const JsonField *field, void *member, Error *error) {
     size_t size = field->kind == FIELD_RECORDS   ? field->record->size
                   : field->kind == FIELD_SAMPLES ? sizeof(double)
                                                  : sizeof(const char *);
@@ -94,7 +94,7 @@ static bool read_list(Arena *arena, const json_t *array, const Field *field, voi
     return expect(json_is_array(array), "an array", error);
 }
 
-static bool read_ratio(Arena *arena, json_t *value, const Record *record, Ratio *ratio, Error *error) {
+static bool read_ratio(Arena *arena, json_t *value, const JsonRecord *record, Ratio *ratio, Error *error) {
     if (json_is_null(value)) {
         return expect(ratio->verdict == VERDICT_NONE, "an object where there is a verdict", error);
     }
@@ -103,7 +103,7 @@ static bool read_ratio(Arena *arena, json_t *value, const Record *record, Ratio 
                   error);
 }
 
-static bool read_field(Arena *arena, json_t *value, const Field *field, void *member, Error *error) {
+static bool read_field(Arena *arena, json_t *value, const JsonField *field, void *member, Error *error) {
     uint64_t whole = 0;
     void *pointer = NULL;
     switch (field->kind) {
@@ -148,11 +148,11 @@ static bool read_field(Arena *arena, json_t *value, const Field *field, void *me
     return true;
 }
 
-static bool read_record(Arena *arena, json_t *object, const Record *record, void *data, Error *error) {
+static bool read_record(Arena *arena, json_t *object, const JsonRecord *record, void *data, Error *error) {
     if (!expect(json_is_object(object), "an object", error)) {
         return false;
     }
-    for (const Field *field = record->fields; field < record->fields + record->field_count; field++) {
+    for (const JsonField *field = record->fields; field < record->fields + record->field_count; field++) {
         json_t *value = json_object_get(object, field->key);
         if (!value && field->required) {
             return FAIL(error, EXIT_BAD_INPUT, ".%s is missing", field->key);
@@ -206,7 +206,7 @@ static bool starts_with(Bytes bytes, const char *start) {
     return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
 }
 
-bool report_read_json(Arena *arena, Bytes json, Result *result, Error *error) {
+bool result_from_json(Arena *arena, Bytes json, Result *result, Error *error) {
     *result = (Result){0};
     if (json.size == 0) {
         return FAIL(error, EXIT_BAD_INPUT, "the file is empty; make a result with -o FILE.json");
@@ -220,18 +220,18 @@ bool report_read_json(Arena *arena, Bytes json, Result *result, Error *error) {
         json_loadb((const char *)json.data + mark, json.size - mark, JSON_REJECT_DUPLICATES, &problem);
     if (!top) {
         return FAIL(error, EXIT_BAD_INPUT, "damaged, or not JSON: line %d, column %d: %s", problem.line,
-                    problem.column, unicode_printable(arena, problem.text));
+                    problem.column, utf8_printable(arena, problem.text));
     }
     bool read = read_result(arena, top, result, error);
     json_decref(top);
     return read;
 }
 
-bool report_load_json(Arena *arena, const char *path, Result *result, Error *error) {
+bool result_load(Arena *arena, const char *path, Result *result, Error *error) {
     Arena scratch = {0};
     Bytes json;
     bool read = os_read_file(&scratch, path, LARGEST_FILE, &json, error) &&
-                (report_read_json(arena, json, result, error) || FAIL_AT(error, "%s: ", path));
+                (result_from_json(arena, json, result, error) || FAIL_AT(error, "%s: ", path));
     arena_free(&scratch);
     return read;
 }

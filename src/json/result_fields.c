@@ -25,19 +25,19 @@ static const char *quantity_choice(int value) {
         [PLOT_RATIO] = "ratio", [PLOT_TIME] = "time", [PLOT_REGISTERS] = "registers"}[value];
 }
 
-static const Choices statuses = {status_choice, STATUS_SKIPPED + 1};
-static const Choices verdicts = {verdict_choice, VERDICT_UNCLEAR + 1};
-static const Choices kinds = {kind_choice, DEVICE_SOFTWARE + 1};
-static const Choices quantities = {quantity_choice, PLOT_REGISTERS + 1};
+static const JsonChoices statuses = {status_choice, STATUS_SKIPPED + 1};
+static const JsonChoices verdicts = {verdict_choice, VERDICT_UNCLEAR + 1};
+static const JsonChoices kinds = {kind_choice, DEVICE_SOFTWARE + 1};
+static const JsonChoices quantities = {quantity_choice, PLOT_REGISTERS + 1};
 
-static const Field device_fields[] = {
+static const JsonField device_fields[] = {
     {FIELD(DeviceInfo, name, FIELD_TEXT)},         {FIELD(DeviceInfo, driver, FIELD_TEXT)},
     {FIELD(DeviceInfo, vulkan, FIELD_TEXT)},       {FIELD(DeviceInfo, kind, FIELD_CHOICE), .choices = &kinds},
     {FIELD(DeviceInfo, subgroup_size, FIELD_U32)}, {FIELD(DeviceInfo, tick_ns, FIELD_MEASURED)},
 };
-static const Record device_record = RECORD(DeviceInfo, device_fields);
+static const JsonRecord device_record = RECORD(DeviceInfo, device_fields);
 
-static const Field settings_fields[] = {
+static const JsonField settings_fields[] = {
     {FIELD(Settings, command, FIELD_STRINGS)},
     {FIELD_AS("threshold", Settings, threshold_percent, FIELD_NUMBER)},
     {FIELD(Settings, max_time_s, FIELD_NUMBER)},
@@ -46,20 +46,20 @@ static const Field settings_fields[] = {
     {FIELD_AS("check", Settings, check_only, FIELD_BOOL)},
     {FIELD(Settings, validate, FIELD_BOOL)},
 };
-static const Record settings_record = RECORD(Settings, settings_fields);
+static const JsonRecord settings_record = RECORD(Settings, settings_fields);
 
-static const Field ratio_fields[] = {
+static const JsonField ratio_fields[] = {
     {FIELD(Ratio, value, FIELD_NUMBER), .required = true},
     {FIELD(Ratio, low, FIELD_NUMBER), .required = true},
     {FIELD(Ratio, high, FIELD_NUMBER), .required = true},
     {FIELD(Ratio, verdict, FIELD_CHOICE), .choices = &verdicts, .required = true},
 };
-static const Record ratio_record = RECORD(Ratio, ratio_fields);
+static const JsonRecord ratio_record = RECORD(Ratio, ratio_fields);
 
 // A variant's verdict stands beside its ratio, not in it.
-static const Record interval_record = {sizeof(Ratio), ratio_fields, COUNT_OF(ratio_fields) - 1};
+static const JsonRecord interval_record = {sizeof(Ratio), ratio_fields, COUNT_OF(ratio_fields) - 1};
 
-static const Field output_fields[] = {
+static const JsonField output_fields[] = {
     {FIELD(OutputResult, name, FIELD_TEXT)},
     {FIELD_AS("set", OutputResult, slot.set, FIELD_U32)},
     {FIELD_AS("binding", OutputResult, slot.binding, FIELD_U32)},
@@ -69,9 +69,9 @@ static const Field output_fields[] = {
     {FIELD(OutputResult, compared, FIELD_BOOL)},
     {FIELD(OutputResult, max_error, FIELD_NUMBER)},
 };
-static const Record output_record = RECORD(OutputResult, output_fields);
+static const JsonRecord output_record = RECORD(OutputResult, output_fields);
 
-static const Field variant_fields[] = {
+static const JsonField variant_fields[] = {
     {FIELD(VariantResult, name, FIELD_NAME), .required = true},
     {FIELD(VariantResult, status, FIELD_CHOICE), .choices = &statuses, .required = true},
     {FIELD(VariantResult, reason, FIELD_TEXT)},
@@ -86,9 +86,9 @@ static const Field variant_fields[] = {
     {FIELD(VariantResult, outputs, FIELD_RECORDS), .record = &output_record},
     {FIELD(VariantResult, samples_ns, FIELD_SAMPLES)},
 };
-static const Record variant_record = RECORD(VariantResult, variant_fields);
+static const JsonRecord variant_record = RECORD(VariantResult, variant_fields);
 
-static const Field experiment_fields[] = {
+static const JsonField experiment_fields[] = {
     {FIELD(ExperimentResult, id, FIELD_NAME), .required = true},
     {FIELD(ExperimentResult, study, FIELD_TEXT)},
     {FIELD(ExperimentResult, params, FIELD_PARAMS)},
@@ -101,21 +101,21 @@ static const Field experiment_fields[] = {
     {FIELD_AS("baseline", ExperimentResult, variants, FIELD_FIRST_NAME)},
     {FIELD(ExperimentResult, variants, FIELD_RECORDS), .record = &variant_record, .required = true},
 };
-static const Record experiment_record = RECORD(ExperimentResult, experiment_fields);
+static const JsonRecord experiment_record = RECORD(ExperimentResult, experiment_fields);
 
-static const Field finding_fields[] = {
+static const JsonField finding_fields[] = {
     {FIELD(Finding, study, FIELD_TEXT)},
     {FIELD(Finding, text, FIELD_NAME), .required = true},
 };
-static const Record finding_record = RECORD(Finding, finding_fields);
+static const JsonRecord finding_record = RECORD(Finding, finding_fields);
 
-static const Field mark_fields[] = {
+static const JsonField mark_fields[] = {
     {FIELD(PlotMark, x, FIELD_NUMBER), .required = true},
     {FIELD(PlotMark, label, FIELD_TEXT)},
 };
-static const Record mark_record = RECORD(PlotMark, mark_fields);
+static const JsonRecord mark_record = RECORD(PlotMark, mark_fields);
 
-static const Field plot_fields[] = {
+static const JsonField plot_fields[] = {
     {FIELD(Plot, name, FIELD_NAME), .required = true},
     {FIELD(Plot, study, FIELD_TEXT)},
     {FIELD(Plot, title, FIELD_TEXT)},
@@ -128,9 +128,9 @@ static const Field plot_fields[] = {
     {FIELD(Plot, variants, FIELD_STRINGS)},
     {FIELD(Plot, marks, FIELD_RECORDS), .record = &mark_record},
 };
-static const Record plot_record = RECORD(Plot, plot_fields);
+static const JsonRecord plot_record = RECORD(Plot, plot_fields);
 
-static const Field worth_fields[] = {
+static const JsonField worth_fields[] = {
     {FIELD(Worth, key, FIELD_NAME), .required = true},
     {FIELD(Worth, shape, FIELD_TEXT)},
     {FIELD(Worth, in_company, FIELD_RATIO), .record = &ratio_record},
@@ -143,18 +143,18 @@ static const Field worth_fields[] = {
     {FIELD(Worth, compile_ns, FIELD_MEASURED)},
     {FIELD(Worth, break_even, FIELD_MEASURED)},
 };
-static const Record worth_record = RECORD(Worth, worth_fields);
+static const JsonRecord worth_record = RECORD(Worth, worth_fields);
 
-static const Field advice_fields[] = {
+static const JsonField advice_fields[] = {
     {FIELD(Advice, specialize, FIELD_STRINGS)},
     {FIELD(Advice, push, FIELD_STRINGS)},
     {FIELD(Advice, pinned, FIELD_STRINGS)},
     {FIELD(Advice, unused, FIELD_STRINGS)},
     {FIELD(Advice, worths, FIELD_RECORDS), .record = &worth_record},
 };
-static const Record advice_record = RECORD(Advice, advice_fields);
+static const JsonRecord advice_record = RECORD(Advice, advice_fields);
 
-static const Field result_fields[] = {
+static const JsonField result_fields[] = {
     {FIELD(Result, version, FIELD_TEXT)},
     {FIELD(Result, device, FIELD_RECORD), .record = &device_record, .required = true},
     {FIELD(Result, settings, FIELD_RECORD), .record = &settings_record},
@@ -164,4 +164,4 @@ static const Field result_fields[] = {
     {FIELD(Result, plots, FIELD_RECORDS), .record = &plot_record},
     {FIELD(Result, experiments, FIELD_RECORDS), .record = &experiment_record, .required = true},
 };
-const Record result_record = RECORD(Result, result_fields);
+const JsonRecord result_record = RECORD(Result, result_fields);

@@ -25,26 +25,26 @@ typedef enum {
 typedef struct {
     const char *(*name)(int value); // null for the value that is null in JSON
     int count;
-} Choices;
+} JsonChoices;
 
 typedef struct {
     const char *key;
     size_t offset;
-    const struct Record *record;
-    const Choices *choices;
+    const struct JsonRecord *record;
+    const JsonChoices *choices;
     FieldKind kind;
     bool required; // any other key may be absent or null, and its member is then zero
-} Field;
+} JsonField;
 
-typedef struct Record {
+typedef struct JsonRecord {
     size_t size;
-    const Field *fields;
+    const JsonField *fields;
     size_t field_count;
-} Record;
+} JsonRecord;
 
 // What every LIST looks like. Copy to and from it with memcpy.
 typedef LIST(void) AnyList;
 
-extern const Record result_record;
+extern const JsonRecord result_record;
 
 #define LARGEST_EXACT_INTEGER 0x1p53

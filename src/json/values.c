@@ -11,7 +11,7 @@
 #define LARGEST_OF_THOSE_DIGITS 1.79769313486231e308
 
 json_t *json_of_text(Arena *arena, const char *text) {
-    return text ? json_string(unicode_valid(arena, text)) : json_null();
+    return text ? json_string(utf8_valid(arena, text)) : json_null();
 }
 
 json_t *json_of_number(double number) {
@@ -52,7 +52,7 @@ json_t *json_of_params(Arena *arena, const Params *params) {
     json_t *object = json_object();
     LIST_EACH (const Param, param, params) {
         bool is_number = !param->text && isfinite(param->number);
-        json_object_set_new(object, unicode_valid(arena, param->name),
+        json_object_set_new(object, utf8_valid(arena, param->name),
                             is_number ? json_of_number(param->number)
                                       : json_of_text(arena, param_format_value(arena, param)));
     }

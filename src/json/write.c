@@ -3,15 +3,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "report/section.h"
 #include "json/result_fields.h"
 #include "json/values.h"
 
 enum { DEPTH_OF_A_VARIANT = 4 };
 
-static json_t *add_record(Arena *arena, json_t *object, const Record *record, const void *data);
+static json_t *add_record(Arena *arena, json_t *object, const JsonRecord *record, const void *data);
 
-static json_t *list_value(Arena *arena, const Field *field, const void *member) {
+static json_t *list_value(Arena *arena, const JsonField *field, const void *member) {
     AnyList list;
     memcpy(&list, member, sizeof list);
     json_t *array = json_array();
@@ -44,7 +43,7 @@ static json_t *first_name_value(Arena *arena, const void *member) {
 }
 
 // Null when the key is to be left out.
-static json_t *field_value(Arena *arena, const Field *field, const void *member) {
+static json_t *field_value(Arena *arena, const JsonField *field, const void *member) {
     const void *pointer = NULL;
     switch (field->kind) {
     case FIELD_TEXT:
@@ -83,8 +82,8 @@ static json_t *field_value(Arena *arena, const Field *field, const void *member)
     return NULL;
 }
 
-static json_t *add_record(Arena *arena, json_t *object, const Record *record, const void *data) {
-    for (const Field *field = record->fields; field < record->fields + record->field_count; field++) {
+static json_t *add_record(Arena *arena, json_t *object, const JsonRecord *record, const void *data) {
+    for (const JsonField *field = record->fields; field < record->fields + record->field_count; field++) {
         json_t *value = field_value(arena, field, (const char *)data + field->offset);
         if (value) {
             json_object_set_new(object, field->key, value);
@@ -93,7 +92,7 @@ static json_t *add_record(Arena *arena, json_t *object, const Record *record, co
     return object;
 }
 
-void report_json(Text *out, const Result *result) {
+void result_to_json(Text *out, const Result *result) {
     json_t *top = json_pack("{s:i}", "schema", RESULT_SCHEMA);
     json_print(out, add_record(out->arena, top, &result_record, result), DEPTH_OF_A_VARIANT);
 }

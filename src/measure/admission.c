@@ -2,8 +2,8 @@
 #include "base/text.h"
 #include "measure/loaded_experiment.h"
 
-static RigBinding *find_binding(RigVariant *variant, Slot slot) {
-    LIST_EACH (RigBinding, binding, &variant->bindings) {
+static LoadedResource *find_binding(LoadedVariant *variant, Slot slot) {
+    LIST_EACH (LoadedResource, binding, &variant->bindings) {
         if (slot_equal(binding->buffer->slot, slot)) {
             return binding;
         }
@@ -11,16 +11,17 @@ static RigBinding *find_binding(RigVariant *variant, Slot slot) {
     return NULL;
 }
 
-static void add_bindings(Rig *rig, RigVariant *variant, const Buffers *buffers) {
+static void add_bindings(LoadedExperiment *loaded, LoadedVariant *variant, const Buffers *buffers) {
     LIST_EACH (const Buffer, buffer, buffers) {
         if (!find_binding(variant, buffer->slot)) {
-            LIST_ADD(&rig->arena, &variant->bindings, (RigBinding){.buffer = buffer});
+            LIST_ADD(&loaded->arena, &variant->bindings, (LoadedResource){.buffer = buffer});
         }
     }
 }
 
-static bool use_buffer(Rig *rig, RigVariant *variant, NeededBuffer needed, Error *why_not) {
-    RigBinding *binding = find_binding(variant, needed.slot);
+static bool use_buffer(LoadedExperiment *loaded, LoadedVariant *variant, NeededBuffer needed,
+                       Error *why_not) {
+    LoadedResource *binding = find_binding(variant, needed.slot);
     if (!binding) {
         return FAIL(why_not, EXIT_BAD_INPUT, "it uses binding %u.%u, which has no buffer", needed.slot.set,
                     needed.slot.binding);
@@ -29,75 +30,77 @@ static bool use_buffer(Rig *rig, RigVariant *variant, NeededBuffer needed, Error
     binding->read |= needed.read;
     binding->writable |= needed.writable && !needed.uniform;
     binding->uniform |= needed.uniform;
-    const DeviceLimits *limits = &gpu_info(rig->engine->gpu)->limits;
+    const DeviceLimits *limits = &gpu_info(loaded->engine->gpu)->limits;
     uint64_t limit = needed.uniform ? limits->uniform_buffer_bytes : limits->storage_buffer_bytes;
     return binding->buffer->count <= limit / scalar_size(binding->buffer->type) ||
            FAIL(why_not, EXIT_BAD_INPUT, "%s takes %s, and the device's limit for a %s buffer is %s",
-                rig_buffer_name(rig, binding->buffer), text_size(&rig->arena, buffer_size(binding->buffer)),
-                needed.uniform ? "uniform" : "storage", text_size(&rig->arena, limit));
+                loaded_buffer_name(loaded, binding->buffer),
+                text_size(&loaded->arena, buffer_size(binding->buffer)),
+                needed.uniform ? "uniform" : "storage", text_size(&loaded->arena, limit));
 }
 
-static bool admit(Rig *rig, RigVariant *variant, Error *why_not) {
+static bool admit(LoadedExperiment *loaded, LoadedVariant *variant, Error *why_not) {
     for (size_t i = 0; i < variant->variant->dispatches.count; i++) {
         const Dispatch *dispatch = &variant->variant->dispatches.items[i];
-        LIST_EACH (const NeededBuffer, needed, &gpu_pipeline_needs(variant->pipelines[i])->buffers) {
-            if (!use_buffer(rig, variant, *needed, why_not)) {
+        LIST_EACH (const NeededBuffer, needed, &gpu_pipeline_requirements(variant->pipelines[i])->buffers) {
+            if (!use_buffer(loaded, variant, *needed, why_not)) {
                 return false;
             }
         }
         if ((dispatch->indirect &&
-             !use_buffer(rig, variant, (NeededBuffer){dispatch->indirect_slot}, why_not)) ||
-            !gpu_admit(rig->engine->gpu, variant->pipelines[i], dispatch, why_not)) {
+             !use_buffer(loaded, variant, (NeededBuffer){dispatch->indirect_slot}, why_not)) ||
+            !gpu_admit(loaded->engine->gpu, variant->pipelines[i], dispatch, why_not)) {
             return false;
         }
     }
     return true;
 }
 
-static bool plan_variant(Rig *rig, RigVariant *variant, Error *error) {
+static bool plan_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     const Variant *source = variant->variant;
     if (source->skip_reason) {
-        rig_reject(rig, variant, STATUS_SKIPPED, "%s", source->skip_reason);
+        loaded_reject(loaded, variant, STATUS_SKIPPED, "%s", source->skip_reason);
         return true;
     }
-    add_bindings(rig, variant, &source->buffers);
-    add_bindings(rig, variant, &rig->experiment->buffers);
-    variant->pipelines = ARENA_NEW(&rig->arena, GpuPipeline *, source->dispatches.count);
+    add_bindings(loaded, variant, &source->buffers);
+    add_bindings(loaded, variant, &loaded->experiment->buffers);
+    variant->pipelines = ARENA_NEW(&loaded->arena, GpuPipeline *, source->dispatches.count);
     for (size_t i = 0; i < source->dispatches.count; i++) {
         variant->pipelines[i] =
-            gpu_pipeline(rig->engine->gpu, &source->dispatches.items[i], rig->timed->robust, error);
+            gpu_pipeline(loaded->engine->gpu, &source->dispatches.items[i], loaded->timed->robust, error);
         if (!variant->pipelines[i]) {
             return FAIL_AT(error, "variant %s: ", source->name);
         }
     }
-    if (admit(rig, variant, error)) {
+    if (admit(loaded, variant, error)) {
         return true;
     }
-    if (variant == rig->variants.items && !rig->timed->optional) {
-        return FAIL_AT(error, "%s cannot run variant %s of %s: ", gpu_info(rig->engine->gpu)->name,
-                       source->name, rig->experiment->id);
+    if (variant == loaded->variants.items && !loaded->timed->optional) {
+        return FAIL_AT(error, "%s cannot run variant %s of %s: ", gpu_info(loaded->engine->gpu)->name,
+                       source->name, loaded->experiment->id);
     }
-    rig_reject(rig, variant, STATUS_SKIPPED, "%s", error->message);
+    loaded_reject(loaded, variant, STATUS_SKIPPED, "%s", error->message);
     return true;
 }
 
-bool rig_plan(Rig *rig, Error *error) {
-    if (rig->experiment->variants.count != rig->result->variants.count || rig->result->variants.count == 0) {
-        return FAIL(error, EXIT_BAD_INPUT, "%s has no variants, or others than its probe", rig->timed->id);
+bool loaded_plan(LoadedExperiment *loaded, Error *error) {
+    if (loaded->experiment->variants.count != loaded->result->variants.count ||
+        loaded->result->variants.count == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s has no variants, or others than its probe", loaded->timed->id);
     }
-    for (size_t i = 0; i < rig->experiment->variants.count; i++) {
-        LIST_ADD(&rig->arena, &rig->variants,
-                 (RigVariant){.variant = &rig->experiment->variants.items[i],
-                              .result = &rig->result->variants.items[i]});
+    for (size_t i = 0; i < loaded->experiment->variants.count; i++) {
+        LIST_ADD(&loaded->arena, &loaded->variants,
+                 (LoadedVariant){.variant = &loaded->experiment->variants.items[i],
+                                 .result = &loaded->result->variants.items[i]});
     }
-    const VariantResult *baseline = rig->result->variants.items;
-    LIST_EACH (RigVariant, variant, &rig->variants) {
+    const VariantResult *baseline = loaded->result->variants.items;
+    LIST_EACH (LoadedVariant, variant, &loaded->variants) {
         if (variant->result->status != STATUS_OK) {
             continue;
         }
         if (baseline->status == STATUS_SKIPPED) {
-            rig_reject(rig, variant, STATUS_SKIPPED, "%s", baseline->reason);
-        } else if (!plan_variant(rig, variant, error)) {
+            loaded_reject(loaded, variant, STATUS_SKIPPED, "%s", baseline->reason);
+        } else if (!plan_variant(loaded, variant, error)) {
             return false;
         }
     }

@@ -103,7 +103,7 @@ static ExperimentResult start_result(Arena *arena, const Experiment *experiment)
     return result;
 }
 
-static void record_pipelines(Rig *rig, RigVariant *variant) {
+static void record_pipelines(LoadedExperiment *loaded, LoadedVariant *variant) {
     VariantResult *result = variant->result;
     for (size_t i = 0; i < variant->variant->dispatches.count; i++) {
         const PipelineFacts *facts = gpu_pipeline_facts(variant->pipelines[i]);
@@ -113,18 +113,18 @@ static void record_pipelines(Rig *rig, RigVariant *variant) {
         }
         result->compile_ns += first_use == i && result->median_ns > 0 ? facts->compile_ns : 0;
         LIST_EACH (const Param, statistic, &facts->statistics) {
-            params_keep_largest(rig->engine->results, &result->driver_statistics, statistic->name,
+            params_keep_largest(loaded->engine->results, &result->driver_statistics, statistic->name,
                                 statistic->number);
         }
     }
 }
 
-static void record_prices(Rig *rig) {
-    const VariantResult *baseline = rig->result->variants.items;
-    LIST_EACH (RigVariant, variant, &rig->variants) {
+static void record_prices(LoadedExperiment *loaded) {
+    const VariantResult *baseline = loaded->result->variants.items;
+    LIST_EACH (LoadedVariant, variant, &loaded->variants) {
         VariantResult *result = variant->result;
         if (variant->work) {
-            record_pipelines(rig, variant);
+            record_pipelines(loaded, variant);
         }
         if (result->ratio.verdict == VERDICT_FASTER || result->ratio.verdict == VERDICT_SLOWER) {
             double price_ns =
@@ -134,19 +134,19 @@ static void record_prices(Rig *rig) {
     }
 }
 
-// The probes come first, so that what they find wrong is not timed. The last rig is the experiment's own.
-static bool run_rigs(Engine *engine, Rig *rigs, size_t count, Error *error) {
-    Rig *timed = &rigs[count - 1];
+// The probes come first, so that what they find wrong is not timed. The last is the experiment's own.
+static bool run_loaded(Engine *engine, LoadedExperiment *all, size_t count, Error *error) {
+    LoadedExperiment *timed = &all[count - 1];
     bool robust = timed->experiment->robust;
     Instruments instruments = {0};
-    rig_announce(timed, "preparing", NULL);
+    loaded_announce(timed, "preparing", NULL);
     bool ok = gpu_start(engine->gpu, (GpuMode){robust, .any_block_layout = !timed->experiment->study}, error);
     // Before any variant is built, so that none is charged for the start of the driver's compiler.
     ok = ok && (engine->settings->check_only || timing_prepare(engine, robust, &instruments, error));
-    for (Rig *rig = rigs; ok && rig <= timed; rig++) {
-        ok = rig_build(rig, error) && check_variants(rig, error);
-        if (rig != timed) {
-            rig_close(rig);
+    for (LoadedExperiment *loaded = all; ok && loaded <= timed; loaded++) {
+        ok = loaded_build(loaded, error) && check_variants(loaded, error);
+        if (loaded != timed) {
+            loaded_close(loaded);
         }
     }
     ok = ok && (engine->settings->check_only || time_variants(timed, &instruments, error));
@@ -160,23 +160,23 @@ static bool run_rigs(Engine *engine, Rig *rigs, size_t count, Error *error) {
 const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error) {
     ExperimentResult result = start_result(&bench->arena, experiment);
     Arena scratch = {0};
-    LIST(Rig) rigs = {0};
+    LIST(LoadedExperiment) all = {0};
     for (const Experiment *probe = experiment->probe; probe; probe = probe->probe) {
-        LIST_ADD(
-            &scratch, &rigs,
-            (Rig){.engine = &bench->engine, .experiment = probe, .timed = experiment, .result = &result});
+        LIST_ADD(&scratch, &all,
+                 (LoadedExperiment){
+                     .engine = &bench->engine, .experiment = probe, .timed = experiment, .result = &result});
     }
-    LIST_ADD(
-        &scratch, &rigs,
-        (Rig){.engine = &bench->engine, .experiment = experiment, .timed = experiment, .result = &result});
+    LIST_ADD(&scratch, &all,
+             (LoadedExperiment){
+                 .engine = &bench->engine, .experiment = experiment, .timed = experiment, .result = &result});
     bool ok = true;
-    for (size_t i = rigs.count; ok && i-- > 0;) {
-        ok = rig_plan(&rigs.items[i], error);
+    for (size_t i = all.count; ok && i-- > 0;) {
+        ok = loaded_plan(&all.items[i], error);
     }
-    ok = ok && (!rig_takes_part(rigs.items[rigs.count - 1].variants.items) ||
-                run_rigs(&bench->engine, rigs.items, rigs.count, error));
-    LIST_EACH (Rig, rig, &rigs) {
-        rig_close(rig);
+    ok = ok && (!loaded_takes_part(all.items[all.count - 1].variants.items) ||
+                run_loaded(&bench->engine, all.items, all.count, error));
+    LIST_EACH (LoadedExperiment, loaded, &all) {
+        loaded_close(loaded);
     }
     arena_free(&scratch);
     if (!ok) {

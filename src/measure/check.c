@@ -9,13 +9,13 @@
 #include "measure/check_verdict.h"
 
 typedef struct {
-    Rig *rig;
+    LoadedExperiment *loaded;
     Arena references; // the baseline's outputs, which can be large
     Scans baseline;
 } Checker;
 
-static bool is_baseline(const Rig *rig, const RigVariant *variant) {
-    return variant == rig->variants.items;
+static bool is_baseline(const LoadedExperiment *loaded, const LoadedVariant *variant) {
+    return variant == loaded->variants.items;
 }
 
 // Percent-encoded, so that two names never meet in one file and none leaves its folder or hides in it.
@@ -30,15 +30,15 @@ static const char *file_safe(Arena *arena, const char *name) {
 }
 
 // Each of several experiments, which their parameters tell apart, gets a folder of its own.
-static bool prepare_dump(Rig *rig, const RigVariant *variant, Scan *scan, Error *error) {
-    const char *folder = rig->engine->settings->dump_folder;
-    if (!folder || rig->experiment != rig->timed || !scan->binding->used || scan->binding->uniform) {
+static bool prepare_dump(LoadedExperiment *loaded, const LoadedVariant *variant, Scan *scan, Error *error) {
+    const char *folder = loaded->engine->settings->dump_folder;
+    if (!folder || loaded->experiment != loaded->timed || !scan->binding->used || scan->binding->uniform) {
         return true;
     }
-    Arena *arena = &rig->arena;
-    if (rig->experiment->params.count) {
+    Arena *arena = &loaded->arena;
+    if (loaded->experiment->params.count) {
         folder = arena_format(arena, "%s/%s", folder,
-                              file_safe(arena, params_format(arena, &rig->experiment->params)));
+                              file_safe(arena, params_format(arena, &loaded->experiment->params)));
     }
     Slot slot = scan->binding->buffer->slot;
     scan->dump_to = arena_format(arena, "%s/%s.%u.%u.bin", folder, file_safe(arena, variant->variant->name),
@@ -46,7 +46,8 @@ static bool prepare_dump(Rig *rig, const RigVariant *variant, Scan *scan, Error 
     return os_make_folders(folder, error);
 }
 
-static Scan plan_scan(Checker *checker, Arena *arena, const RigVariant *variant, const RigBinding *binding) {
+static Scan plan_scan(Checker *checker, Arena *arena, const LoadedVariant *variant,
+                      const LoadedResource *binding) {
     const Buffer *buffer = binding->buffer;
     const Scan *baseline = scan_of(&checker->baseline, buffer);
     Scan scan = {.binding = binding, .poison = POISON_WORD};
@@ -59,7 +60,7 @@ static Scan plan_scan(Checker *checker, Arena *arena, const RigVariant *variant,
         scan_compare_with(&scan, whole);
     } else if (buffer->expected.size) {
         scan.reference = buffer->expected;
-    } else if (is_baseline(checker->rig, variant)) {
+    } else if (is_baseline(checker->loaded, variant)) {
         scan.keep_in = &checker->references;
     } else if (baseline && baseline->kept) {
         scan_compare_with(&scan, baseline->kept);
@@ -69,20 +70,20 @@ static Scan plan_scan(Checker *checker, Arena *arena, const RigVariant *variant,
     return scan;
 }
 
-static bool scan_variant(Checker *checker, Arena *arena, RigVariant *variant, Scans *scans, Error *error) {
-    LIST_EACH (const RigBinding, binding, &variant->bindings) {
+static bool scan_variant(Checker *checker, Arena *arena, LoadedVariant *variant, Scans *scans, Error *error) {
+    LIST_EACH (const LoadedResource, binding, &variant->bindings) {
         if (!binding->storage) {
             continue;
         }
         const Buffer *buffer = binding->buffer;
         Scan scan = plan_scan(checker, arena, variant, binding);
-        bool is_study_scratch = buffer->ignored && buffer_is_output(buffer) && checker->rig->timed->study;
-        if (!prepare_dump(checker->rig, variant, &scan, error)) {
+        bool is_study_scratch = buffer->ignored && buffer_is_output(buffer) && checker->loaded->timed->study;
+        if (!prepare_dump(checker->loaded, variant, &scan, error)) {
             return false;
         }
         if (scan.dump_to || scan.reference.size ||
             ((binding->writable || buffer_is_output(buffer)) && !is_study_scratch)) {
-            if (!scan_buffer(checker->rig, arena, &scan, error)) {
+            if (!scan_buffer(checker->loaded, arena, &scan, error)) {
                 return false;
             }
             binding->storage->holds_fill = !buffer_is_output(buffer) && scan.untouched == buffer->count;
@@ -93,7 +94,8 @@ static bool scan_variant(Checker *checker, Arena *arena, RigVariant *variant, Sc
 }
 
 // An element that holds poison may have been written with that very value. A run on another poison tells.
-static bool confirm_unwritten(Rig *rig, Arena *arena, RigVariant *variant, Scans *scans, Error *error) {
+static bool confirm_unwritten(LoadedExperiment *loaded, Arena *arena, LoadedVariant *variant, Scans *scans,
+                              Error *error) {
     bool has_rerun = false;
     LIST_EACH (Scan, scan, scans) {
         if (!scan->unwritten || !scan->binding->writable) {
@@ -103,9 +105,9 @@ static bool confirm_unwritten(Rig *rig, Arena *arena, RigVariant *variant, Scans
                        .poison = OTHER_POISON_WORD,
                        .unwritten = scan->unwritten,
                        .is_second = true};
-        if ((!has_rerun &&
-             (!rig_reset(rig, variant, OTHER_POISON_WORD, error) || !rig_run(rig, variant, error))) ||
-            !scan_buffer(rig, arena, &second, error)) {
+        if ((!has_rerun && (!loaded_reset(loaded, variant, OTHER_POISON_WORD, error) ||
+                            !loaded_run(loaded, variant, error))) ||
+            !scan_buffer(loaded, arena, &second, error)) {
             return false;
         }
         has_rerun = true;
@@ -114,8 +116,8 @@ static bool confirm_unwritten(Rig *rig, Arena *arena, RigVariant *variant, Scans
     return true;
 }
 
-static void record_outputs(Rig *rig, RigVariant *variant, const Scans *scans) {
-    Arena *results = rig->engine->results;
+static void record_outputs(LoadedExperiment *loaded, LoadedVariant *variant, const Scans *scans) {
+    Arena *results = loaded->engine->results;
     LIST_EACH (const Scan, scan, scans) {
         const Buffer *buffer = scan->binding->buffer;
         bool changed = scan->untouched < buffer->count;
@@ -127,10 +129,10 @@ static void record_outputs(Rig *rig, RigVariant *variant, const Scans *scans) {
                                     .written = buffer->count - scan->untouched,
                                     .in_place = !buffer_is_output(buffer),
                                     .compared = scan->reference.size || scan->against_fill,
-                                    .max_error = scan->comparison.max_error});
+                                    .max_error = scan->diff.max_error});
         }
         // A study's shaders are known to write their scratch space before they read it.
-        bool sees_earlier_runs = !buffer_is_output(buffer) || (scan->binding->read && !rig->timed->study);
+        bool sees_earlier_runs = !buffer_is_output(buffer) || (scan->binding->read && !loaded->timed->study);
         scan->binding->storage->restored |=
             changed && sees_earlier_runs && variant->result->status == STATUS_OK;
     }
@@ -138,20 +140,20 @@ static void record_outputs(Rig *rig, RigVariant *variant, const Scans *scans) {
 
 // lavapipe compiles at a pipeline's first dispatch, so there the first run's excess over a second is compile
 // time.
-static bool run_once(Rig *rig, RigVariant *variant, Error *error) {
+static bool run_once(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     LIST(PipelineFacts *) fresh = {0};
     for (size_t i = 0; i < variant->variant->dispatches.count; i++) {
         PipelineFacts *facts = gpu_pipeline_facts(variant->pipelines[i]);
         if (!facts->has_run) {
             facts->has_run = true;
-            LIST_ADD(&rig->arena, &fresh, facts);
+            LIST_ADD(&loaded->arena, &fresh, facts);
         }
     }
-    bool ok = rig_reset(rig, variant, POISON_WORD, error) && rig_run(rig, variant, error);
-    if (ok && fresh.count && gpu_info(rig->engine->gpu)->kind == DEVICE_SOFTWARE &&
-        !rig->engine->settings->check_only) {
+    bool ok = loaded_reset(loaded, variant, POISON_WORD, error) && loaded_run(loaded, variant, error);
+    if (ok && fresh.count && gpu_info(loaded->engine->gpu)->kind == DEVICE_SOFTWARE &&
+        !loaded->engine->settings->check_only) {
         double first_ns = variant->run_ns;
-        ok = rig_reset(rig, variant, POISON_WORD, error) && rig_run(rig, variant, error);
+        ok = loaded_reset(loaded, variant, POISON_WORD, error) && loaded_run(loaded, variant, error);
         LIST_EACH (PipelineFacts *, facts, &fresh) {
             (*facts)->compile_ns += MAX_OF(first_ns - variant->run_ns, 0) / (double)fresh.count;
         }
@@ -159,22 +161,23 @@ static bool run_once(Rig *rig, RigVariant *variant, Error *error) {
     return ok;
 }
 
-static bool check_variant(Checker *checker, RigVariant *variant, Error *error) {
-    Rig *rig = checker->rig;
+static bool check_variant(Checker *checker, LoadedVariant *variant, Error *error) {
+    LoadedExperiment *loaded = checker->loaded;
     Arena own = {0};
     Scans scans = {0};
-    bool baseline = is_baseline(rig, variant);
+    bool baseline = is_baseline(loaded, variant);
     Arena *arena = baseline ? &checker->references : &own;
-    rig_announce(rig, "checking", variant);
-    bool ok = run_once(rig, variant, error) && scan_variant(checker, arena, variant, &scans, error) &&
-              confirm_unwritten(rig, arena, variant, &scans, error);
+    loaded_announce(loaded, "checking", variant);
+    bool ok = run_once(loaded, variant, error) && scan_variant(checker, arena, variant, &scans, error) &&
+              confirm_unwritten(loaded, arena, variant, &scans, error);
     if (ok) {
-        judge_variant(rig, variant, &scans, &checker->baseline);
+        judge_variant(loaded, variant, &scans, &checker->baseline);
         checker->baseline = baseline ? scans : checker->baseline;
     }
-    if (ok && rig->experiment == rig->timed) {
-        ok = !baseline || variant->result->status != STATUS_OK || doubt_baseline(rig, variant, &scans, error);
-        record_outputs(rig, variant, &scans);
+    if (ok && loaded->experiment == loaded->timed) {
+        ok = !baseline || variant->result->status != STATUS_OK ||
+             doubt_baseline(loaded, variant, &scans, error);
+        record_outputs(loaded, variant, &scans);
     }
     arena_free(&own);
     return ok;
@@ -182,9 +185,9 @@ static bool check_variant(Checker *checker, RigVariant *variant, Error *error) {
 
 // Without a sound baseline, only expected values can vouch for a variant, or the baseline having left a
 // buffer alone.
-static bool has_own_reference(const Checker *checker, const RigVariant *variant) {
+static bool has_own_reference(const Checker *checker, const LoadedVariant *variant) {
     bool any = false;
-    LIST_EACH (const RigBinding, binding, &variant->bindings) {
+    LIST_EACH (const LoadedResource, binding, &variant->bindings) {
         const Buffer *buffer = binding->buffer;
         const Scan *baseline = scan_of(&checker->baseline, buffer);
         if (binding->writable && !buffer->ignored && !buffer->expected.size &&
@@ -196,19 +199,19 @@ static bool has_own_reference(const Checker *checker, const RigVariant *variant)
     return any;
 }
 
-bool check_variants(Rig *rig, Error *error) {
-    Checker checker = {.rig = rig};
-    const VariantResult *baseline = rig->result->variants.items;
+bool check_variants(LoadedExperiment *loaded, Error *error) {
+    Checker checker = {.loaded = loaded};
+    const VariantResult *baseline = loaded->result->variants.items;
     bool ok = true;
-    LIST_EACH (RigVariant, variant, &rig->variants) {
-        if (!ok || !rig_takes_part(variant)) {
+    LIST_EACH (LoadedVariant, variant, &loaded->variants) {
+        if (!ok || !loaded_takes_part(variant)) {
             continue;
         }
         if (baseline->status == STATUS_OK || has_own_reference(&checker, variant)) {
             ok = check_variant(&checker, variant, error);
         } else {
-            rig_reject(rig, variant, STATUS_SKIPPED, "there is nothing to compare it with, since %s is wrong",
-                       baseline->name);
+            loaded_reject(loaded, variant, STATUS_SKIPPED,
+                          "there is nothing to compare it with, since %s is wrong", baseline->name);
         }
     }
     arena_free(&checker.references);

@@ -3,4 +3,4 @@
 
 #include "measure/loaded_experiment.h"
 
-bool check_variants(Rig *rig, Error *error);
+bool check_variants(LoadedExperiment *loaded, Error *error);

@@ -17,46 +17,49 @@ static bool is_hardly_ever_finite(const Scan *scan) {
     return finite * 10 < written;
 }
 
-static void warn_of_weak_checks(Rig *rig, const RigVariant *baseline, const Scans *scans) {
-    bool compares = rig->variants.count == 1;
+static void warn_of_weak_checks(LoadedExperiment *loaded, const LoadedVariant *baseline, const Scans *scans) {
+    bool compares = loaded->variants.count == 1;
     LIST_EACH (const Scan, scan, scans) {
         const Buffer *buffer = scan->binding->buffer;
         compares |= !buffer->ignored && scan_written(scan) > 0;
         if (!buffer->ignored && buffer_is_output(buffer) && scan_written(scan) == 0) {
-            rig_warn(rig, "%s wrote nothing to %s.", baseline->variant->name, rig_buffer_name(rig, buffer));
+            loaded_warn(loaded, "%s wrote nothing to %s.", baseline->variant->name,
+                        loaded_buffer_name(loaded, buffer));
         } else if (scan->kept && is_hardly_ever_finite(scan)) {
-            rig_warn(rig,
-                     "Nearly all that %s wrote to %s is NaN or infinite, so comparing it proves little. "
-                     "Check the inputs.",
-                     baseline->variant->name, rig_buffer_name(rig, buffer));
+            loaded_warn(loaded,
+                        "Nearly all that %s wrote to %s is NaN or infinite, so comparing it proves little. "
+                        "Check the inputs.",
+                        baseline->variant->name, loaded_buffer_name(loaded, buffer));
         }
     }
     if (!compares) {
-        rig_warn(rig,
-                 "Everything that %s writes is ignored, so nothing shows that the variants do the same work.",
-                 baseline->variant->name);
+        loaded_warn(
+            loaded,
+            "Everything that %s writes is ignored, so nothing shows that the variants do the same work.",
+            baseline->variant->name);
     }
 }
 
 // Elements that differ from the first run's, other than those that no run writes.
-static bool count_changes(Rig *rig, const Scan *first, uint32_t poison, uint64_t *changes, Error *error) {
+static bool count_changes(LoadedExperiment *loaded, const Scan *first, uint32_t poison, uint64_t *changes,
+                          Error *error) {
     Arena scratch = {0};
     const Buffer *buffer = first->binding->buffer;
     Scan again = {.binding = first->binding, .poison = poison};
     scan_compare_with(&again, first->kept);
-    bool ok = scan_buffer(rig, &scratch, &again, error);
+    bool ok = scan_buffer(loaded, &scratch, &again, error);
     uint64_t unwritten = buffer_is_output(buffer) && poison != POISON_WORD ? first->untouched : 0;
-    *changes = again.comparison.differing - MIN_OF(again.comparison.differing, unwritten);
+    *changes = again.diff.differing - MIN_OF(again.diff.differing, unwritten);
     arena_free(&scratch);
     return ok;
 }
 
-static bool rerun(Rig *rig, RigVariant *baseline, uint32_t poison, Error *error) {
-    return rig_reset(rig, baseline, poison, error) && rig_run(rig, baseline, error);
+static bool rerun(LoadedExperiment *loaded, LoadedVariant *baseline, uint32_t poison, Error *error) {
+    return loaded_reset(loaded, baseline, poison, error) && loaded_run(loaded, baseline, error);
 }
 
-static bool reads_an_output(const RigVariant *variant) {
-    LIST_EACH (const RigBinding, binding, &variant->bindings) {
+static bool reads_an_output(const LoadedVariant *variant) {
+    LIST_EACH (const LoadedResource, binding, &variant->bindings) {
         if (binding->read && buffer_is_output(binding->buffer)) {
             return true;
         }
@@ -65,25 +68,26 @@ static bool reads_an_output(const RigVariant *variant) {
 }
 
 // The output changed along with the poison. If it follows the poison back and forth, the poison is the cause.
-static bool explain_changes(Rig *rig, RigVariant *baseline, const Scan *scan, uint64_t changes,
-                            Error *error) {
+static bool explain_changes(LoadedExperiment *loaded, LoadedVariant *baseline, const Scan *scan,
+                            uint64_t changes, Error *error) {
     uint64_t on_first = 0;
     uint64_t on_other = 0;
-    if (!rerun(rig, baseline, POISON_WORD, error) ||
-        !count_changes(rig, scan, POISON_WORD, &on_first, error) ||
-        !rerun(rig, baseline, OTHER_POISON_WORD, error) ||
-        !count_changes(rig, scan, OTHER_POISON_WORD, &on_other, error)) {
+    if (!rerun(loaded, baseline, POISON_WORD, error) ||
+        !count_changes(loaded, scan, POISON_WORD, &on_first, error) ||
+        !rerun(loaded, baseline, OTHER_POISON_WORD, error) ||
+        !count_changes(loaded, scan, OTHER_POISON_WORD, &on_other, error)) {
         return false;
     }
-    const char *name = rig_buffer_name(rig, scan->binding->buffer);
+    const char *name = loaded_buffer_name(loaded, scan->binding->buffer);
     if (on_first == 0 && on_other == changes && reads_an_output(baseline)) {
-        rig_reject(rig, baseline, STATUS_WRONG,
-                   "what it leaves in %s depends on what an output held before it ran. Give each buffer that "
-                   "it reads before writing a fill, such as zero",
-                   name);
+        loaded_reject(
+            loaded, baseline, STATUS_WRONG,
+            "what it leaves in %s depends on what an output held before it ran. Give each buffer that "
+            "it reads before writing a fill, such as zero",
+            name);
     } else if (on_first || on_other != changes) { // else it is the padding within an element
-        rig_warn(
-            rig,
+        loaded_warn(
+            loaded,
             "Two runs of %s left different values in %s. If atomics decide the order, use --unordered; if "
             "they decide the rounding, --rtol; otherwise look for a race.",
             baseline->variant->name, name);
@@ -91,8 +95,8 @@ static bool explain_changes(Rig *rig, RigVariant *baseline, const Scan *scan, ui
     return true;
 }
 
-bool doubt_baseline(Rig *rig, RigVariant *baseline, const Scans *scans, Error *error) {
-    warn_of_weak_checks(rig, baseline, scans);
+bool doubt_baseline(LoadedExperiment *loaded, LoadedVariant *baseline, const Scans *scans, Error *error) {
+    warn_of_weak_checks(loaded, baseline, scans);
     bool has_rerun = false;
     LIST_EACH (const Scan, scan, scans) {
         const Buffer *buffer = scan->binding->buffer;
@@ -102,13 +106,13 @@ bool doubt_baseline(Rig *rig, RigVariant *baseline, const Scans *scans, Error *e
         if (!scan->kept || !comparable) {
             continue;
         }
-        if ((!has_rerun && !rerun(rig, baseline, OTHER_POISON_WORD, error)) ||
-            !count_changes(rig, scan, OTHER_POISON_WORD, &changes, error)) {
+        if ((!has_rerun && !rerun(loaded, baseline, OTHER_POISON_WORD, error)) ||
+            !count_changes(loaded, scan, OTHER_POISON_WORD, &changes, error)) {
             return false;
         }
         has_rerun = true;
         if (changes) {
-            return explain_changes(rig, baseline, scan, changes, error);
+            return explain_changes(loaded, baseline, scan, changes, error);
         }
     }
     return true;

@@ -5,4 +5,4 @@
 #include "measure/check_readback.h"
 
 // `scans` are of the baseline's first run, with the contents kept. Adds warnings, or rejects the baseline.
-bool doubt_baseline(Rig *rig, RigVariant *baseline, const Scans *scans, Error *error);
+bool doubt_baseline(LoadedExperiment *loaded, LoadedVariant *baseline, const Scans *scans, Error *error);

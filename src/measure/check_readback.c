@@ -90,7 +90,7 @@ static void scan_piece(Scanner *scanner, uint64_t offset, const uint8_t *data, s
     keep_piece(scanner, offset, data, size, is_output || equal < count);
     const uint8_t *expected = expected_piece(scanner, offset, size);
     if (expected) {
-        comparison_add(&scan->comparison, first, data, expected, count);
+        output_diff_add(&scan->diff, first, data, expected, count);
     }
 }
 
@@ -110,14 +110,16 @@ static void finish(Scanner *scanner) {
         !same_elements(buffer->type, scanner->whole, scan->sortable, buffer->count)) {
         sort_elements(buffer->type, scanner->whole, buffer->count);
         sort_elements(buffer->type, scan->sortable, buffer->count);
-        comparison_add(&scan->comparison, 0, scanner->whole, scan->sortable, buffer->count);
+        output_diff_add(&scan->diff, 0, scanner->whole, scan->sortable, buffer->count);
     }
     scan->kept = scan->keep_in ? scanner->whole : NULL;
 }
 
-bool scan_buffer(Rig *rig, Arena *arena, Scan *scan, Error *error) {
-    Scanner scanner = {
-        .scan = scan, .buffer = scan->binding->buffer, .seed = rig->engine->settings->seed, .arena = arena};
+bool scan_buffer(LoadedExperiment *loaded, Arena *arena, Scan *scan, Error *error) {
+    Scanner scanner = {.scan = scan,
+                       .buffer = scan->binding->buffer,
+                       .seed = loaded->engine->settings->seed,
+                       .arena = arena};
     if (scan->dump_to) {
         scanner.dump = os_file_create(scan->dump_to, error);
         if (!scanner.dump) {
@@ -127,8 +129,9 @@ bool scan_buffer(Rig *rig, Arena *arena, Scan *scan, Error *error) {
     scanner.before = ARENA_NEW(&scanner.scratch, uint8_t, PIECE_BYTES);
     scanner.expected = ARENA_NEW(&scanner.scratch, uint8_t, PIECE_BYTES);
     scan->untouched = 0;
-    scan->comparison = comparison_start(scanner.buffer->type, scanner.buffer->tolerance, scan->reference);
-    bool ok = gpu_buffer_read(rig->engine->gpu, scan->binding->storage->memory, scan_chunk, &scanner, error);
+    scan->diff = output_diff_start(scanner.buffer->type, scanner.buffer->tolerance, scan->reference);
+    bool ok =
+        gpu_buffer_read(loaded->engine->gpu, scan->binding->storage->memory, scan_chunk, &scanner, error);
     if (ok) {
         finish(&scanner);
         ok = !scanner.dump || os_file_commit(scanner.dump, error);

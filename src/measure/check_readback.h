@@ -6,7 +6,7 @@
 
 typedef struct {
     // What to do.
-    const RigBinding *binding;
+    const LoadedResource *binding;
     uint32_t poison;     // that an output held before the run
     Bytes reference;     // to compare with, repeated
     void *sortable;      // for an unordered buffer: the same, whole, which the scan may reorder
@@ -22,7 +22,7 @@ typedef struct {
     // What it found.
     uint64_t
         untouched; // elements that hold what they held before; in a second scan, those that did both times
-    Comparison comparison;
+    OutputDiff diff;
     uint8_t *kept;
 } Scan;
 
@@ -40,4 +40,4 @@ static inline void scan_compare_with(Scan *scan, uint8_t *whole) {
 }
 
 // `unwritten` is allocated in the arena.
-bool scan_buffer(Rig *rig, Arena *arena, Scan *scan, Error *error);
+bool scan_buffer(LoadedExperiment *loaded, Arena *arena, Scan *scan, Error *error);

@@ -30,48 +30,50 @@ static bool wrote_as_much(const Scan *scan, const Scan *baseline) {
     return more - fewer <= (buffer_is_output(buffer) ? 0 : more / 20 + 8);
 }
 
-static const char *find_fault(Rig *rig, const Scan *scan, const Scans *baseline_scans) {
+static const char *find_fault(LoadedExperiment *loaded, const Scan *scan, const Scans *baseline_scans) {
     const Buffer *buffer = scan->binding->buffer;
     const Scan *baseline = buffer->ignored || buffer->expected.size ? NULL : scan_of(baseline_scans, buffer);
-    const char *name = rig_buffer_name(rig, buffer);
-    const char *other = !buffer->expected.size ? rig->result->variants.items[0].name
-                        : rig->timed->study    ? "the CPU reference"
+    const char *name = loaded_buffer_name(loaded, buffer);
+    const char *other = !buffer->expected.size ? loaded->result->variants.items[0].name
+                        : loaded->timed->study ? "the CPU reference"
                                                : "the expected values";
     if (buffer_is_output(buffer) && scan->binding->used && !scan->binding->writable) {
-        return arena_format(&rig->arena, "it only reads %s, which has no fill. Give it one, such as random",
-                            name);
+        return arena_format(&loaded->arena,
+                            "it only reads %s, which has no fill. Give it one, such as random", name);
     }
-    if (scan->comparison.differing) {
-        return arena_format(&rig->arena, "%s%s does not match %s: %s", name,
+    if (scan->diff.differing) {
+        return arena_format(&loaded->arena, "%s%s does not match %s: %s", name,
                             buffer->unordered ? ", sorted," : "", other,
-                            comparison_describe(&rig->arena, &scan->comparison, buffer->count));
+                            output_diff_describe(&loaded->arena, &scan->diff, buffer->count));
     }
     if (baseline && !wrote_as_much(scan, baseline)) {
         const char *verb = buffer_is_output(buffer) ? "wrote" : "changed";
-        return arena_format(&rig->arena, "it %s %" PRIu64 " elements of %s, and %s %s %" PRIu64, verb,
+        return arena_format(&loaded->arena, "it %s %" PRIu64 " elements of %s, and %s %s %" PRIu64, verb,
                             scan_written(scan), name, other, verb, scan_written(baseline));
     }
     return NULL;
 }
 
-void judge_variant(Rig *rig, RigVariant *variant, const Scans *scans, const Scans *baseline) {
-    bool is_probe = rig->experiment != rig->timed;
+void judge_variant(LoadedExperiment *loaded, LoadedVariant *variant, const Scans *scans,
+                   const Scans *baseline) {
+    bool is_probe = loaded->experiment != loaded->timed;
     // A probe may try values for which doing nothing is right.
     if (!is_probe && !wrote_anything(scans)) {
-        rig_reject(rig, variant, STATUS_WRONG,
-                   "it wrote nothing: every output holds what it held before the dispatch. Check the grid, "
-                   "and the sizes and counts among its values");
+        loaded_reject(
+            loaded, variant, STATUS_WRONG,
+            "it wrote nothing: every output holds what it held before the dispatch. Check the grid, "
+            "and the sizes and counts among its values");
         return;
     }
     LIST_EACH (const Scan, scan, scans) {
-        const char *fault = find_fault(rig, scan, baseline);
+        const char *fault = find_fault(loaded, scan, baseline);
         if (fault && is_probe) {
-            rig_reject(rig, variant, STATUS_WRONG, "in %s, %s",
-                       rig->experiment->id ? rig->experiment->id : "an untimed check", fault);
+            loaded_reject(loaded, variant, STATUS_WRONG, "in %s, %s",
+                          loaded->experiment->id ? loaded->experiment->id : "an untimed check", fault);
             return;
         }
         if (fault) {
-            rig_reject(rig, variant, STATUS_WRONG, "%s", fault);
+            loaded_reject(loaded, variant, STATUS_WRONG, "%s", fault);
             return;
         }
     }

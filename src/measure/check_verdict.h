@@ -4,4 +4,5 @@
 #include "measure/check_readback.h"
 
 // Rejects the variant if not. `baseline` is empty while the baseline itself is judged.
-void judge_variant(Rig *rig, RigVariant *variant, const Scans *scans, const Scans *baseline);
+void judge_variant(LoadedExperiment *loaded, LoadedVariant *variant, const Scans *scans,
+                   const Scans *baseline);

@@ -28,16 +28,16 @@ typedef struct {
     const Buffer *buffer;
     Storage *storage; // null when the variant neither uses the buffer nor should have written it
     bool used, read, writable, uniform;
-} RigBinding;
+} LoadedResource;
 
 typedef struct {
     const Variant *variant;
     VariantResult *result;
     GpuPipeline **pipelines;
-    LIST(RigBinding) bindings;
+    LIST(LoadedResource) bindings;
     GpuWork *work;
     double run_ns; // host time of its last single run
-} RigVariant;
+} LoadedVariant;
 
 typedef struct {
     Arena arena;
@@ -45,40 +45,41 @@ typedef struct {
     const Experiment *experiment;
     const Experiment *timed; // the experiment itself, or the one that it is a probe of
     ExperimentResult *result;
-    LIST(RigVariant) variants;
+    LIST(LoadedVariant) variants;
     LIST(Storage *) storages;
-} Rig;
+} LoadedExperiment;
 
-static inline bool rig_takes_part(const RigVariant *variant) {
+static inline bool loaded_takes_part(const LoadedVariant *variant) {
     return variant->result->status == STATUS_OK && variant->variant->dispatches.count > 0;
 }
 
 // First the plan, which needs no logical device: it skips the variants that the device cannot run, and fails
-// when the baseline of an experiment that is not optional is one. The rig must be closed even after a
+// when the baseline of an experiment that is not optional is one. It must be closed even after a
 // failure.
-bool rig_plan(Rig *rig, Error *error);
+bool loaded_plan(LoadedExperiment *loaded, Error *error);
 
 // Then, after gpu_start: buffers, pipelines and works.
-bool rig_build(Rig *rig, Error *error);
+bool loaded_build(LoadedExperiment *loaded, Error *error);
 
 // May be repeated.
-void rig_close(Rig *rig);
+void loaded_close(LoadedExperiment *loaded);
 
 // Gives each of the variant's buffers its fill, or this poison.
-bool rig_reset(Rig *rig, RigVariant *variant, uint32_t poison, Error *error);
-bool rig_reset_storage(Rig *rig, Storage *storage, uint32_t poison, Error *error);
+bool loaded_reset(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error);
+bool loaded_reset_storage(LoadedExperiment *loaded, Storage *storage, uint32_t poison, Error *error);
 
 // Writes the fill of a buffer that is no output.
-bool rig_upload(Rig *rig, const Buffer *buffer, GpuBuffer *memory, Error *error);
+bool loaded_upload(LoadedExperiment *loaded, const Buffer *buffer, GpuBuffer *memory, Error *error);
 
 // Once, untimed.
-bool rig_run(Rig *rig, RigVariant *variant, Error *error);
+bool loaded_run(LoadedExperiment *loaded, LoadedVariant *variant, Error *error);
 
 // Says what is about to happen, for progress and for the message should it fail. `variant` may be null.
-void rig_announce(Rig *rig, const char *doing, const RigVariant *variant);
+void loaded_announce(LoadedExperiment *loaded, const char *doing, const LoadedVariant *variant);
 
-PRINTF_LIKE(4) void rig_reject(Rig *rig, RigVariant *variant, Status status, const char *reason, ...);
-PRINTF_LIKE(2) void rig_warn(Rig *rig, const char *warning, ...);
+PRINTF_LIKE(4)
+void loaded_reject(LoadedExperiment *loaded, LoadedVariant *variant, Status status, const char *reason, ...);
+PRINTF_LIKE(2) void loaded_warn(LoadedExperiment *loaded, const char *warning, ...);
 
 // "binding 2 (results)", "binding 1.0"
-const char *rig_buffer_name(Rig *rig, const Buffer *buffer);
+const char *loaded_buffer_name(LoadedExperiment *loaded, const Buffer *buffer);

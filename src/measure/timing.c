@@ -17,34 +17,34 @@
 _Static_assert((int)SCHEDULE_MAX_BATCH < (int)GPU_MAX_BRACKETS, "a batch is one submission");
 
 typedef struct {
-    Rig *rig;
+    LoadedExperiment *loaded;
     Gpu *gpu;
     const Instruments *instruments;
-    LIST(RigVariant *) variants;
+    LIST(LoadedVariant *) variants;
     double device_ns, host_ns; // of all batches
     size_t samples, empty_samples;
 } Timer;
 
-static bool prepare_buffers(Rig *rig, RigVariant *variant, Error *error) {
-    LIST_EACH (RigBinding, binding, &variant->bindings) {
+static bool prepare_buffers(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
+    LIST_EACH (LoadedResource, binding, &variant->bindings) {
         Storage *storage = binding->storage;
         if (!storage || (storage->restored && buffer_is_output(storage->buffer))) {
             continue;
         }
         if (storage->restored && !storage->copy) {
-            storage->copy = gpu_buffer_create(rig->engine->gpu, buffer_size(storage->buffer), error);
-            if (!storage->copy || !rig_upload(rig, storage->buffer, storage->copy, error)) {
+            storage->copy = gpu_buffer_create(loaded->engine->gpu, buffer_size(storage->buffer), error);
+            if (!storage->copy || !loaded_upload(loaded, storage->buffer, storage->copy, error)) {
                 return false;
             }
-        } else if (!storage->restored && !rig_reset_storage(rig, storage, POISON_WORD, error)) {
+        } else if (!storage->restored && !loaded_reset_storage(loaded, storage, POISON_WORD, error)) {
             return false;
         }
     }
     return true;
 }
 
-static void record_sample(Timer *timer, const RigVariant *variant) {
-    LIST_EACH (const RigBinding, binding, &variant->bindings) {
+static void record_sample(Timer *timer, const LoadedVariant *variant) {
+    LIST_EACH (const LoadedResource, binding, &variant->bindings) {
         if (binding->used && binding->storage->copy) {
             gpu_record_copy(timer->gpu, binding->storage->memory, binding->storage->copy);
         } else if (binding->used && binding->storage->restored) {
@@ -94,7 +94,7 @@ static double now_ns(void *context) {
 // One that claims much less may only have been kept waiting.
 static bool check_clocks(Timer *timer, Error *error) {
     double ratio = timer->device_ns / timer->host_ns;
-    timer->rig->result->host_clock_ratio = ratio;
+    timer->loaded->result->host_clock_ratio = ratio;
     if (timer->empty_samples * 2 > timer->samples) {
         return FAIL(
             error, EXIT_DEVICE_FAILED,
@@ -109,48 +109,49 @@ static bool check_clocks(Timer *timer, Error *error) {
             ratio);
     }
     if (ratio < 0.5 && timer->host_ns > LONG_SAMPLE_NS * (double)timer->samples) {
-        rig_warn(timer->rig,
-                 "The device's timestamps account for only %.0f%% of the time that the host waited. Another "
-                 "program may be using the device, or its timestamps are too slow.",
-                 100 * ratio);
+        loaded_warn(
+            timer->loaded,
+            "The device's timestamps account for only %.0f%% of the time that the host waited. Another "
+            "program may be using the device, or its timestamps are too slow.",
+            100 * ratio);
     }
     return true;
 }
 
 static void record_results(Timer *timer, const Sampled *sampled) {
-    Rig *rig = timer->rig;
-    rig->result->resolution_ns = resolution_ns(timer);
-    rig->result->warm_up_ns += sampled->warm_up_ns;
-    rig->result->sampling_ns += sampled->sampling_ns;
+    LoadedExperiment *loaded = timer->loaded;
+    loaded->result->resolution_ns = resolution_ns(timer);
+    loaded->result->warm_up_ns += sampled->warm_up_ns;
+    loaded->result->sampling_ns += sampled->sampling_ns;
     for (size_t i = 0; i < timer->variants.count; i++) {
         VariantResult *result = timer->variants.items[i]->result;
         const Samples *samples = &sampled->samples[i];
         result->samples_ns.items =
-            arena_copy(rig->engine->results, samples->items, samples->count * sizeof(double));
+            arena_copy(loaded->engine->results, samples->items, samples->count * sizeof(double));
         result->samples_ns.count = result->samples_ns.capacity = samples->count;
         result->median_ns = stats_median(samples->items, samples->count);
-        result->near_floor = result->median_ns <= 10 * rig->result->floor_ns;
+        result->near_floor = result->median_ns <= 10 * loaded->result->floor_ns;
         result->ratio = sampled->ratios[i];
     }
 }
 
 static bool sample_variants(Timer *timer, Sampled *sampled, Error *error) {
-    Rig *rig = timer->rig;
-    double *estimates = ARENA_NEW(&rig->arena, double, timer->variants.count);
+    LoadedExperiment *loaded = timer->loaded;
+    double *estimates = ARENA_NEW(&loaded->arena, double, timer->variants.count);
     for (size_t i = 0; i < timer->variants.count; i++) {
         estimates[i] = timer->variants.items[i]->run_ns;
     }
     ScheduleDesc desc = {
         .variant_count = timer->variants.count,
-        .first_is_baseline = timer->variants.items[0] == rig->variants.items,
+        .first_is_baseline = timer->variants.items[0] == loaded->variants.items,
         .estimates_ns = estimates,
-        .settings = rig->engine->settings,
+        .settings = loaded->engine->settings,
         .context = timer,
         .run_batch = run_batch,
         .now_ns = now_ns,
         .resolution_ns = resolution_ns,
     };
-    return schedule_run(&rig->arena, &desc, sampled, error) && check_clocks(timer, error);
+    return schedule_run(&loaded->arena, &desc, sampled, error) && check_clocks(timer, error);
 }
 
 static bool read_gauge(void *context, size_t count, double *time_ns, Error *error) {
@@ -161,7 +162,7 @@ static bool read_gauge(void *context, size_t count, double *time_ns, Error *erro
 // A dip that begins and ends between the gauge's readings shows only in the rounds themselves.
 static double dip_in(Timer *timer, const Sampled *sampled) {
     size_t rounds = sampled->samples[0].count;
-    double *totals = ARENA_NEW(&timer->rig->arena, double, rounds);
+    double *totals = ARENA_NEW(&timer->loaded->arena, double, rounds);
     for (size_t i = 0; i < timer->variants.count; i++) {
         for (size_t round = 0; round < rounds; round++) {
             totals[round] += sampled->samples[i].items[round];
@@ -173,24 +174,24 @@ static double dip_in(Timer *timer, const Sampled *sampled) {
 
 // Samples are taken anew, once, if the clock changed under them.
 static bool sample_at_full_clock(Timer *timer, Sampled *sampled, Error *error) {
-    Rig *rig = timer->rig;
-    Gauge gauge = {.history = &rig->engine->gauge, .context = timer, .read = read_gauge, .now_ns = now_ns};
+    LoadedExperiment *loaded = timer->loaded;
+    Gauge gauge = {.history = &loaded->engine->gauge, .context = timer, .read = read_gauge, .now_ns = now_ns};
     int attempts = 0;
     do {
         double start_ns = now_ns(timer);
         if (!gauge_wake(&gauge, error)) {
             return false;
         }
-        rig->result->warm_up_ns += now_ns(timer) - start_ns + sampled->warm_up_ns + sampled->sampling_ns;
+        loaded->result->warm_up_ns += now_ns(timer) - start_ns + sampled->warm_up_ns + sampled->sampling_ns;
         if (!sample_variants(timer, sampled, error) || !gauge_finish(&gauge, dip_in(timer, sampled), error)) {
             return false;
         }
     } while (++attempts < 2 && !gauge_held(&gauge));
     if (gauge_slowdown(&gauge) > 1) {
-        rig_warn(rig,
-                 "The GPU ran up to %.2f times slower than at its best, so these times may be too long. "
-                 "Ratios suffer less.",
-                 gauge_slowdown(&gauge));
+        loaded_warn(loaded,
+                    "The GPU ran up to %.2f times slower than at its best, so these times may be too long. "
+                    "Ratios suffer less.",
+                    gauge_slowdown(&gauge));
     }
     return true;
 }
@@ -204,28 +205,29 @@ bool timing_prepare(Engine *engine, bool robust, Instruments *instruments, Error
             instrument_time(gpu, &instruments->gauge, 15, &engine->gauge.best_ns, error));
 }
 
-bool time_variants(Rig *rig, const Instruments *instruments, Error *error) {
-    Timer timer = {.rig = rig, .gpu = rig->engine->gpu, .instruments = instruments};
+bool time_variants(LoadedExperiment *loaded, const Instruments *instruments, Error *error) {
+    Timer timer = {.loaded = loaded, .gpu = loaded->engine->gpu, .instruments = instruments};
     StringList names = {0};
-    LIST_EACH (RigVariant, variant, &rig->variants) {
-        if (rig_takes_part(variant)) {
-            LIST_ADD(&rig->arena, &timer.variants, variant);
-            LIST_ADD(&rig->arena, &names, variant->variant->name);
+    LIST_EACH (LoadedVariant, variant, &loaded->variants) {
+        if (loaded_takes_part(variant)) {
+            LIST_ADD(&loaded->arena, &timer.variants, variant);
+            LIST_ADD(&loaded->arena, &names, variant->variant->name);
         }
     }
     if (timer.variants.count == 0) {
         return true;
     }
-    rig_announce(rig, arena_format(&rig->arena, "timing %s of", text_join(&rig->arena, &names, ", ")), NULL);
-    LIST_EACH (RigVariant *, variant, &timer.variants) {
-        if (!prepare_buffers(rig, *variant, error)) {
+    loaded_announce(
+        loaded, arena_format(&loaded->arena, "timing %s of", text_join(&loaded->arena, &names, ", ")), NULL);
+    LIST_EACH (LoadedVariant *, variant, &timer.variants) {
+        if (!prepare_buffers(loaded, *variant, error)) {
             return false;
         }
     }
     Sampled sampled = {0};
     bool ok = instruments->gauge.work ? sample_at_full_clock(&timer, &sampled, error)
                                       : sample_variants(&timer, &sampled, error);
-    ok = ok && instrument_time(timer.gpu, &instruments->empty, 15, &rig->result->floor_ns, error);
+    ok = ok && instrument_time(timer.gpu, &instruments->empty, 15, &loaded->result->floor_ns, error);
     if (ok) {
         record_results(&timer, &sampled);
     }

@@ -7,4 +7,4 @@
 // Opens the instruments, and reads the gauge while the GPU is still awake from making the device.
 bool timing_prepare(Engine *engine, bool robust, Instruments *instruments, Error *error);
 
-bool time_variants(Rig *rig, const Instruments *instruments, Error *error);
+bool time_variants(LoadedExperiment *loaded, const Instruments *instruments, Error *error);

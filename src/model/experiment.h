@@ -22,7 +22,7 @@ typedef struct {
 
 // A float passes when |actual - expected| <= atol + rtol * |expected|. Integers compare exactly.
 typedef struct {
-    bool has_rtol, has_atol; // without one, the type's default applies (measure/compare.h)
+    bool has_rtol, has_atol; // without one, the type's default applies (data/compare.h)
     double rtol, atol;
 } Tolerance;
 

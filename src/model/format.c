@@ -5,30 +5,30 @@
 
 #include "base/utf8.h"
 
-const char *word_time(Arena *arena, double nanoseconds) {
+const char *format_time(Arena *arena, double nanoseconds) {
     return nanoseconds > 0 ? text_duration(arena, nanoseconds) : NULL;
 }
 
-const char *word_whole(Arena *arena, double number) {
+const char *format_whole(Arena *arena, double number) {
     return number > 0 ? arena_format(arena, "%.15g", round(number)) : NULL;
 }
 
-const char *word_count(Arena *arena, size_t count, const char *noun) {
+const char *format_count(Arena *arena, size_t count, const char *noun) {
     return arena_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-const char *word_estimate(Arena *arena, double number) {
+const char *format_estimate(Arena *arena, double number) {
     double step = number > 100 ? pow(10, floor(log10(number)) - 1) : 1;
-    return word_whole(arena, ceil(number / step) * step);
+    return format_whole(arena, ceil(number / step) * step);
 }
 
-const char *word_range(Arena *arena, double low, double high, const char *(*word)(Arena *, double)) {
+const char *format_range(Arena *arena, double low, double high, const char *(*word)(Arena *, double)) {
     const char *from = word(arena, low);
     const char *to = word(arena, high);
     return !from || !to || text_equal(from, to) ? to : arena_format(arena, "%s to %s", from, to);
 }
 
-const char *word_change(Arena *arena, double ratio) {
+const char *format_change(Arena *arena, double ratio) {
     double change = (ratio - 1) * 100;
     return fabs(change) < 0.05 ? "0.0%"
                                : arena_format(arena,
@@ -58,11 +58,11 @@ static const char *fixed(Arena *arena, double value, int places) {
                        : arena_format(arena, "%.2g", value);
 }
 
-const char *word_ratio(Arena *arena, Ratio ratio) {
+const char *format_ratio(Arena *arena, Ratio ratio) {
     return ratio.verdict ? arena_format(arena, "%s×", fixed(arena, ratio.value, decimals(ratio))) : NULL;
 }
 
-const char *word_interval(Arena *arena, Ratio ratio) {
+const char *format_interval(Arena *arena, Ratio ratio) {
     if (ratio.verdict == VERDICT_NONE) {
         return NULL;
     }
@@ -71,14 +71,14 @@ const char *word_interval(Arena *arena, Ratio ratio) {
                         fixed(arena, round_up(ratio.high, places), places));
 }
 
-const char *word_short_ratio(Arena *arena, Ratio ratio) {
+const char *format_short_ratio(Arena *arena, Ratio ratio) {
     static const char *const marks[] = {
         [VERDICT_SAME] = "=", [VERDICT_FASTER] = "▼", [VERDICT_SLOWER] = "▲", [VERDICT_UNCLEAR] = "?"};
     if (ratio.verdict == VERDICT_NONE) {
         return NULL;
     }
     if (ratio.high - ratio.value > ratio.value / 2) { // too lopsided for a ±, which could even reach below 0
-        return arena_format(arena, "%s %s", word_interval(arena, ratio), marks[ratio.verdict]);
+        return arena_format(arena, "%s %s", format_interval(arena, ratio), marks[ratio.verdict]);
     }
     int places = short_decimals(ratio.value);
     double shown = round(ratio.value * pow(10, places)) / pow(10, places);
@@ -87,44 +87,25 @@ const char *word_short_ratio(Arena *arena, Ratio ratio) {
                         reach + (reach[0] == '0' && places > 1), marks[ratio.verdict]);
 }
 
-Tone verdict_tone(Verdict verdict) {
-    static const Tone tones[] = {
-        [VERDICT_FASTER] = TONE_GOOD, [VERDICT_SLOWER] = TONE_BAD, [VERDICT_UNCLEAR] = TONE_DOUBT};
-    return tones[verdict];
-}
-
-Cell status_cell(Status status) {
-    static const Tone tones[] = {[STATUS_WRONG] = TONE_BAD, [STATUS_SKIPPED] = TONE_FAINT};
-    return (Cell){status_name(status), tones[status]};
-}
-
-Cell time_cell(Arena *arena, const VariantResult *variant) {
-    const char *time = word_time(arena, variant->median_ns);
-    if (variant->status != STATUS_OK || !time) {
-        return status_cell(variant->status);
-    }
-    return (Cell){variant->near_floor ? arena_format(arena, NEAR_FLOOR_MARK "%s", time) : time};
-}
-
-const char *word_slot(Arena *arena, Slot slot) {
+const char *format_slot(Arena *arena, Slot slot) {
     return slot.set ? arena_format(arena, "%u.%u", slot.set, slot.binding)
                     : arena_format(arena, "%u", slot.binding);
 }
 
-const char *word_binding(Arena *arena, Slot slot, const char *name) {
-    return name && *name ? arena_format(arena, "%s (%s)", word_slot(arena, slot), name)
-                         : word_slot(arena, slot);
+const char *format_binding(Arena *arena, Slot slot, const char *name) {
+    return name && *name ? arena_format(arena, "%s (%s)", format_slot(arena, slot), name)
+                         : format_slot(arena, slot);
 }
 
-const char *word_reason(const VariantResult *variant) {
+const char *format_reason(const VariantResult *variant) {
     return variant->reason ? variant->reason : "no reason was given";
 }
 
-const char *word_device(const DeviceInfo *device) {
+const char *format_device(const DeviceInfo *device) {
     return device->name ? device->name : "unknown device";
 }
 
-const char *word_driver(const DeviceInfo *device) {
+const char *format_driver(const DeviceInfo *device) {
     return device->driver ? device->driver : "unknown driver";
 }
 
@@ -134,7 +115,7 @@ static const char *quoted(Arena *arena, const char *argument) {
         return argument;
     }
     // Only $'...' reads the \xNN that stands for an unprintable byte.
-    bool has_escapes = !text_equal(unicode_printable(arena, argument), argument);
+    bool has_escapes = !text_equal(utf8_printable(arena, argument), argument);
     Text text = {.arena = arena};
     text_add(&text, "%s'", has_escapes ? "$" : "");
     for (const char *at = argument; *at; at++) {
@@ -146,10 +127,10 @@ static const char *quoted(Arena *arena, const char *argument) {
         text_add_bytes(&text, at, 1);
     }
     text_add(&text, "'");
-    return unicode_printable(arena, text_string(&text));
+    return utf8_printable(arena, text_string(&text));
 }
 
-const char *word_command(Arena *arena, const StringList *arguments) {
+const char *format_command(Arena *arena, const StringList *arguments) {
     StringList words = {0};
     for (size_t i = 0; i < arguments->count; i++) {
         LIST_ADD(arena, &words, quoted(arena, arguments->items[i]));
@@ -157,10 +138,10 @@ const char *word_command(Arena *arena, const StringList *arguments) {
     return text_join(arena, &words, " ");
 }
 
-const char *study_heading(Arena *arena, const char *study) {
+const char *format_study_heading(Arena *arena, const char *study) {
     return study ? arena_format(arena, "Study %s", study) : "Your shader";
 }
 
-const char *labelled(Arena *arena, const char *label, const char *text) {
+const char *format_labelled(Arena *arena, const char *label, const char *text) {
     return label ? arena_format(arena, "%s: %s", label, text) : text;
 }

@@ -55,3 +55,8 @@ bool result_has_wrong_variant(const Result *result) {
     }
     return false;
 }
+
+const VariantResult *experiment_baseline(const ExperimentResult *experiment) {
+    const VariantResult *first = experiment->variants.items;
+    return experiment->variants.count && first->ratio.verdict == VERDICT_NONE ? first : NULL;
+}

@@ -97,6 +97,13 @@ const char *status_name(Status status); // "ok"
 const VariantResult *result_variant(const ExperimentResult *experiment, const char *name);
 const ExperimentResult *result_experiment(const Result *result, const char *id);
 
+static inline bool variant_has_time(const VariantResult *variant) {
+    return variant && variant->status == STATUS_OK && variant->median_ns > 0;
+}
+
+// The first variant. Null when that has a ratio itself, in a file from which the baseline was taken out.
+const VariantResult *experiment_baseline(const ExperimentResult *experiment);
+
 // Registers of one thread, whatever the driver calls them; 0 when it does not say.
 double result_registers(const VariantResult *variant);
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "case/words.h"
+#include "base/text.h"
 
 static bool is_hex(const char *digits) {
     return digits[0] == '0' && tolower((unsigned char)digits[1]) == 'x';
@@ -63,21 +63,21 @@ static bool parse_float(const char *text, ScalarType type, Scalar *value, Error 
     return true;
 }
 
-bool value_parse(const char *text, ScalarType type, Scalar *value, Error *error) {
+bool scalar_parse(const char *text, ScalarType type, Scalar *value, Error *error) {
     if (type != SCALAR_BOOL) {
         return (scalar_is_float(type) ? parse_float : parse_integer)(text, type, value, error);
     }
     bool truth = false;
-    if (!words_to_bool(text, &truth)) {
+    if (!text_to_bool(text, &truth)) {
         return FAIL(error, EXIT_BAD_INPUT, "'%s' is not a bool; write true or false", text);
     }
     *value = (Scalar){SCALAR_BOOL, truth};
     return true;
 }
 
-bool value_parse_count(const char *text, uint64_t limit, uint64_t *count, Error *error) {
+bool scalar_parse_count(const char *text, uint64_t limit, uint64_t *count, Error *error) {
     Scalar value;
-    if (!value_parse(text, SCALAR_I64, &value, error)) {
+    if (!scalar_parse(text, SCALAR_I64, &value, error)) {
         return false;
     }
     if (scalar_to_integer(value) < 1 || value.bits > limit) {
@@ -87,7 +87,7 @@ bool value_parse_count(const char *text, uint64_t limit, uint64_t *count, Error 
     return true;
 }
 
-bool value_list_contains(const ScalarList *values, Scalar value) {
+bool scalar_list_has(const ScalarList *values, Scalar value) {
     LIST_EACH (const Scalar, other, values) {
         if (other->bits == value.bits) {
             return true;
@@ -97,7 +97,7 @@ bool value_list_contains(const ScalarList *values, Scalar value) {
 }
 
 static bool add_to_series(Arena *arena, ScalarList *values, Scalar value, Error *error) {
-    if (!value_list_contains(values, value)) {
+    if (!scalar_list_has(values, value)) {
         LIST_ADD(arena, values, value);
     }
     return values->count <= MAX_SERIES_VALUES ||
@@ -108,17 +108,17 @@ typedef struct {
     Scalar first, last;
     uint64_t step;
     bool multiplies;
-} Range;
+} SeriesRange;
 
-static bool parse_range(Arena *arena, const char *text, ScalarType type, Range *range, Error *error) {
+static bool parse_range(Arena *arena, const char *text, ScalarType type, SeriesRange *range, Error *error) {
     const char *dots = strstr(text, "..");
     const char *step = NULL;
-    const char *last = words_cut(arena, dots + 2, ':', &step);
+    const char *last = text_cut(arena, dots + 2, ':', &step);
     ScalarType whole = scalar_is_float(type) ? SCALAR_I32 : type;
-    *range = (Range){.step = 1, .multiplies = step && *step == 'x'};
-    if (!value_parse(words_trim(arena, text, (size_t)(dots - text)), whole, &range->first, error) ||
-        !value_parse(last, whole, &range->last, error) ||
-        (step && !value_parse_count(step + range->multiplies, INT64_MAX, &range->step, error))) {
+    *range = (SeriesRange){.step = 1, .multiplies = step && *step == 'x'};
+    if (!scalar_parse(text_trim(arena, text, (size_t)(dots - text)), whole, &range->first, error) ||
+        !scalar_parse(last, whole, &range->last, error) ||
+        (step && !scalar_parse_count(step + range->multiplies, INT64_MAX, &range->step, error))) {
         return FAIL_AT(error, "in the range %s, ", text);
     }
     if (scalar_is_signed(whole) ? scalar_to_integer(range->first) > scalar_to_integer(range->last)
@@ -132,7 +132,7 @@ static bool parse_range(Arena *arena, const char *text, ScalarType type, Range *
     return true;
 }
 
-static bool add_range(Arena *arena, ScalarList *values, ScalarType type, Range range, Error *error) {
+static bool add_range(Arena *arena, ScalarList *values, ScalarType type, SeriesRange range, Error *error) {
     uint64_t last = (uint64_t)scalar_to_integer(range.last);
     for (uint64_t at = (uint64_t)scalar_to_integer(range.first);;) {
         Scalar value = scalar_is_float(type) ? scalar_from_double(type, (double)(int64_t)at)
@@ -151,19 +151,19 @@ static bool add_range(Arena *arena, ScalarList *values, ScalarType type, Range r
     }
 }
 
-bool value_parse_series(Arena *arena, const char *text, ScalarType type, ScalarList *values, Error *error) {
+bool scalar_parse_series(Arena *arena, const char *text, ScalarType type, ScalarList *values, Error *error) {
     *values = (ScalarList){0};
-    StringList items = words_split(arena, text, ',');
+    StringList items = text_split(arena, text, ',');
     if (items.count > MAX_SERIES_VALUES) {
         return FAIL(error, EXIT_BAD_INPUT, "there are more values than the limit of %d", MAX_SERIES_VALUES);
     }
     LIST_EACH (const char *, item, &items) {
-        Range range;
+        SeriesRange range;
         Scalar value;
-        bool ok = strstr(*item, "..")
-                      ? parse_range(arena, *item, type, &range, error) &&
-                            add_range(arena, values, type, range, error)
-                      : value_parse(*item, type, &value, error) && add_to_series(arena, values, value, error);
+        bool ok = strstr(*item, "..") ? parse_range(arena, *item, type, &range, error) &&
+                                            add_range(arena, values, type, range, error)
+                                      : scalar_parse(*item, type, &value, error) &&
+                                            add_to_series(arena, values, value, error);
         if (!ok) {
             return false;
         }
@@ -171,8 +171,8 @@ bool value_parse_series(Arena *arena, const char *text, ScalarType type, ScalarL
     return true;
 }
 
-bool value_parse_axes(Arena *arena, const char *text, uint64_t limit, uint64_t axes[3], Error *error) {
-    StringList parts = words_split(arena, text, ',');
+bool scalar_parse_axes(Arena *arena, const char *text, uint64_t limit, uint64_t axes[3], Error *error) {
+    StringList parts = text_split(arena, text, ',');
     if (parts.count > 3) {
         return FAIL(error, EXIT_BAD_INPUT, "expected X[,Y,Z], but %s has %zu numbers", text, parts.count);
     }
@@ -181,7 +181,7 @@ bool value_parse_axes(Arena *arena, const char *text, uint64_t limit, uint64_t a
         if (axis && part[0] == '0' && isdigit((unsigned char)part[1])) {
             return FAIL(error, EXIT_BAD_INPUT, "commas part the axes, so write %s without separators", text);
         }
-        if (!value_parse_count(part, limit, &axes[axis], error)) {
+        if (!scalar_parse_count(part, limit, &axes[axis], error)) {
             return false;
         }
     }

@@ -15,6 +15,11 @@ typedef struct {
 
 typedef LIST(SpecValue) SpecValues;
 
+const SpecValue *spec_value_find(const SpecValues *spec, uint32_t id); // the last one; null when absent
+
+// Gives `spec` new storage with that value.
+void spec_value_set(Arena *arena, SpecValues *spec, SpecValue value);
+
 typedef struct {
     ShaderCode code;
     const char *entry; // null: the module's only entry point

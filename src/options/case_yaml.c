@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
-#include "case/words.h"
 #include "options/yaml_load.h"
 
 enum { MAX_KEY_LENGTH = 256 }; // with the names of its structures; also ends an alias that contains itself
@@ -15,16 +15,16 @@ typedef struct {
     yaml_document_t document;
     size_t budget; // of text to take out: aliases can repeat a small file's contents without end
     Error *error;
-} Reader;
+} YamlReader;
 
 // Where the values that are being read go.
 typedef struct {
-    Recipe *recipe;
+    OptionList *option_list;
     OptionId option;
     Layer layer;
-} Destination;
+} OptionTarget;
 
-static bool blame_line(const Reader *reader, yaml_mark_t mark) {
+static bool blame_line(const YamlReader *reader, yaml_mark_t mark) {
     return FAIL_AT(reader->error, "%s:%zu: ", reader->path, mark.line + 1);
 }
 
@@ -33,12 +33,12 @@ static bool blame_line(const Reader *reader, yaml_mark_t mark) {
      error_false())
 
 bool case_file_is_named(const char *path) {
-    return words_has_ending(path, ".yaml") || words_has_ending(path, ".yml");
+    return path_has_ending(path, ".yaml") || path_has_ending(path, ".yml");
 }
 
 // ---- Nodes
 
-static const yaml_node_t *node_at(Reader *reader, int index) {
+static const yaml_node_t *node_at(YamlReader *reader, int index) {
     return yaml_document_get_node(&reader->document, index);
 }
 
@@ -48,10 +48,10 @@ static bool is_blank(const yaml_node_t *node) {
         return false;
     }
     const char *text = (const char *)node->data.scalar.value;
-    return !*text || text_equal(text, "~") || words_equal_any_case(text, "null");
+    return !*text || text_equal(text, "~") || text_equal_any_case(text, "null");
 }
 
-static bool spend(Reader *reader, const yaml_node_t *node, size_t size) {
+static bool spend(YamlReader *reader, const yaml_node_t *node, size_t size) {
     if (size + 1 > reader->budget) {
         return MISTAKE(reader, node, "with its aliases written out, the case is larger than the limit of %s",
                        text_size(reader->arena, MAX_CASE_BYTES));
@@ -60,7 +60,7 @@ static bool spend(Reader *reader, const yaml_node_t *node, size_t size) {
     return true;
 }
 
-static bool read_text(Reader *reader, const yaml_node_t *node, const char **text) {
+static bool read_text(YamlReader *reader, const yaml_node_t *node, const char **text) {
     if (node->type != YAML_SCALAR_NODE) {
         return MISTAKE(reader, node, "expected a single value, not a %s",
                        node->type == YAML_MAPPING_NODE ? "mapping (no space may follow a colon in a value)"
@@ -70,7 +70,7 @@ static bool read_text(Reader *reader, const yaml_node_t *node, const char **text
     if (strlen(value) != node->data.scalar.length) {
         return MISTAKE(reader, node, "a value holds a zero byte");
     }
-    *text = words_trim(reader->arena, value, node->data.scalar.length);
+    *text = text_trim(reader->arena, value, node->data.scalar.length);
     return spend(reader, node, node->data.scalar.length);
 }
 
@@ -82,7 +82,7 @@ typedef struct {
 
 typedef LIST(Entry) Entries;
 
-static bool add_entry(Reader *reader, Entry entry, Entries *entries) {
+static bool add_entry(YamlReader *reader, Entry entry, Entries *entries) {
     if (entries->count == MAX_CASE_ENTRIES) {
         return MISTAKE(reader, entry.value, "there are more entries than the limit of %d", MAX_CASE_ENTRIES);
     }
@@ -91,7 +91,7 @@ static bool add_entry(Reader *reader, Entry entry, Entries *entries) {
 }
 
 // Anything but a list is a list of one.
-static bool read_list(Reader *reader, const yaml_node_t *node, Entries *entries) {
+static bool read_list(YamlReader *reader, const yaml_node_t *node, Entries *entries) {
     if (node->type != YAML_SEQUENCE_NODE) {
         return add_entry(reader, (Entry){.value = node}, entries);
     }
@@ -104,7 +104,7 @@ static bool read_list(Reader *reader, const yaml_node_t *node, Entries *entries)
     return true;
 }
 
-static bool read_mapping(Reader *reader, const yaml_node_t *node, Entries *entries) {
+static bool read_mapping(YamlReader *reader, const yaml_node_t *node, Entries *entries) {
     if (node->type != YAML_MAPPING_NODE) {
         return MISTAKE(reader, node, "expected lines of `key: value`, with a space after each colon");
     }
@@ -132,7 +132,7 @@ static bool read_mapping(Reader *reader, const yaml_node_t *node, Entries *entri
 }
 
 // A list becomes the text that its flag would take: "1,2,4".
-static bool read_joined(Reader *reader, const yaml_node_t *node, const char **text) {
+static bool read_joined(YamlReader *reader, const yaml_node_t *node, const char **text) {
     Entries items = {0};
     Text joined = {.arena = reader->arena};
     bool ok = read_list(reader, node, &items);
@@ -146,27 +146,27 @@ static bool read_joined(Reader *reader, const yaml_node_t *node, const char **te
 
 // ---- Options
 
-static Origin origin_of(const Reader *reader, const yaml_node_t *node, Destination to) {
+static Origin origin_of(const YamlReader *reader, const yaml_node_t *node, OptionTarget to) {
     const char *place = arena_format(reader->arena, "%s:%zu: %s", reader->path, node->start_mark.line + 1,
                                      option_key(to.option));
     return (Origin){place, reader->folder, to.layer};
 }
 
-static bool refuse_mapping(const Reader *reader, const yaml_node_t *node, OptionId option) {
+static bool refuse_mapping(const YamlReader *reader, const yaml_node_t *node, OptionId option) {
     const char *form = option_table[option].argument ? option_table[option].argument : "true or false";
     return MISTAKE(reader, node, "%s: expected %s, not a mapping (no space may follow a colon in a value)",
                    option_key(option), form);
 }
 
 // A mapping inside it names the members of a structure: `light: {count: 3}` is light.count.
-static bool read_pairs(Reader *reader, const yaml_node_t *node, const char *prefix, Destination to) {
+static bool read_pairs(YamlReader *reader, const yaml_node_t *node, const char *prefix, OptionTarget to) {
     Entries pairs = {0};
     if (!read_mapping(reader, node, &pairs)) {
         return false;
     }
     LIST_EACH (const Entry, pair, &pairs) {
-        Given given = {to.option, arena_format(reader->arena, "%s%s", prefix, pair->name),
-                       .origin = origin_of(reader, pair->key, to)};
+        OptionValue given = {to.option, arena_format(reader->arena, "%s%s", prefix, pair->name),
+                             .origin = origin_of(reader, pair->key, to)};
         bool ok = strlen(given.key) <= MAX_KEY_LENGTH ||
                   MISTAKE(reader, pair->key, "a key is longer than the limit of %d letters", MAX_KEY_LENGTH);
         if (pair->value->type == YAML_MAPPING_NODE && option_table[to.option].syntax == SYNTAX_PAIRS) {
@@ -175,9 +175,9 @@ static bool read_pairs(Reader *reader, const yaml_node_t *node, const char *pref
             return refuse_mapping(reader, pair->value, to.option);
         } else if (!is_blank(pair->value)) {
             ok = ok && read_joined(reader, pair->value, &given.value) &&
-                 recipe_add_value(reader->arena, to.recipe, given, reader->error);
+                 option_list_add_value(reader->arena, to.option_list, given, reader->error);
         } else if (to.option == OPTION_DEFINE) {
-            LIST_ADD(reader->arena, to.recipe, given);
+            LIST_ADD(reader->arena, to.option_list, given);
         } else if (node->data.mapping.style == YAML_FLOW_MAPPING_STYLE) {
             return MISTAKE(reader, pair->key,
                            "%s has no value; inside { }, write `KEY: 1` with the space, and `KEY: [1, 2]`",
@@ -190,7 +190,7 @@ static bool read_pairs(Reader *reader, const yaml_node_t *node, const char *pref
     return true;
 }
 
-static bool read_argument(Reader *reader, const yaml_node_t *node, Destination to) {
+static bool read_argument(YamlReader *reader, const yaml_node_t *node, OptionTarget to) {
     Syntax syntax = option_table[to.option].syntax;
     if (node->type == YAML_MAPPING_NODE) {
         return syntax == SYNTAX_PAIR || syntax == SYNTAX_PAIRS ? read_pairs(reader, node, "", to)
@@ -199,10 +199,11 @@ static bool read_argument(Reader *reader, const yaml_node_t *node, Destination t
     const char *text = NULL;
     bool is_axes = to.option >= OPTION_GROUPS && to.option <= OPTION_LOCAL;
     return (is_axes || syntax == SYNTAX_PAIRS ? read_joined : read_text)(reader, node, &text) &&
-           recipe_add(reader->arena, to.recipe, to.option, text, origin_of(reader, node, to), reader->error);
+           option_list_add(reader->arena, to.option_list, to.option, text, origin_of(reader, node, to),
+                           reader->error);
 }
 
-static bool read_option(Reader *reader, const yaml_node_t *node, Destination to) {
+static bool read_option(YamlReader *reader, const yaml_node_t *node, OptionTarget to) {
     Entries items = {0};
     if (!read_list(reader, node, &items)) {
         return false;
@@ -222,12 +223,12 @@ static bool read_option(Reader *reader, const yaml_node_t *node, Destination to)
     return true;
 }
 
-static bool read_key(Reader *reader, const Entry *entry, Recipe *recipe, Layer layer) {
+static bool read_key(YamlReader *reader, const Entry *entry, OptionList *option_list, Layer layer) {
     unsigned scope = layer == LAYER_FILE ? IN_CASE : layer == LAYER_SHAPE ? IN_SHAPE : IN_VARIANT;
     for (OptionId option = 0; option < OPTION_COUNT; option++) {
         if (option_table[option].scopes & scope && text_equal(option_key(option), entry->name)) {
             return is_blank(entry->value) ||
-                   read_option(reader, entry->value, (Destination){recipe, option, layer});
+                   read_option(reader, entry->value, (OptionTarget){option_list, option, layer});
         }
     }
     StringList keys = {0};
@@ -240,25 +241,25 @@ static bool read_key(Reader *reader, const Entry *entry, Recipe *recipe, Layer l
     if (layer != LAYER_FILE) {
         return MISTAKE(reader, entry->key, "a %s has no key '%s'%s\nIts keys are %s.",
                        layer == LAYER_SHAPE ? "shape" : "variant", entry->name,
-                       words_suggest(reader->arena, entry->name, &keys),
-                       words_list(reader->arena, &keys, "and"));
+                       text_suggest(reader->arena, entry->name, &keys),
+                       text_list(reader->arena, &keys, "and"));
     }
     LIST_ADD(reader->arena, &keys, "shapes");
-    const char *hint = words_suggest(reader->arena, entry->name, &keys);
+    const char *hint = text_suggest(reader->arena, entry->name, &keys);
     return MISTAKE(reader, entry->key, "unknown key '%s'%s", entry->name,
                    *hint ? hint : "; if it belongs to the key above it, indent it");
 }
 
 // ---- The case
 
-static bool read_override(Reader *reader, const yaml_node_t *node, Layer layer, Override *override) {
+static bool read_override(YamlReader *reader, const yaml_node_t *node, Layer layer, Override *override) {
     Entries entries = {0};
     if (!is_blank(node) && !read_mapping(reader, node, &entries)) {
         return false;
     }
     LIST_EACH (const Entry, entry, &entries) {
         if (!(text_equal(entry->name, "name") ? read_text(reader, entry->value, &override->name)
-                                              : read_key(reader, entry, &override->recipe, layer))) {
+                                              : read_key(reader, entry, &override->option_list, layer))) {
             return false;
         }
     }
@@ -266,7 +267,7 @@ static bool read_override(Reader *reader, const yaml_node_t *node, Layer layer, 
 }
 
 // Either a list of entries, or a mapping from names to entries. A shape without a `name` has its number.
-static bool read_overrides(Reader *reader, const yaml_node_t *node, Layer layer, Overrides *overrides) {
+static bool read_overrides(YamlReader *reader, const yaml_node_t *node, Layer layer, Overrides *overrides) {
     Entries entries = {0};
     if (!is_blank(node) &&
         !(node->type == YAML_SEQUENCE_NODE ? read_list : read_mapping)(reader, node, &entries)) {
@@ -292,7 +293,7 @@ static bool read_overrides(Reader *reader, const yaml_node_t *node, Layer layer,
     return true;
 }
 
-static bool read_case(Reader *reader, CaseFile *file) {
+static bool read_case(YamlReader *reader, CaseFile *file) {
     const yaml_node_t *root = yaml_document_get_root_node(&reader->document);
     if (!root || is_blank(root)) {
         return FAIL(reader->error, EXIT_BAD_INPUT,
@@ -306,16 +307,16 @@ static bool read_case(Reader *reader, CaseFile *file) {
                  ? read_overrides(reader, entry->value, LAYER_VARIANT, &file->variants)
              : text_equal(entry->name, "shapes")
                  ? read_overrides(reader, entry->value, LAYER_SHAPE, &file->shapes)
-                 : read_key(reader, entry, &file->recipe, LAYER_FILE);
+                 : read_key(reader, entry, &file->option_list, LAYER_FILE);
     }
     return ok;
 }
 
 bool case_file_parse(Arena *arena, const char *path, Bytes yaml, CaseFile *file, Error *error) {
     *file = (CaseFile){0};
-    Reader reader = {arena, path, arena_copy(arena, path, (size_t)(words_file_name(path) - path)),
-                     .budget = 2 * (size_t)MAX_CASE_BYTES, .error = error};
-    if (!yaml_text_load(path, yaml, &reader.document, error)) {
+    YamlReader reader = {arena, path, path_folder(arena, path), .budget = 2 * (size_t)MAX_CASE_BYTES,
+                         .error = error};
+    if (!yaml_load(path, yaml, &reader.document, error)) {
         return false;
     }
     bool ok = read_case(&reader, file);

@@ -6,7 +6,7 @@
 enum { MAX_CASE_BYTES = 1 << 20, MAX_CASE_ENTRIES = 4096 /* of one list or mapping */ };
 
 typedef struct {
-    Recipe recipe;
+    OptionList option_list;
     Overrides variants, shapes;
 } CaseFile;
 

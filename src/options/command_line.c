@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "case/words.h"
 #include "model/scalar_parse.h"
 
 enum { MAX_SECONDS = 1000000 };
@@ -19,7 +18,7 @@ bool options_find_command(Arena *arena, const char *name, Command *command, Erro
         LIST_ADD(arena, &names, command_table[each].name);
     }
     return FAIL(error, EXIT_BAD_INPUT, "unknown command '%s'%s\nThe first argument is one of %s.", name,
-                words_suggest(arena, name, &names), words_list(arena, &names, "or"));
+                text_suggest(arena, name, &names), text_list(arena, &names, "or"));
 }
 
 static bool refuse_for_command(Arena *arena, OptionId option, Command command, Error *error) {
@@ -30,7 +29,7 @@ static bool refuse_for_command(Arena *arena, OptionId option, Command command, E
         }
     }
     return FAIL(error, EXIT_BAD_INPUT, "%s is not an option of %s, but of %s", option_table[option].flag,
-                command_table[command].name, words_list(arena, &takers, "and"));
+                command_table[command].name, text_list(arena, &takers, "and"));
 }
 
 static bool find_flag(Arena *arena, const char *flag, const char *typed, Command command, OptionId *option,
@@ -46,14 +45,14 @@ static bool find_flag(Arena *arena, const char *flag, const char *typed, Command
         }
     }
     return FAIL(error, EXIT_BAD_INPUT, "unknown option %s%s\n`unswitch help %s` lists the options.", typed,
-                words_suggest(arena, typed, &flags), command_table[command].name);
+                text_suggest(arena, typed, &flags), command_table[command].name);
 }
 
 // Reads the flag at arguments[*at], and steps over its value if that is the next argument.
 static bool read_flag(Arena *arena, const StringList *arguments, size_t *at, Options *options, Error *error) {
     const char *argument = arguments->items[*at];
     const char *value = NULL;
-    const char *typed = words_cut(arena, argument, '=', &value);
+    const char *typed = text_cut(arena, argument, '=', &value);
     const char *flag = typed;
     if (argument[1] != '-') {
         flag = arena_copy(arena, argument, 2);
@@ -72,7 +71,8 @@ static bool read_flag(Arena *arena, const StringList *arguments, size_t *at, Opt
         }
         value = arguments->items[++*at];
     }
-    return recipe_add(arena, &options->recipe, option, value, (Origin){flag, .layer = LAYER_FLAGS}, error);
+    return option_list_add(arena, &options->option_list, option, value, (Origin){flag, .layer = LAYER_FLAGS},
+                           error);
 }
 
 static bool read_arguments(Arena *arena, const StringList *arguments, Options *options, Error *error) {
@@ -127,15 +127,15 @@ bool options_parse(Arena *arena, size_t count, const char *const *arguments, Opt
 }
 
 // Leaves the default in `number` when the option is not given. The unit may follow the number.
-static bool settle_number(Arena *arena, const Recipe *recipe, OptionId option, const char *unit,
+static bool settle_number(Arena *arena, const OptionList *option_list, OptionId option, const char *unit,
                           double *number, Error *error) {
-    const Given *given = recipe_last(recipe, option);
+    const OptionValue *given = option_last(option_list, option);
     if (!given) {
         return true;
     }
     size_t length = strlen(given->value) - (text_ends_with(given->value, unit) ? strlen(unit) : 0);
     Scalar value;
-    if (!value_parse(words_trim(arena, given->value, length), SCALAR_F64, &value, error)) {
+    if (!scalar_parse(text_trim(arena, given->value, length), SCALAR_F64, &value, error)) {
         return REFUSE(error, given, "expected a number of %s, not '%s'",
                       option == OPTION_THRESHOLD ? "percent" : "seconds", given->value);
     }
@@ -148,46 +148,46 @@ static bool settle_number(Arena *arena, const Recipe *recipe, OptionId option, c
            REFUSE(error, given, "%s is not above 0 and at most %d seconds", given->value, MAX_SECONDS);
 }
 
-static const char *settle_path(Arena *arena, const Recipe *recipe, OptionId option) {
-    const Given *given = recipe_last(recipe, option);
-    return given ? given_path(arena, given, given->value) : NULL;
+static const char *settle_path(Arena *arena, const OptionList *option_list, OptionId option) {
+    const OptionValue *given = option_last(option_list, option);
+    return given ? option_value_path(arena, given, given->value) : NULL;
 }
 
 static bool settle_settings(Arena *arena, const Options *options, Settings *settings, Error *error) {
-    const Recipe *recipe = &options->recipe;
+    const OptionList *option_list = &options->option_list;
     if (options->command == COMMAND_DIFF) {
         settings->threshold_percent = DIFF_THRESHOLD_PERCENT;
     } else if (options->command == COMMAND_STUDY) {
         settings->max_time_s = options->quick ? QUICK_STUDY_MAX_TIME_S : STUDY_MAX_TIME_S;
     }
-    settings->evict = recipe_is_on(recipe, OPTION_EVICT);
-    settings->check_only = recipe_is_on(recipe, OPTION_CHECK);
-    settings->validate = recipe_is_on(recipe, OPTION_VALIDATE);
-    settings->device = recipe_text(recipe, OPTION_DEVICE);
-    settings->dump_folder = settle_path(arena, recipe, OPTION_DUMP);
+    settings->evict = option_is_on(option_list, OPTION_EVICT);
+    settings->check_only = option_is_on(option_list, OPTION_CHECK);
+    settings->validate = option_is_on(option_list, OPTION_VALIDATE);
+    settings->device = option_text(option_list, OPTION_DEVICE);
+    settings->dump_folder = settle_path(arena, option_list, OPTION_DUMP);
 
-    const Given *seed = recipe_last(recipe, OPTION_SEED);
+    const OptionValue *seed = option_last(option_list, OPTION_SEED);
     Scalar value = {.bits = settings->seed};
-    if (seed && !value_parse(seed->value, SCALAR_U32, &value, error)) { // so that any JSON reader keeps it
+    if (seed && !scalar_parse(seed->value, SCALAR_U32, &value, error)) { // so that any JSON reader keeps it
         return FAIL_IN(error, seed);
     }
     settings->seed = value.bits;
-    return settle_number(arena, recipe, OPTION_THRESHOLD, "%", &settings->threshold_percent, error) &&
-           settle_number(arena, recipe, OPTION_MAX_TIME, "s", &settings->max_time_s, error) &&
-           settle_number(arena, recipe, OPTION_TIMEOUT, "s", &settings->timeout_s, error);
+    return settle_number(arena, option_list, OPTION_THRESHOLD, "%", &settings->threshold_percent, error) &&
+           settle_number(arena, option_list, OPTION_MAX_TIME, "s", &settings->max_time_s, error) &&
+           settle_number(arena, option_list, OPTION_TIMEOUT, "s", &settings->timeout_s, error);
 }
 
 bool options_settle(Arena *arena, Options *options, Error *error) {
-    const Recipe *recipe = &options->recipe;
-    options->format = recipe_text(recipe, OPTION_FORMAT);
-    options->plots = settle_path(arena, recipe, OPTION_PLOTS);
-    options->details = recipe_is_on(recipe, OPTION_DETAILS);
-    options->list = recipe_is_on(recipe, OPTION_LIST);
-    options->quick = recipe_is_on(recipe, OPTION_QUICK);
+    const OptionList *option_list = &options->option_list;
+    options->format = option_text(option_list, OPTION_FORMAT);
+    options->plots = settle_path(arena, option_list, OPTION_PLOTS);
+    options->details = option_is_on(option_list, OPTION_DETAILS);
+    options->list = option_is_on(option_list, OPTION_LIST);
+    options->quick = option_is_on(option_list, OPTION_QUICK);
     options->outputs = (StringList){0};
-    Recipe outputs = recipe_top(arena, recipe, OPTION_OUTPUT);
-    LIST_EACH (const Given, output, &outputs) {
-        LIST_ADD(arena, &options->outputs, given_path(arena, output, output->value));
+    OptionList outputs = option_top(arena, option_list, OPTION_OUTPUT);
+    LIST_EACH (const OptionValue, output, &outputs) {
+        LIST_ADD(arena, &options->outputs, option_value_path(arena, output, output->value));
     }
     StringList command = options->settings.command;
     options->settings = DEFAULT_SETTINGS;

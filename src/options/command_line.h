@@ -20,14 +20,14 @@ typedef struct {
     bool list, quick; // of `study`
     bool version;     // --version; the command is then `help`
 
-    Recipe recipe; // every flag, those above too
+    OptionList option_list; // every flag, those above too
 } Options;
 
 // `arguments` starts with the program's name. "COMMAND --help" is read as "help COMMAND". What a flag's value
 // means for a shader is checked when the case is loaded.
 bool options_parse(Arena *arena, size_t count, const char *const *arguments, Options *options, Error *error);
 
-// Fills the fields anew from the recipe, after a case file has been put under the flags.
+// Fills the fields anew from `option_list`, after a case file has been put under the flags.
 bool options_settle(Arena *arena, Options *options, Error *error);
 
 bool options_find_command(Arena *arena, const char *name, Command *command, Error *error);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "case/words.h"
+#include "base/text.h"
 
 enum { PAGE_WIDTH = 80, HELP_COLUMN = 24 };
 
@@ -36,8 +36,8 @@ static const char *flag_help(Arena *arena, OptionId option, const char *choices)
     if (!choices) {
         return option_table[option].help;
     }
-    StringList names = words_split(arena, choices, ' ');
-    return arena_format(arena, "%s: %s", option_table[option].help, words_list(arena, &names, "or"));
+    StringList names = text_split(arena, choices, ' ');
+    return arena_format(arena, "%s: %s", option_table[option].help, text_list(arena, &names, "or"));
 }
 
 static const char *command_usage(Arena *arena, const CommandInfo *command) {
@@ -49,7 +49,7 @@ static const char *command_usage(Arena *arena, const CommandInfo *command) {
 
 // The line so far is `indent` columns long, and later lines start there too.
 static void add_wrapped(Text *out, const char *paragraph, size_t indent) {
-    StringList words = words_split(out->arena, paragraph, ' ');
+    StringList words = text_split(out->arena, paragraph, ' ');
     size_t column = indent;
     LIST_EACH (const char *, word, &words) {
         if (column > indent && column + 1 + strlen(*word) > PAGE_WIDTH) {
@@ -123,7 +123,7 @@ static void add_man_option(Text *out, OptionId option) {
     }
     add_roff(out, ".TP\n\\fB", flag_usage(out->arena, info), "\\fR");
     add_roff(out, "", flag_help(out->arena, option, info->choices), ".");
-    text_add(out, "For %s.\n", words_list(out->arena, &commands, "and"));
+    text_add(out, "For %s.\n", text_list(out->arena, &commands, "and"));
 }
 
 void help_man_page(Text *out) {

@@ -1,5 +1,6 @@
-// What the user said, still as text. Flags and case files both become a recipe, and everything after that
-// treats them alike. A recipe is built in layers: the case file, the flags, a shape, a variant.
+// What the user said, one value at a time and still as text. Flags and case files both become such a list,
+// and everything after that treats them alike. It is built in layers: the case file, the flags, a shape, a
+// variant.
 #pragma once
 
 #include "options/table.h"
@@ -26,54 +27,54 @@ typedef struct {
     const char *key;   // of a pair; else null, as for push values that go by position
     const char *value; // a switch has "true" or "false"; null only for -D NAME
     Origin origin;
-} Given;
+} OptionValue;
 
-typedef LIST(Given) Recipe;
+typedef LIST(OptionValue) OptionList;
 
 // A named layer: an entry of `variants` or `shapes`.
 typedef struct {
     const char *name;
     const char *place;
-    Recipe recipe;
+    OptionList option_list;
 } Override;
 
 typedef LIST(Override) Overrides;
 
 // Adds an option's argument as it is typed after its flag.
-bool recipe_add(Arena *arena, Recipe *recipe, OptionId option, const char *argument, Origin origin,
-                Error *error);
+bool option_list_add(Arena *arena, OptionList *option_list, OptionId option, const char *argument,
+                     Origin origin, Error *error);
 
 // Adds one value, which is taken apart no further.
-bool recipe_add_value(Arena *arena, Recipe *recipe, Given given, Error *error);
+bool option_list_add_value(Arena *arena, OptionList *option_list, OptionValue given, Error *error);
 
-// A new recipe, in which `over` follows `under`.
-Recipe recipe_join(Arena *arena, const Recipe *under, const Recipe *over);
+// A new list, in which `over` follows `under`.
+OptionList option_list_join(Arena *arena, const OptionList *under, const OptionList *over);
 
-const Given *recipe_last(const Recipe *recipe, OptionId option); // null when it is not given
-const char *recipe_text(const Recipe *recipe, OptionId option);  // the last value, or null
-bool recipe_is_on(const Recipe *recipe, OptionId option);
+const OptionValue *option_last(const OptionList *option_list, OptionId option); // null when it is not given
+const char *option_text(const OptionList *option_list, OptionId option);        // the last value, or null
+bool option_is_on(const OptionList *option_list, OptionId option);
 
 // The option's values in every layer, weakest first: for those that are overridden key by key.
-Recipe recipe_all(Arena *arena, const Recipe *recipe, OptionId option);
+OptionList option_all(Arena *arena, const OptionList *option_list, OptionId option);
 
 // Its values in the strongest layer that has any: for lists that are overridden whole.
-Recipe recipe_top(Arena *arena, const Recipe *recipe, OptionId option);
+OptionList option_top(Arena *arena, const OptionList *option_list, OptionId option);
 
 // Of two values for one thing: whether neither overrides the other. A later flag overrides an earlier one.
-bool given_repeats(const Given *later, const Given *earlier);
+bool option_value_repeats(const OptionValue *later, const OptionValue *earlier);
 
 // Whether it is from --spec, --push or --uniform.
-bool given_fixes_a_value(const Given *given);
+bool option_value_fixes_a_value(const OptionValue *given);
 
-// `path` as seen from the current folder. ~/ is the home folder, as no shell expands it in a case or after @.
-const char *given_path(Arena *arena, const Given *given, const char *path);
+// `path` as seen from the current folder.
+const char *option_value_path(Arena *arena, const OptionValue *given, const char *path);
 
 // After the file at that path could not be used: adds the likely cause to the error if it is not there.
-void given_explain_path(const Given *given, const char *path, Error *error);
+void option_value_explain_path(const OptionValue *given, const char *path, Error *error);
 
 // Puts the place and the key in front of the error's message. Returns false.
-#define FAIL_IN(error, given) (given_blame(given, error), error_false())
-void given_blame(const Given *given, Error *error);
+#define FAIL_IN(error, given) (option_value_blame(given, error), error_false())
+void option_value_blame(const OptionValue *given, Error *error);
 
 // An input error at that place.
 #define REFUSE(error, given, ...) (error_set(error, EXIT_BAD_INPUT, __VA_ARGS__), FAIL_IN(error, given))

@@ -99,7 +99,7 @@ static bool check_limits(const char *path, Bytes yaml, Error *error) {
     return ok;
 }
 
-bool yaml_text_load(const char *path, Bytes yaml, yaml_document_t *document, Error *error) {
+bool yaml_load(const char *path, Bytes yaml, yaml_document_t *document, Error *error) {
     yaml_parser_t parser;
     if (!check_limits(path, yaml, error) || !open_parser(&parser, yaml, error)) {
         return false;

@@ -8,4 +8,4 @@
 enum { MAX_YAML_NESTING = 16, MAX_YAML_ANCHORS = 1024 };
 
 // On success the caller calls yaml_document_delete.
-bool yaml_text_load(const char *path, Bytes yaml, yaml_document_t *document, Error *error);
+bool yaml_load(const char *path, Bytes yaml, yaml_document_t *document, Error *error);

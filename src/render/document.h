@@ -64,11 +64,3 @@ typedef struct {
 void document_add(Document *document, Block block);
 PRINTF_LIKE(3) void document_add_text(Document *document, Tone tone, const char *format, ...);
 void document_add_table(Document *document, const Table *table); // nothing, when it has no rows
-
-typedef struct {
-    bool color;
-    size_t columns; // of the terminal; 0 for a file or a pipe, where tables are never folded
-} TerminalStyle;
-
-void document_to_terminal(Text *out, const Document *document, TerminalStyle style);
-void document_to_markdown(Text *out, const Document *document);

@@ -33,7 +33,7 @@ static const char *const tone_classes[] = {[TONE_PLAIN] = "",
                                            [TONE_DOUBT] = "doubt"};
 
 void html_add_text(Text *out, const char *text) {
-    for (const char *at = unicode_printable(out->arena, text); *at;) {
+    for (const char *at = utf8_printable(out->arena, text); *at;) {
         size_t plain = strcspn(at, "<>&\"");
         text_add_bytes(out, at, plain);
         at += plain;
@@ -86,7 +86,7 @@ static void add_table(Text *out, const Table *table) {
 }
 
 static void add_preformatted(Text *out, const char *text) {
-    StringList lines = unicode_wrap(out->arena, text, SIZE_MAX);
+    StringList lines = utf8_wrap(out->arena, text, SIZE_MAX);
     text_add(out, "<pre>");
     for (size_t i = 0; i < lines.count; i++) {
         text_add_bytes(out, "\n", i > 0);

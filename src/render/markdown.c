@@ -1,5 +1,4 @@
-// A document as GitHub's Markdown.
-#include "render/document.h"
+#include "render/markdown.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -31,7 +30,7 @@ static bool is_markup(const char *start, const char *at) {
 }
 
 static void add_escaped(Text *out, const char *text) {
-    const char *start = unicode_printable(out->arena, text);
+    const char *start = utf8_printable(out->arena, text);
     start += strspn(start, " ");
     for (const char *at = start; *at; at++) {
         text_add_bytes(out, "\\", is_markup(start, at));
@@ -57,7 +56,7 @@ static void add_fenced(Text *out, const char *language, const char *text) {
             text_add(&fence, "`");
         }
     }
-    StringList lines = unicode_wrap(out->arena, text, SIZE_MAX);
+    StringList lines = utf8_wrap(out->arena, text, SIZE_MAX);
     text_add(out, "%s%s\n%s\n%s\n", fence.data, language, text_join(out->arena, &lines, "\n"), fence.data);
 }
 

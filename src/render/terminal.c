@@ -1,5 +1,4 @@
-// A document as aligned, wrapped text.
-#include "render/document.h"
+#include "render/terminal.h"
 
 #include <string.h>
 
@@ -46,7 +45,7 @@ static size_t prose_columns(const Screen *screen) {
 }
 
 static void put_wrapped(Screen *screen, const char *code, const char *text, size_t indent) {
-    StringList lines = unicode_wrap(screen->out->arena, text, prose_columns(screen) - indent);
+    StringList lines = utf8_wrap(screen->out->arena, text, prose_columns(screen) - indent);
     for (size_t i = 0; i < lines.count; i++) {
         screen->spaces = indent;
         put(screen, code, lines.items[i]);
@@ -55,7 +54,7 @@ static void put_wrapped(Screen *screen, const char *code, const char *text, size
 }
 
 static size_t shown_width(const Screen *screen, const char *text) {
-    return unicode_width(unicode_printable(screen->out->arena, text));
+    return utf8_width(utf8_printable(screen->out->arena, text));
 }
 
 static Width column_width(const Screen *screen, const Table *table, size_t column) {
@@ -75,10 +74,10 @@ static void put_cell(Screen *screen, const char *code, Cell cell, Width width, b
     size_t shown = shown_width(screen, cell.text);
     size_t padding = shown < width.text ? width.text - shown : 0;
     screen->spaces += numeric ? padding : 0;
-    put(screen, code, unicode_printable(screen->out->arena, cell.text));
+    put(screen, code, utf8_printable(screen->out->arena, cell.text));
     screen->spaces +=
         width.text + width.aside - (numeric ? padding : 0) - shown - shown_width(screen, cell.aside);
-    put(screen, tone_codes[TONE_FAINT], unicode_printable(screen->out->arena, cell.aside));
+    put(screen, tone_codes[TONE_FAINT], utf8_printable(screen->out->arena, cell.aside));
     screen->spaces += GAP;
 }
 
@@ -128,11 +127,11 @@ static void put_table(Screen *screen, const Table *table) {
 static void put_remark(Screen *screen, const Block *block) {
     size_t width = shown_width(screen, block->text) + 2 + shown_width(screen, block->more);
     bool fits = width <= prose_columns(screen) && !strchr(block->more, '\n');
-    put(screen, tone_codes[block->tone], unicode_printable(screen->out->arena, block->text));
+    put(screen, tone_codes[block->tone], utf8_printable(screen->out->arena, block->text));
     put(screen, NULL, ":");
     if (fits) {
         screen->spaces = 1;
-        put(screen, NULL, unicode_printable(screen->out->arena, block->more));
+        put(screen, NULL, utf8_printable(screen->out->arena, block->more));
         end_line(screen);
     } else {
         end_line(screen);
@@ -143,9 +142,9 @@ static void put_remark(Screen *screen, const Block *block) {
 static void put_block(Screen *screen, const Block *block) {
     switch (block->kind) {
     case BLOCK_TITLE:
-        put(screen, BOLD, unicode_printable(screen->out->arena, block->text));
+        put(screen, BOLD, utf8_printable(screen->out->arena, block->text));
         screen->spaces = GAP;
-        put(screen, NULL, unicode_printable(screen->out->arena, block->more));
+        put(screen, NULL, utf8_printable(screen->out->arena, block->more));
         end_line(screen);
         break;
     case BLOCK_HEADING:
@@ -159,7 +158,7 @@ static void put_block(Screen *screen, const Block *block) {
         put_remark(screen, block);
         break;
     case BLOCK_COMMAND:
-        put(screen, NULL, unicode_printable(screen->out->arena, block->text));
+        put(screen, NULL, utf8_printable(screen->out->arena, block->text));
         end_line(screen);
         break;
     case BLOCK_TABLE:

@@ -1,9 +1,10 @@
 #include "report/tables.h"
 
 #include "model/format.h"
+#include "report/cells.h"
 
 static Cell ratio_cell(Arena *arena, Ratio ratio) {
-    return (Cell){word_short_ratio(arena, ratio), verdict_tone(ratio.verdict)};
+    return (Cell){format_short_ratio(arena, ratio), verdict_tone(ratio.verdict)};
 }
 
 static void add_worth(Table *table, const Worth *worth) {
@@ -13,7 +14,7 @@ static void add_worth(Table *table, const Worth *worth) {
     Cell registers = {0};
     if (worth->in_company.verdict != VERDICT_NONE) {
         saved.text = text_duration(arena, worth->saved_ns);
-        interval.text = word_range(arena, worth->saved_low_ns, worth->saved_high_ns, text_duration);
+        interval.text = format_range(arena, worth->saved_low_ns, worth->saved_high_ns, text_duration);
     }
     if (worth->registers_specialized > 0 && worth->registers_pushed > 0) {
         registers.text =
@@ -28,8 +29,8 @@ static void add_worth(Table *table, const Worth *worth) {
     table_add_number(table, "saves", saved);
     table_add_number(table, "95% interval", interval);
     table_add_number(table, "registers", registers);
-    table_add_number(table, "compile", (Cell){word_time(arena, worth->compile_ns)});
-    table_add_number(table, "break-even", (Cell){word_estimate(arena, worth->break_even)});
+    table_add_number(table, "compile", (Cell){format_time(arena, worth->compile_ns)});
+    table_add_number(table, "break-even", (Cell){format_estimate(arena, worth->break_even)});
 }
 
 static void add_keys(Document *document, const char *title, const StringList *keys) {

@@ -1,7 +1,6 @@
 #include "report/case_findings.h"
 
 #include "base/text.h"
-#include "case/words.h"
 #include "model/format.h"
 #include "stats/stats.h"
 
@@ -21,7 +20,7 @@ static void add_finding(const Writer *writer, const Text *text) {
 
 static const char *few_names(Arena *arena, const StringList *names) {
     if (names->count <= MOST_NAMED) {
-        return words_list(arena, names, "and");
+        return text_list(arena, names, "and");
     }
     return arena_format(arena, "%s and %zu more",
                         text_join(arena, &(StringList){names->items, MOST_NAMED - 1}, ", "),
@@ -62,14 +61,14 @@ static Standing standing_of(const Writer *writer, const ExperimentResult *experi
 }
 
 static const char *with_interval(Arena *arena, Ratio ratio, const char *baseline) {
-    return arena_format(arena, "%s as long as %s (95%% interval: %s×)", word_ratio(arena, ratio), baseline,
-                        word_interval(arena, ratio));
+    return arena_format(arena, "%s as long as %s (95%% interval: %s×)", format_ratio(arena, ratio), baseline,
+                        format_interval(arena, ratio));
 }
 
 static void tell_winner(Text *text, const VariantResult *baseline, const Standing *standing) {
     Arena *arena = text->arena;
     const VariantResult *best = standing->best;
-    text_add(text, "%s takes %s, which is %s.", best->name, word_time(arena, best->median_ns),
+    text_add(text, "%s takes %s, which is %s.", best->name, format_time(arena, best->median_ns),
              with_interval(arena, best->ratio, baseline->name));
     if (standing->rivals.count) {
         text_add(text, " It is not clearly ahead of %s.", few_names(arena, &standing->rivals));
@@ -99,7 +98,7 @@ static Group group_of(Arena *arena, const ExperimentResult *experiment, Verdict 
 static void tell_baseline_holds(Text *text, const ExperimentResult *experiment, double threshold_percent) {
     Arena *arena = text->arena;
     const VariantResult *baseline = experiment->variants.items;
-    const char *time = word_time(arena, baseline->median_ns);
+    const char *time = format_time(arena, baseline->median_ns);
     Group same = group_of(arena, experiment, VERDICT_SAME);
     Group unclear = group_of(arena, experiment, VERDICT_UNCLEAR);
     Group slower = group_of(arena, experiment, VERDICT_SLOWER);
@@ -151,10 +150,10 @@ static void tell_break_even(Text *text, const ExperimentResult *experiment, cons
                                       ? pushed
                                       : group_of(text->arena, experiment, VERDICT_SLOWER).nearest;
     if (paired && paired->break_even > 0) {
-        const char *count = word_estimate(text->arena, paired->break_even);
+        const char *count = format_estimate(text->arena, paired->break_even);
         text_add(text, "Against %s, %s has saved the %s that it takes to compile after about %s dispatch%s.",
                  (best == baseline ? paired : baseline)->name, best->name,
-                 word_time(text->arena, best->compile_ns), count, text_equal(count, "1") ? "" : "es");
+                 format_time(text->arena, best->compile_ns), count, text_equal(count, "1") ? "" : "es");
     }
 }
 
@@ -188,7 +187,7 @@ static const char *where(const Writer *writer, const StringList *shapes) {
     size_t total = writer->result->experiments.count;
     return shapes->count == total ? "in every experiment"
            : shapes->count <= MOST_NAMED
-               ? arena_format(writer->arena, "at %s", words_list(writer->arena, shapes, "and"))
+               ? arena_format(writer->arena, "at %s", text_list(writer->arena, shapes, "and"))
                : arena_format(writer->arena, "in %zu of the %zu experiments", shapes->count, total);
 }
 
@@ -222,8 +221,8 @@ static void tell_times(const Writer *writer) {
     }
     Text text = {.arena = arena};
     if (span.least != span.most) {
-        text_add(&text, "The time goes from %s at %s to %s at %s.", word_time(arena, span.least->median_ns),
-                 shape_name(arena, span.at_least), word_time(arena, span.most->median_ns),
+        text_add(&text, "The time goes from %s at %s to %s at %s.", format_time(arena, span.least->median_ns),
+                 shape_name(arena, span.at_least), format_time(arena, span.most->median_ns),
                  shape_name(arena, span.at_most));
     }
     add_finding(writer, &text);
@@ -263,9 +262,9 @@ static void tell_variant(const Writer *writer, const char *name, const char *bas
     if (clear.least != clear.most &&
         (clear.least->ratio.verdict != VERDICT_SAME || clear.most->ratio.verdict != VERDICT_SAME)) {
         text_add(&text, " %s takes from %s as long at %s to %s at %s.",
-                 has_unclear ? "Where the verdict is clear, it" : "It", word_ratio(arena, clear.least->ratio),
-                 shape_name(arena, clear.at_least), word_ratio(arena, clear.most->ratio),
-                 shape_name(arena, clear.at_most));
+                 has_unclear ? "Where the verdict is clear, it" : "It",
+                 format_ratio(arena, clear.least->ratio), shape_name(arena, clear.at_least),
+                 format_ratio(arena, clear.most->ratio), shape_name(arena, clear.at_most));
     }
     add_finding(writer, &text);
 }
@@ -303,7 +302,7 @@ static void tell_winners(const Writer *writer) {
     add_finding(writer, &text);
 }
 
-void findings_add(Arena *arena, Result *result, bool moves_values) {
+void case_findings_add(Arena *arena, Result *result, bool moves_values) {
     Writer writer = {arena, result};
     if (result->settings.check_only || !result->experiments.count) {
         return;

@@ -1,4 +1,4 @@
-#include "report/case_findings.h"
+#include "report/case_plots.h"
 
 #include <math.h>
 
@@ -9,10 +9,10 @@ typedef struct {
     double least_x, most_x, sum_x;
     double least_ns, most_ns;
     bool has_ratios;
-} Extent;
+} SweepExtent;
 
-static Extent extent_of(const Result *result, const Params *where, const char *x) {
-    Extent extent = {.least_x = HUGE_VAL, .least_ns = HUGE_VAL};
+static SweepExtent extent_of(const Result *result, const Params *where, const char *x) {
+    SweepExtent extent = {.least_x = HUGE_VAL, .least_ns = HUGE_VAL};
     LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
         if (!params_match(&experiment->params, where) || experiment->variants.items->median_ns <= 0) {
             continue;
@@ -33,13 +33,13 @@ static Extent extent_of(const Result *result, const Params *where, const char *x
 }
 
 // Values that double, unlike those that count up, crowd at the low end of a linear axis.
-static bool suits_log_axis(const Extent *extent) {
+static bool suits_log_axis(const SweepExtent *extent) {
     return extent->least_x > 0 && extent->most_x >= 8 * extent->least_x &&
            extent->sum_x / (double)extent->count < 0.45 * (extent->least_x + extent->most_x);
 }
 
 static void add_pair(Arena *arena, Result *result, Params where, const char *x) {
-    Extent extent = extent_of(result, &where, x);
+    SweepExtent extent = extent_of(result, &where, x);
     if (extent.count < 2) {
         return;
     }
@@ -59,7 +59,7 @@ static void add_pair(Arena *arena, Result *result, Params where, const char *x) 
     LIST_ADD(arena, &result->plots, plot);
 }
 
-void findings_add_plots(Arena *arena, Result *result) {
+void case_plots_add(Arena *arena, Result *result) {
     const Params *previous = NULL;
     LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
         const Params *params = &experiment->params;

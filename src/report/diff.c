@@ -86,12 +86,12 @@ static void warn_of_conditions(Arena *arena, Diff *diff) {
     const Result *old = diff->old;
     const Result *new = diff->new;
     if (!text_equal(old->device.name, new->device.name)) {
-        WARN(arena, diff, "the devices differ: %s, then %s", word_device(&old->device),
-             word_device(&new->device));
+        WARN(arena, diff, "the devices differ: %s, then %s", format_device(&old->device),
+             format_device(&new->device));
     }
     if (!text_equal(old->device.driver, new->device.driver)) {
-        WARN(arena, diff, "the drivers differ: %s, then %s", word_driver(&old->device),
-             word_driver(&new->device));
+        WARN(arena, diff, "the drivers differ: %s, then %s", format_driver(&old->device),
+             format_driver(&new->device));
     }
     if (diff->timed && old->settings.evict != new->settings.evict) {
         WARN(arena, diff, "only the %s run evicted the cache", old->settings.evict ? "old" : "new");
@@ -118,7 +118,7 @@ static void warn_of_changes(Arena *arena, Diff *diff) {
     }
     if (resized) {
         WARN(arena, diff, "the outputs of %s differ in size, so the work may not be the same",
-             word_count(arena, resized, "variant"));
+             format_count(arena, resized, "variant"));
     }
     if (diff->timed &&
         (diff->old->device.kind == DEVICE_SOFTWARE || diff->new->device.kind == DEVICE_SOFTWARE)) {

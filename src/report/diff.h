@@ -2,7 +2,6 @@
 #pragma once
 
 #include "model/result.h"
-#include "render/document.h"
 
 typedef struct {
     const char *experiment, *variant;
@@ -32,14 +31,3 @@ static inline bool diff_fails(const Diff *diff) {
 // "added", "removed", "became wrong", "slower", "faster", "same", "unclear", or, where there are no two
 // times, "fixed", "now skipped", "now runs", "still wrong", "still skipped" and "not timed".
 const char *change_name(const Change *change);
-
-// The answer in a sentence or two.
-const char *diff_conclusion(Arena *arena, const Diff *diff);
-
-// Warnings, a table and the conclusion. A long table keeps only the rows that changed, unless `details`.
-void diff_add_changes(Document *document, const Diff *diff, bool details);
-
-// The same under a line for each device.
-Document diff_document(Arena *arena, const Diff *diff, bool details);
-
-void diff_json(Text *out, const Diff *diff);

@@ -1,9 +1,9 @@
-// A diff as a document, and as JSON.
-#include "report/diff.h"
+#include "report/diff_report.h"
 
 #include <math.h>
 
 #include "model/format.h"
+#include "report/cells.h"
 #include "report/section.h"
 #include "json/values.h"
 
@@ -47,14 +47,14 @@ static const char *finding_on_times(Arena *arena, const Diff *diff) {
     }
     if (worst) {
         return arena_format(arena, "%s past %g%%%s %s in %s takes %s as long as before.",
-                            word_count(arena, diff->regressions, "regression"), diff->threshold_percent,
+                            format_count(arena, diff->regressions, "regression"), diff->threshold_percent,
                             diff->regressions > 1 ? ". The worst:" : ":", worst->variant, worst->experiment,
-                            word_ratio(arena, worst->ratio));
+                            format_ratio(arena, worst->ratio));
     }
     if (!diff->timed) {
         return "No times were compared, as no variant has a time in both results.";
     }
-    const char *timed = word_count(arena, diff->timed, "timed variant");
+    const char *timed = format_count(arena, diff->timed, "timed variant");
     return arena_format(
         arena, "No regression past %g%% in %s%s.", diff->threshold_percent, timed,
         undecided ? arena_format(arena, ", but noise and drift could hide one in %zu", undecided) : "");
@@ -72,18 +72,18 @@ const char *diff_conclusion(Arena *arena, const Diff *diff) {
     }
     Text text = {.arena = arena};
     if (diff->became_wrong) {
-        text_add(&text, "%s became wrong. ", word_count(arena, diff->became_wrong, "variant"));
+        text_add(&text, "%s became wrong. ", format_count(arena, diff->became_wrong, "variant"));
     } else if (!diff->timed) {
         text_add(&text, "Of %s in both results, none became wrong. ",
-                 word_count(arena, diff->matched, "variant"));
+                 format_count(arena, diff->matched, "variant"));
     }
     text_add(&text, "%s", finding_on_times(arena, diff));
     if (wrong > diff->became_wrong) {
         text_add(&text, " Wrong before too, or new and wrong: %s.",
-                 word_count(arena, wrong - diff->became_wrong, "variant"));
+                 format_count(arena, wrong - diff->became_wrong, "variant"));
     }
     if (removed) {
-        text_add(&text, " %s of the old result %s gone.", word_count(arena, removed, "variant"),
+        text_add(&text, " %s of the old result %s gone.", format_count(arena, removed, "variant"),
                  removed > 1 ? "are" : "is");
     }
     return text_string(&text);
@@ -93,7 +93,7 @@ static Cell registers_cell(Arena *arena, const Change *change) {
     double before = result_registers(change->old);
     double after = result_registers(change->new);
     return registers_changed(change) ? (Cell){arena_format(arena, "%g → %g", before, after), TONE_DOUBT}
-                                     : (Cell){word_whole(arena, fmax(before, after))};
+                                     : (Cell){format_whole(arena, fmax(before, after))};
 }
 
 static void add_row(Table *table, const Change *change) {
@@ -106,10 +106,10 @@ static void add_row(Table *table, const Change *change) {
     table_end_keys(table);
     table_add_number(table, "old", change->old ? time_cell(arena, change->old) : (Cell){0});
     table_add_number(table, "new", change->new ? time_cell(arena, change->new) : (Cell){0});
-    table_add_number(table, "change", (Cell){timed ? word_change(arena, change->ratio.value) : NULL, tone});
+    table_add_number(table, "change", (Cell){timed ? format_change(arena, change->ratio.value) : NULL, tone});
     table_add_number(
         table, "with drift",
-        (Cell){timed ? word_range(arena, change->ratio.low, change->ratio.high, word_change) : NULL});
+        (Cell){timed ? format_range(arena, change->ratio.low, change->ratio.high, format_change) : NULL});
     table_add_number(table, "registers", registers_cell(arena, change));
     table_add_text(table, "verdict", (Cell){change_name(change), tone});
 }
@@ -160,7 +160,7 @@ static void add_reasons(Document *document, const Diff *diff) {
             const char *subject = arena_format(document->arena, "%s %s in %s", change->variant,
                                                status_name(change->new->status), change->experiment);
             document_add(document, (Block){BLOCK_REMARK, status_cell(change->new->status).tone, subject,
-                                           word_reason(change->new)});
+                                           format_reason(change->new)});
         }
     }
 }
@@ -194,8 +194,8 @@ void diff_add_changes(Document *document, const Diff *diff, bool details) {
 }
 
 static void add_device(Document *document, const char *side, const DeviceInfo *device) {
-    const char *title = arena_format(document->arena, "%s: %s", side, word_device(device));
-    document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN, title, word_driver(device)});
+    const char *title = arena_format(document->arena, "%s: %s", side, format_device(device));
+    document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN, title, format_driver(device)});
 }
 
 Document diff_document(Arena *arena, const Diff *diff, bool details) {

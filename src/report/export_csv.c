@@ -1,4 +1,4 @@
-#include "report/export.h"
+#include "report/export_csv.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,7 +14,7 @@ typedef struct {
 } Line;
 
 static void add_quoted(Text *out, const char *text) {
-    StringList lines = unicode_wrap(out->arena, text, SIZE_MAX);
+    StringList lines = utf8_wrap(out->arena, text, SIZE_MAX);
     text = text_join(out->arena, &lines, "\n");
     const char *first = text + strspn(text, " \n");
     bool needs_quotes = strpbrk(text, ",;\"\n") != NULL;

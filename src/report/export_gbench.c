@@ -1,4 +1,4 @@
-#include "report/export.h"
+#include "report/export_gbench.h"
 
 #include "base/utf8.h"
 #include "model/format.h"
@@ -6,7 +6,7 @@
 
 // Its readers print names to terminals as they are.
 static json_t *printable(Arena *arena, const char *text) {
-    return json_string(unicode_printable(arena, text));
+    return json_string(utf8_printable(arena, text));
 }
 
 static void add_counter(json_t *benchmark, const char *name, double value) {
@@ -43,7 +43,7 @@ void export_gbench(Text *out, const Result *result) {
                     benchmarks, benchmark_json(arena, experiment, variant, json_array_size(benchmarks)));
             } else {
                 const char *name = arena_format(arena, "%s/%s", experiment->id, variant->name);
-                json_object_set_new(untimed, unicode_printable(arena, name),
+                json_object_set_new(untimed, utf8_printable(arena, name),
                                     json_string(status_name(variant->status)));
             }
         }
@@ -52,6 +52,6 @@ void export_gbench(Text *out, const Result *result) {
         json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "executable", "unswitch", "library_version",
                   printable(arena, result->version), "device", printable(arena, result->device.name),
                   "driver", printable(arena, result->device.driver), "command",
-                  printable(arena, word_command(arena, &result->settings.command)), "untimed", untimed);
+                  printable(arena, format_command(arena, &result->settings.command)), "untimed", untimed);
     json_print(out, json_pack("{s:o, s:o}", "context", context, "benchmarks", benchmarks), 2);
 }

@@ -1,5 +1,4 @@
-// A result's plot as line charts.
-#include "report/figures.h"
+#include "report/figure_lines.h"
 
 #include "model/format.h"
 #include "report/sample_spread.h"
@@ -15,8 +14,8 @@ typedef struct {
     StringList baselines; // the same
 } Plotting;
 
-static Section selected(Arena *arena, const Section *section, const Plot *plot) {
-    Section chosen = {section->result, section->study};
+static ReportSection selected(Arena *arena, const ReportSection *section, const Plot *plot) {
+    ReportSection chosen = {section->result, section->study};
     for (size_t i = 0; i < section->experiments.count; i++) {
         const Params *params = &section->experiments.items[i]->params;
         if (params_match(params, &plot->where) && params_find(params, plot->x)) {
@@ -31,7 +30,7 @@ static const char *x_text(const Plotting *plotting, const ExperimentResult *expe
 }
 
 // Where several experiments share an x, their other parameters tell the lines apart.
-static StringList splitting_params(const Plotting *plotting, const Section *section) {
+static StringList splitting_params(const Plotting *plotting, const ReportSection *section) {
     Arena *arena = plotting->charting->arena;
     StringList xs = {0};
     for (size_t i = 0; i < section->experiments.count; i++) {
@@ -67,15 +66,15 @@ static Point point_of(Arena *arena, const VariantResult *variant, PlotQuantity q
     }
     if (quantity == PLOT_REGISTERS) {
         double registers = result_registers(variant);
-        return (Point){0, registers, registers, registers, word_whole(arena, registers)};
+        return (Point){0, registers, registers, registers, format_whole(arena, registers)};
     }
     if (quantity == PLOT_TIME) {
         Spread spread = spread_of(variant);
         return (Point){0, variant->median_ns, spread.low_ns, spread.high_ns,
-                       word_time(arena, variant->median_ns)};
+                       format_time(arena, variant->median_ns)};
     }
     Ratio ratio = variant->ratio;
-    return (Point){0, ratio.value, ratio.low, ratio.high, word_short_ratio(arena, ratio)};
+    return (Point){0, ratio.value, ratio.low, ratio.high, format_short_ratio(arena, ratio)};
 }
 
 static void insert_in_order(Arena *arena, Series *series, Point point) {
@@ -111,7 +110,7 @@ static void add_experiment(Plotting *plotting, Chart *chart, const ExperimentRes
     }
 }
 
-static Chart chart_of(Plotting *plotting, const Section *section) {
+static Chart chart_of(Plotting *plotting, const ReportSection *section) {
     static const char *const captions[] = {[PLOT_RATIO] = "whiskers: 95% interval",
                                            [PLOT_TIME] = "whiskers: middle 90% of samples",
                                            [PLOT_REGISTERS] = "as the driver counts them"};
@@ -136,7 +135,7 @@ static Chart chart_of(Plotting *plotting, const Section *section) {
     return chart;
 }
 
-static Axis y_axis(Plotting *plotting) {
+static ChartAxis y_axis(Plotting *plotting) {
     static const Unit units[] = {
         [PLOT_RATIO] = UNIT_RATIO, [PLOT_TIME] = UNIT_TIME, [PLOT_REGISTERS] = UNIT_NONE};
     Arena *arena = plotting->charting->arena;
@@ -149,7 +148,7 @@ static Axis y_axis(Plotting *plotting) {
     }
     // On a shared linear axis, a much faster device's lines would all lie on the floor.
     bool log = plot->log_y || (plot->y == PLOT_TIME && plotting->charting->count > 1);
-    Axis axis = axis_of_measurements(arena, &plotting->ys, units[plot->y], log);
+    ChartAxis axis = axis_of_measurements(arena, &plotting->ys, units[plot->y], log);
     axis.title = title;
     return axis;
 }
@@ -157,7 +156,7 @@ static Axis y_axis(Plotting *plotting) {
 Figure figure_of_plot(Charting *charting, const Plot *plot) {
     Arena *arena = charting->arena;
     Plotting plotting = {charting, plot};
-    Section *sections = ARENA_NEW(arena, Section, charting->count);
+    ReportSection *sections = ARENA_NEW(arena, ReportSection, charting->count);
     for (size_t i = 0; i < charting->count; i++) {
         sections[i] = selected(arena, &charting->sections[i], plot);
         for (size_t j = 0; j < sections[i].experiments.count; j++) {
@@ -170,10 +169,10 @@ Figure figure_of_plot(Charting *charting, const Plot *plot) {
         Chart chart = chart_of(&plotting, &sections[i]);
         figure_add(arena, &figure, &chart);
     }
-    Axis x = plotting.by_category ? axis_of_categories(arena, &plotting.categories)
-                                  : axis_of_settings(arena, &plotting.xs, plot->log_x);
+    ChartAxis x = plotting.by_category ? axis_of_categories(arena, &plotting.categories)
+                                       : axis_of_settings(arena, &plotting.xs, plot->log_x);
     x.title = plot->x_label ? plot->x_label : plot->x;
-    Axis y = y_axis(&plotting);
+    ChartAxis y = y_axis(&plotting);
     LIST_EACH (Chart, chart, &figure.charts) {
         chart->x = x;
         chart->y = y;

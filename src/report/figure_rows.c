@@ -1,5 +1,4 @@
-// Charts with a row for each variant or value.
-#include "report/figures.h"
+#include "report/figure_rows.h"
 
 #include <math.h>
 
@@ -9,7 +8,7 @@
 
 enum { BINS = 41 }; // odd, so that the median has the middle one
 
-static void share_axis(Figure *figure, Axis axis, const char *title) {
+static void share_axis(Figure *figure, ChartAxis axis, const char *title) {
     axis.title = title;
     LIST_EACH (Chart, chart, &figure->charts) {
         chart->x = axis;
@@ -23,14 +22,14 @@ static void add_bar(Charting *charting, Chart *chart, const char *name, Point po
 }
 
 static const char *ratio_label(Arena *arena, Ratio ratio) {
-    return arena_format(arena, "%s (%s)", word_ratio(arena, ratio), word_interval(arena, ratio));
+    return arena_format(arena, "%s (%s)", format_ratio(arena, ratio), format_interval(arena, ratio));
 }
 
 Figure figure_of_times(Charting *charting) {
     Arena *arena = charting->arena;
     Figure figure = {"times"};
     Numbers ends = {0};
-    for (const Section *section = charting->sections; section < charting->sections + charting->count;
+    for (const ReportSection *section = charting->sections; section < charting->sections + charting->count;
          section++) {
         if (section->experiments.count != 1 || section->result->advice) {
             continue;
@@ -40,7 +39,7 @@ Figure figure_of_times(Charting *charting) {
         LIST_EACH (const VariantResult, variant, &section->experiments.items[0]->variants) {
             if (variant_has_time(variant)) {
                 Spread spread = spread_of(variant);
-                const char *label = word_time(arena, variant->median_ns);
+                const char *label = format_time(arena, variant->median_ns);
                 if (variant->ratio.verdict != VERDICT_NONE) {
                     label = arena_format(arena, "%s, %s", label, ratio_label(arena, variant->ratio));
                 }
@@ -59,7 +58,7 @@ Figure figure_of_worths(Charting *charting) {
     Figure figure = {"worth"};
     Numbers ends = {0};
     LIST_ADD(arena, &ends, 1);
-    for (const Section *section = charting->sections; section < charting->sections + charting->count;
+    for (const ReportSection *section = charting->sections; section < charting->sections + charting->count;
          section++) {
         const Advice *advice = section->result->advice;
         Chart chart = {CHART_BARS, section->result,
@@ -81,7 +80,7 @@ Figure figure_of_worths(Charting *charting) {
     return figure;
 }
 
-static bool is_sampled(const Section *section, const VariantResult *variant) {
+static bool is_sampled(const ReportSection *section, const VariantResult *variant) {
     return variant && variant_has_time(variant) && variant->samples_ns.count &&
            (section->study || !section->result->advice);
 }
@@ -89,7 +88,7 @@ static bool is_sampled(const Section *section, const VariantResult *variant) {
 // In percent either side of a median: enough for most samples of most variants.
 static double reach_of_samples(const Charting *charting) {
     Numbers reaches = {0};
-    for (const Section *section = charting->sections; section < charting->sections + charting->count;
+    for (const ReportSection *section = charting->sections; section < charting->sections + charting->count;
          section++) {
         for (size_t i = 0; i < section->experiments.count; i++) {
             LIST_EACH (const VariantResult, variant, &section->experiments.items[i]->variants) {
@@ -105,7 +104,7 @@ static double reach_of_samples(const Charting *charting) {
     return reaches.count ? fmax(0.1, stats_quantile(reaches.items, reaches.count, 0.8)) : 1;
 }
 
-static void add_histogram(Charting *charting, Chart *chart, const Section *section, const char *name,
+static void add_histogram(Charting *charting, Chart *chart, const ReportSection *section, const char *name,
                           double reach) {
     double bins[BINS] = {0};
     size_t samples = 0;
@@ -120,7 +119,7 @@ static void add_histogram(Charting *charting, Chart *chart, const Section *secti
     }
     if (samples) {
         Series *series = chart_series(charting, chart, name);
-        const char *label = word_count(charting->arena, samples, "sample");
+        const char *label = format_count(charting->arena, samples, "sample");
         for (size_t bin = 0; bin < BINS; bin++) {
             LIST_ADD(charting->arena, &series->points, (Point){.y = bins[bin], .label = label});
         }
@@ -134,8 +133,9 @@ Figure figure_of_samples(Charting *charting) {
     const char *title =
         arena_format(arena, "How the samples%s%s spread", study ? " of " : "", study ? study : "");
     double needed = reach_of_samples(charting);
-    Axis axis = axis_of_measurements(arena, &(Numbers){(double[]){-needed, needed}, 2}, UNIT_PERCENT, false);
-    for (const Section *section = charting->sections; section < charting->sections + charting->count;
+    ChartAxis axis =
+        axis_of_measurements(arena, &(Numbers){(double[]){-needed, needed}, 2}, UNIT_PERCENT, false);
+    for (const ReportSection *section = charting->sections; section < charting->sections + charting->count;
          section++) {
         Chart chart = {CHART_HISTOGRAMS, section->result, title,
                        "the outer bins hold all samples beyond them"};

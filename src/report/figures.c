@@ -4,6 +4,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "report/figure_lines.h"
+#include "report/figure_rows.h"
+
 enum { LONGEST_NAME = 100 };
 
 Series *chart_series(Charting *charting, Chart *chart, const char *name) {
@@ -43,7 +46,7 @@ static void add_figure(Arena *arena, Figures *figures, Figure figure) {
 
 static void add_listed_plots(Charting *charting, Figures *figures) {
     StringList drawn = {0};
-    for (const Section *section = charting->sections; section < charting->sections + charting->count;
+    for (const ReportSection *section = charting->sections; section < charting->sections + charting->count;
          section++) {
         LIST_EACH (const Plot, plot, &section->result->plots) {
             if (text_equal(plot->study, section->study) && !text_list_has(&drawn, plot->name)) {
@@ -55,7 +58,7 @@ static void add_listed_plots(Charting *charting, Figures *figures) {
 }
 
 Figures chart_figures(Arena *arena, const Result *results, size_t count, const char *study) {
-    Charting charting = {arena, ARENA_NEW(arena, Section, count), count};
+    Charting charting = {arena, ARENA_NEW(arena, ReportSection, count), count};
     for (size_t i = 0; i < count; i++) {
         charting.sections[i] = section_of(arena, &results[i], study);
     }

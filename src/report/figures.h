@@ -1,37 +1,8 @@
-// Charts as data: those that a result's plots ask for, and those that any result gets. svg.h draws them.
+// Which charts results get: those that their plots ask for, and those that any result has.
 #pragma once
 
-#include "chart/axis.h"
+#include "chart/chart.h"
 #include "report/section.h"
-
-typedef enum {
-    CHART_LINES,      // a line for each series
-    CHART_BARS,       // a row for each series, whose one point lies along `x`
-    CHART_HISTOGRAMS, // a row for each series, whose points are bins of equal width along `x`
-} ChartKind;
-
-typedef struct {
-    double x, y;
-    double low, high; // the whisker: along y on a line, along x on a bar
-    const char *label;
-} Point;
-
-typedef struct {
-    const char *name;
-    size_t style; // colour and marker; a name has the same one throughout its study
-    LIST(Point) points;
-} Series;
-
-typedef struct {
-    ChartKind kind;
-    const Result *result;
-    const char *title;
-    const char *caption; // what the whiskers are
-    Axis x, y;
-    LIST(Series) series;
-    LIST(PlotMark) marks;
-    bool of_ratios; // a line is drawn at 1
-} Chart;
 
 // One question, asked of each result that can answer it. The charts have the same axes.
 typedef struct {
@@ -50,7 +21,7 @@ Figures chart_figures(Arena *arena, const Result *results, size_t count, const c
 // One study in each result.
 typedef struct {
     Arena *arena;
-    Section *sections;
+    ReportSection *sections;
     size_t count;
     StringList styles; // the names that have been given a style
 } Charting;
@@ -59,8 +30,3 @@ Series *chart_series(Charting *charting, Chart *chart, const char *name); // add
 
 // Leaves out a chart with nothing to show.
 void figure_add(Arena *arena, Figure *figure, const Chart *chart);
-
-Figure figure_of_plot(Charting *charting, const Plot *plot);
-Figure figure_of_times(Charting *charting);  // of the results that have one experiment
-Figure figure_of_worths(Charting *charting); // of those with advice
-Figure figure_of_samples(Charting *charting);

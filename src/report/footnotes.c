@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/format.h"
+#include "report/cells.h"
 
 enum { MOST_OF_A_KIND = 5 };
 
@@ -39,24 +40,26 @@ static void record(Arena *arena, Remarks *remarks, const ExperimentResult *exper
 }
 
 // "push, ubo skipped in 12 experiments", "Warning in uniform/depth=1"; no place when it holds everywhere.
-static const char *subject(Arena *arena, const Section *section, const Remarks *kind, const Remark *remark) {
+static const char *subject(Arena *arena, const ReportSection *section, const Remarks *kind,
+                           const Remark *remark) {
     Text text = {.arena = arena};
     text_add(&text, "%s%s%s", kind->before, text_join(arena, &remark->variants, ", "), kind->after);
     if (remark->experiments < section->experiments.count) {
         text_add(&text, " in %s",
                  remark->experiments == 1 ? remark->latest->id
-                                          : word_count(arena, remark->experiments, "experiment"));
+                                          : format_count(arena, remark->experiments, "experiment"));
     }
     return text_string(&text);
 }
 
-static void add_list(Document *document, const Section *section, const Remarks *remarks, const char *label,
-                     bool all) {
+static void add_list(Document *document, const ReportSection *section, const Remarks *remarks,
+                     const char *label, bool all) {
     size_t shown = all || remarks->list.count <= MOST_OF_A_KIND + 1 ? remarks->list.count : MOST_OF_A_KIND;
     for (size_t i = 0; i < shown; i++) {
         const char *about = subject(document->arena, section, remarks, &remarks->list.items[i]);
-        document_add(document, (Block){BLOCK_REMARK, remarks->tone, labelled(document->arena, label, about),
-                                       remarks->list.items[i].text});
+        document_add(document,
+                     (Block){BLOCK_REMARK, remarks->tone, format_labelled(document->arena, label, about),
+                             remarks->list.items[i].text});
     }
     if (shown < remarks->list.count) {
         const char *more =
@@ -65,7 +68,7 @@ static void add_list(Document *document, const Section *section, const Remarks *
     }
 }
 
-void add_remarks(Document *document, const Section *section, const char *label, bool all) {
+void add_remarks(Document *document, const ReportSection *section, const char *label, bool all) {
     Remarks wrong = {"", " wrong", TONE_BAD};
     Remarks skipped = {"", " skipped", TONE_DOUBT};
     Remarks warnings = {"Warning", "", TONE_DOUBT};
@@ -74,7 +77,7 @@ void add_remarks(Document *document, const Section *section, const char *label, 
         LIST_EACH (const VariantResult, variant, &experiment->variants) {
             if (variant->status != STATUS_OK) {
                 record(document->arena, variant->status == STATUS_WRONG ? &wrong : &skipped, experiment,
-                       variant->name, word_reason(variant));
+                       variant->name, format_reason(variant));
             }
         }
         for (size_t j = 0; j < experiment->warnings.count; j++) {
@@ -86,7 +89,7 @@ void add_remarks(Document *document, const Section *section, const char *label, 
     add_list(document, section, &warnings, label, all);
 }
 
-void add_notes(Document *document, const Section *section, const char *label) {
+void add_notes(Document *document, const ReportSection *section, const char *label) {
     Remarks notes = {"Note on ", "", TONE_PLAIN};
     for (size_t i = 0; i < section->experiments.count; i++) {
         LIST_EACH (const VariantResult, variant, &section->experiments.items[i]->variants) {
@@ -98,7 +101,7 @@ void add_notes(Document *document, const Section *section, const char *label) {
     add_list(document, section, &notes, label, true);
 }
 
-void add_floor(Document *document, const Section *section, const char *label) {
+void add_floor(Document *document, const ReportSection *section, const char *label) {
     double lowest = (double)INFINITY;
     double highest = 0;
     bool is_near = false;
@@ -113,7 +116,7 @@ void add_floor(Document *document, const Section *section, const char *label) {
     if (highest > 0) {
         document_add_text(document, TONE_FAINT, "%s: an empty dispatch takes %s.%s",
                           label ? arena_format(document->arena, "Floor of %s", label) : "Floor",
-                          word_range(document->arena, lowest, highest, word_time),
+                          format_range(document->arena, lowest, highest, format_time),
                           is_near ? " " NEAR_FLOOR_LEGEND : "");
     }
 }

@@ -3,6 +3,7 @@
 #include "chart/svg.h"
 #include "model/format.h"
 #include "render/html.h"
+#include "report/figures.h"
 #include "report/sample_spread.h"
 #include "report/tables.h"
 
@@ -28,9 +29,10 @@ static void add_opening(Text *out, const Report *report, const StringList *studi
     report_add_devices(&devices, report);
     for (size_t i = 0; i < report->count; i++) {
         if (result_has_wrong_variant(&report->results[i])) {
-            document_add_text(&devices, TONE_BAD, "%s",
-                              labelled(out->arena, report_label(out->arena, report, i),
-                                       "Some variants gave wrong output and have no time; see the tables."));
+            document_add_text(
+                &devices, TONE_BAD, "%s",
+                format_labelled(out->arena, report_label(out->arena, report, i),
+                                "Some variants gave wrong output and have no time; see the tables."));
         }
     }
     html_add_element(out, "h1", "unswitch report");
@@ -44,7 +46,7 @@ static void add_opening(Text *out, const Report *report, const StringList *studi
             heading = "";
             if (studies->count > 1) {
                 text_add(out, "<h3><a href=\"#part%zu\">", i + 1);
-                html_add_text(out, study_heading(out->arena, studies->items[i]));
+                html_add_text(out, format_study_heading(out->arena, studies->items[i]));
                 text_add(out, "</a></h3>\n");
             }
             html_add_blocks(out, &findings);
@@ -69,7 +71,7 @@ static void add_plots(Text *out, const Report *report, const char *study) {
 }
 
 static void add_folded_details(Text *out, const Report *report, size_t index, const char *study) {
-    Section section = section_of(out->arena, &report->results[index], study);
+    ReportSection section = section_of(out->arena, &report->results[index], study);
     if (section.experiments.count) {
         Document details = {out->arena};
         add_variant_table(&details, &section, true);
@@ -78,7 +80,7 @@ static void add_folded_details(Text *out, const Report *report, size_t index, co
         text_add(out, "<details>");
         html_add_element(
             out, "summary",
-            labelled(out->arena, report_label(out->arena, report, index), "Every variant in full"));
+            format_labelled(out->arena, report_label(out->arena, report, index), "Every variant in full"));
         html_add_blocks(out, &details);
         text_add(out, "</details>\n");
     }
@@ -88,12 +90,12 @@ void page_html(Text *out, const Report *report) {
     Arena *arena = out->arena;
     report = with_sorted_samples(arena, report);
     StringList studies = section_studies(arena, report->results, report->count);
-    html_open_page(out, arena_format(arena, "unswitch: %s", word_device(&report->results[0].device)),
+    html_open_page(out, arena_format(arena, "unswitch: %s", format_device(&report->results[0].device)),
                    arena_format(arena, "%s%s", plots_style, svg_style));
     add_opening(out, report, &studies);
     for (size_t i = 0; i < studies.count; i++) {
         text_add(out, "<h2 id=\"part%zu\">", i + 1);
-        html_add_text(out, study_heading(arena, studies.items[i]));
+        html_add_text(out, format_study_heading(arena, studies.items[i]));
         text_add(out, "</h2>\n");
         add_plots(out, report, studies.items[i]);
         Document tables = {arena};

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "model/format.h"
+#include "report/cells.h"
 #include "stats/stats.h"
 
 enum { MOST_VARIANTS_ACROSS = 6 };
@@ -18,7 +19,7 @@ static bool have_same_param_names(const Params *a, const Params *b) {
     return a->count == b->count;
 }
 
-static bool fits_in(Arena *arena, const Section *matrix, const ExperimentResult *experiment) {
+static bool fits_in(Arena *arena, const ReportSection *matrix, const ExperimentResult *experiment) {
     const ExperimentResult *first = matrix->experiments.items[0];
     if (!text_equal(first->variants.items[0].name, experiment->variants.items[0].name) ||
         !have_same_param_names(&first->params, &experiment->params)) {
@@ -43,7 +44,7 @@ static bool registers_differ(const ExperimentResult *experiment) {
 }
 
 // Where registers are a study's subject, equal ones are news too.
-static bool plots_registers(const Section *section) {
+static bool plots_registers(const ReportSection *section) {
     LIST_EACH (const Plot, plot, &section->result->plots) {
         if (plot->y == PLOT_REGISTERS && text_equal(plot->study, section->study)) {
             return true;
@@ -52,7 +53,7 @@ static bool plots_registers(const Section *section) {
     return false;
 }
 
-static bool shows_registers(const Section *section, const ExperimentResult *experiment) {
+static bool shows_registers(const ReportSection *section, const ExperimentResult *experiment) {
     return registers_differ(experiment) ||
            (plots_registers(section) && result_registers(experiment->variants.items) > 0);
 }
@@ -76,16 +77,16 @@ static Cell timed_cell(Arena *arena, const VariantResult *variant, bool with_reg
     Cell cell = time_cell(arena, variant);
     if (variant->status == STATUS_OK && variant->ratio.verdict != VERDICT_NONE) {
         cell.text = arena_format(arena, "%s%s", variant->near_floor ? NEAR_FLOOR_MARK : "",
-                                 word_short_ratio(arena, variant->ratio));
+                                 format_short_ratio(arena, variant->ratio));
         cell.tone = verdict_tone(variant->ratio.verdict);
     }
     if (with_registers && result_registers(variant) > 0) {
-        cell.aside = arena_format(arena, "%sr", word_whole(arena, result_registers(variant)));
+        cell.aside = arena_format(arena, "%sr", format_whole(arena, result_registers(variant)));
     }
     return cell;
 }
 
-static void add_matrix(Document *document, const Section *matrix, bool timed) {
+static void add_matrix(Document *document, const ReportSection *matrix, bool timed) {
     Arena *arena = document->arena;
     SectionKeys keys = section_keys(arena, matrix);
     StringList names = section_variant_names(arena, matrix);
@@ -108,8 +109,8 @@ static void add_matrix(Document *document, const Section *matrix, bool timed) {
     document_add_table(document, &table);
 }
 
-void add_matrices(Document *document, const Section *section) {
-    LIST(Section) matrices = {0};
+void add_matrices(Document *document, const ReportSection *section) {
+    LIST(ReportSection) matrices = {0};
     bool with_registers = false;
     for (size_t i = 0; i < section->experiments.count; i++) {
         with_registers |= shows_registers(section, section->experiments.items[i]);
@@ -119,12 +120,12 @@ void add_matrices(Document *document, const Section *section) {
             home++;
         }
         if (home == matrices.count) {
-            LIST_ADD(document->arena, &matrices, (Section){section->result, section->study});
+            LIST_ADD(document->arena, &matrices, (ReportSection){section->result, section->study});
         }
         LIST_ADD(document->arena, &matrices.items[home].experiments, section->experiments.items[i]);
     }
     bool timed = section_is_timed(section);
-    LIST_EACH (const Section, matrix, &matrices) {
+    LIST_EACH (const ReportSection, matrix, &matrices) {
         add_matrix(document, matrix, timed);
     }
     if (timed) {
@@ -148,7 +149,7 @@ static double break_even(const VariantResult *variant) {
 }
 
 // The quantiles `low` and `high` of a quantity, over the experiments in which the variant has it.
-static Cell spread_cell(Arena *arena, const Section *section, const char *name,
+static Cell spread_cell(Arena *arena, const ReportSection *section, const char *name,
                         double (*quantity)(const VariantResult *), double low, double high,
                         const char *(*word)(Arena *, double)) {
     LIST(double) values = {0};
@@ -158,8 +159,8 @@ static Cell spread_cell(Arena *arena, const Section *section, const char *name,
             LIST_ADD(arena, &values, quantity(variant));
         }
     }
-    return (Cell){values.count ? word_range(arena, stats_quantile(values.items, values.count, low),
-                                            stats_quantile(values.items, values.count, high), word)
+    return (Cell){values.count ? format_range(arena, stats_quantile(values.items, values.count, low),
+                                              stats_quantile(values.items, values.count, high), word)
                                : NULL};
 }
 
@@ -167,7 +168,7 @@ static const char *word_bytes(Arena *arena, double bytes) {
     return text_size(arena, (uint64_t)fmin(bytes, 0x1p62));
 }
 
-void add_pipeline_summary(Document *document, const Section *section) {
+void add_pipeline_summary(Document *document, const ReportSection *section) {
     Arena *arena = document->arena;
     StringList names = section_variant_names(arena, section);
     Table table = {arena};
@@ -175,9 +176,9 @@ void add_pipeline_summary(Document *document, const Section *section) {
     bool has_break_even = false;
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        Cell compile = spread_cell(arena, section, name, compile_time, 0.5, 0.5, word_time);
-        Cell registers = spread_cell(arena, section, name, result_registers, 0, 1, word_whole);
-        Cell dispatches = spread_cell(arena, section, name, break_even, 0, 1, word_estimate);
+        Cell compile = spread_cell(arena, section, name, compile_time, 0.5, 0.5, format_time);
+        Cell registers = spread_cell(arena, section, name, result_registers, 0, 1, format_whole);
+        Cell dispatches = spread_cell(arena, section, name, break_even, 0, 1, format_estimate);
         table_start_row(&table, false);
         table_add_text(&table, "variant", (Cell){name});
         table_end_keys(&table);

@@ -20,7 +20,7 @@ static void add_caveats(Document *document, const Result *result) {
     }
     if (result->incomplete) {
         document_add_text(document, TONE_BAD, "Incomplete, with %s finished: %s",
-                          word_count(document->arena, result->experiments.count, "experiment"),
+                          format_count(document->arena, result->experiments.count, "experiment"),
                           result->incomplete);
     } else if (!result->experiments.count && !result->advice) {
         document_add_text(document, TONE_DOUBT, "This result has no experiments.");
@@ -32,25 +32,26 @@ void report_add_devices(Document *document, const Report *report) {
     for (size_t i = 0; i < report->count; i++) {
         const Result *result = &report->results[i];
         Text about = {.arena = arena};
-        text_add(&about, "%s", word_driver(&result->device));
+        text_add(&about, "%s", format_driver(&result->device));
         if (result->device.vulkan) {
             text_add(&about, ", Vulkan %s", result->device.vulkan);
         }
         if (result->settings.evict && !result->settings.check_only) {
             text_add(&about, ", cache evicted before each sample");
         }
-        const char *name = labelled(arena, report_label(arena, report, i), word_device(&result->device));
+        const char *name =
+            format_labelled(arena, report_label(arena, report, i), format_device(&result->device));
         document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN, name, text_string(&about)});
         add_caveats(document, result);
     }
 }
 
-static void add_section(Document *document, const Section *section, const char *label, bool details) {
+static void add_section(Document *document, const ReportSection *section, const char *label, bool details) {
     bool has_advice = section->result->advice && !section->study;
     bool by_variant = details || (!section->study && !has_advice);
     if (label && (section->experiments.count || has_advice)) {
         const char *title = section->study ? NULL : section_title(section);
-        document_add_text(document, TONE_PLAIN, "%s: %s%s%s", label, word_device(&section->result->device),
+        document_add_text(document, TONE_PLAIN, "%s: %s%s%s", label, format_device(&section->result->device),
                           title ? ", " : "", title ? title : "");
     }
     if (by_variant) {
@@ -77,7 +78,7 @@ static void add_section(Document *document, const Section *section, const char *
 
 void report_add_tables(Document *document, const Report *report, const char *study) {
     Arena *arena = document->arena;
-    Section *sections = ARENA_NEW(arena, Section, report->count);
+    ReportSection *sections = ARENA_NEW(arena, ReportSection, report->count);
     const char **labels = ARENA_NEW(arena, const char *, report->count);
     bool has_advice = false;
     for (size_t i = 0; i < report->count; i++) {
@@ -110,7 +111,7 @@ void report_add_findings(Document *document, const Report *report, const char *s
         LIST_EACH (const Finding, finding, &report->results[i].findings) {
             if (text_equal(finding->study, study)) {
                 document_add(document, (Block){BLOCK_FINDING, TONE_PLAIN,
-                                               labelled(document->arena, label, finding->text)});
+                                               format_labelled(document->arena, label, finding->text)});
             }
         }
     }
@@ -124,7 +125,7 @@ void report_add_commands(Document *document, const Report *report) {
             document_add_text(document, TONE_PLAIN, "To reproduce%s%s, with unswitch %s:", label ? " " : "",
                               label ? label : "", result->version ? result->version : "of any version");
             document_add(document, (Block){BLOCK_COMMAND, TONE_PLAIN,
-                                           word_command(document->arena, &result->settings.command)});
+                                           format_command(document->arena, &result->settings.command)});
         }
     }
 }
@@ -136,7 +137,7 @@ Document report_document(Arena *arena, const Report *report) {
     for (size_t i = 0; i < studies.count; i++) {
         if (studies.items[i] || studies.count > 1) {
             document_add(&document,
-                         (Block){BLOCK_HEADING, TONE_PLAIN, study_heading(arena, studies.items[i])});
+                         (Block){BLOCK_HEADING, TONE_PLAIN, format_study_heading(arena, studies.items[i])});
         }
         report_add_tables(&document, report, studies.items[i]);
         report_add_findings(&document, report, studies.items[i]);

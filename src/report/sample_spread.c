@@ -74,6 +74,7 @@ Sketch spread_sketch(Arena *arena, const VariantResult *variant) {
     for (size_t i = 0; i < SKETCH_BINS; i++) {
         text_add(&histogram, "%s", blocks[(size_t)ceil(bins[i] / tallest * 7)]);
     }
-    return (Sketch){text_string(&histogram), word_range(arena, spread.low_ns / variant->median_ns,
-                                                        spread.high_ns / variant->median_ns, word_change)};
+    return (Sketch){text_string(&histogram),
+                    format_range(arena, spread.low_ns / variant->median_ns,
+                                 spread.high_ns / variant->median_ns, format_change)};
 }

@@ -30,8 +30,8 @@ StringList section_studies(Arena *arena, const Result *results, size_t count) {
     return studies;
 }
 
-Section section_of(Arena *arena, const Result *result, const char *study) {
-    Section section = {result, study};
+ReportSection section_of(Arena *arena, const Result *result, const char *study) {
+    ReportSection section = {result, study};
     LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
         if (text_equal(experiment->study, study) && experiment->variants.count) {
             LIST_ADD(arena, &section.experiments, experiment);
@@ -40,12 +40,12 @@ Section section_of(Arena *arena, const Result *result, const char *study) {
     return section;
 }
 
-const char *section_title(const Section *section) {
+const char *section_title(const ReportSection *section) {
     bool is_lone_case = !section->study && section->experiments.count == 1;
     return is_lone_case ? section->experiments.items[0]->id : section->study;
 }
 
-bool section_is_timed(const Section *section) {
+bool section_is_timed(const ReportSection *section) {
     for (size_t i = 0; i < section->experiments.count; i++) {
         LIST_EACH (const VariantResult, variant, &section->experiments.items[i]->variants) {
             if (variant->median_ns > 0) {
@@ -56,7 +56,7 @@ bool section_is_timed(const Section *section) {
     return false;
 }
 
-StringList section_variant_names(Arena *arena, const Section *section) {
+StringList section_variant_names(Arena *arena, const ReportSection *section) {
     StringList names = {0};
     for (size_t i = 0; i < section->experiments.count; i++) {
         LIST_EACH (const VariantResult, variant, &section->experiments.items[i]->variants) {
@@ -66,7 +66,7 @@ StringList section_variant_names(Arena *arena, const Section *section) {
     return names;
 }
 
-static bool all_have(const Section *section, Param param) {
+static bool all_have(const ReportSection *section, Param param) {
     for (size_t i = 0; i < section->experiments.count; i++) {
         if (!params_match(&section->experiments.items[i]->params, &(Params){&param, 1})) {
             return false;
@@ -75,7 +75,7 @@ static bool all_have(const Section *section, Param param) {
     return true;
 }
 
-static bool two_have_equal_params(const Section *section) {
+static bool two_have_equal_params(const ReportSection *section) {
     for (size_t i = 0; i < section->experiments.count; i++) {
         const Params *params = &section->experiments.items[i]->params;
         for (size_t j = 0; j < i; j++) {
@@ -88,7 +88,7 @@ static bool two_have_equal_params(const Section *section) {
     return false;
 }
 
-SectionKeys section_keys(Arena *arena, const Section *section) {
+SectionKeys section_keys(Arena *arena, const ReportSection *section) {
     SectionKeys keys = {.needs_id = two_have_equal_params(section)};
     for (size_t i = 0; i < section->experiments.count; i++) {
         LIST_EACH (const Param, param, &section->experiments.items[i]->params) {
@@ -121,11 +121,6 @@ void section_add_key_cells(Table *table, const SectionKeys *keys, const Experime
         Cell cell = {param ? param_format_value(table->arena, param) : NULL};
         (param && !param->text ? table_add_number : table_add_text)(table, keys->varying.items[i], cell);
     }
-}
-
-const VariantResult *experiment_baseline(const ExperimentResult *experiment) {
-    const VariantResult *first = experiment->variants.items;
-    return experiment->variants.count && first->ratio.verdict == VERDICT_NONE ? first : NULL;
 }
 
 bool variants_differ_in_size(const VariantResult *a, const VariantResult *b) {

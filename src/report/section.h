@@ -8,20 +8,20 @@ typedef struct {
     const Result *result;
     const char *study; // null for a user's case
     LIST(const ExperimentResult *) experiments;
-} Section;
+} ReportSection;
 
 // The studies that have experiments or findings, in their order. Null stands for a user's case.
 StringList section_studies(Arena *arena, const Result *results, size_t count);
 
-Section section_of(Arena *arena, const Result *result, const char *study);
+ReportSection section_of(Arena *arena, const Result *result, const char *study);
 
 // The study's name, or the id of a case's only experiment; null for a case with several.
-const char *section_title(const Section *section);
+const char *section_title(const ReportSection *section);
 
-bool section_is_timed(const Section *section);
+bool section_is_timed(const ReportSection *section);
 
 // In the order in which they first appear.
-StringList section_variant_names(Arena *arena, const Section *section);
+StringList section_variant_names(Arena *arena, const ReportSection *section);
 
 // How the rows of a table tell a section's experiments apart.
 typedef struct {
@@ -30,14 +30,11 @@ typedef struct {
     bool needs_id;      // the parameters are not enough
 } SectionKeys;
 
-SectionKeys section_keys(Arena *arena, const Section *section);
+SectionKeys section_keys(Arena *arena, const ReportSection *section);
 void section_add_shared(Document *document, const SectionKeys *keys);
 
 // The cells that name `experiment`; empty ones when it is null.
 void section_add_key_cells(Table *table, const SectionKeys *keys, const ExperimentResult *experiment);
-
-// The first variant. Null when that has a ratio itself, in a file from which the baseline was taken out.
-const VariantResult *experiment_baseline(const ExperimentResult *experiment);
 
 // Whether an output that both have differs in its number of elements.
 bool variants_differ_in_size(const VariantResult *a, const VariantResult *b);

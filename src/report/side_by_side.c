@@ -1,8 +1,9 @@
 #include "report/tables.h"
 
 #include "model/format.h"
+#include "report/cells.h"
 
-static const ExperimentResult *find_experiment(const Section *section, const char *id) {
+static const ExperimentResult *find_experiment(const ReportSection *section, const char *id) {
     for (size_t i = 0; i < section->experiments.count; i++) {
         if (text_equal(section->experiments.items[i]->id, id)) {
             return section->experiments.items[i];
@@ -12,9 +13,9 @@ static const ExperimentResult *find_experiment(const Section *section, const cha
 }
 
 // Each id once.
-static Section united(Arena *arena, const Section *sections, size_t count) {
-    Section all = {sections[0].result, sections[0].study};
-    for (const Section *section = sections; section < sections + count; section++) {
+static ReportSection united(Arena *arena, const ReportSection *sections, size_t count) {
+    ReportSection all = {sections[0].result, sections[0].study};
+    for (const ReportSection *section = sections; section < sections + count; section++) {
         for (size_t i = 0; i < section->experiments.count; i++) {
             if (!find_experiment(&all, section->experiments.items[i]->id)) {
                 LIST_ADD(arena, &all.experiments, section->experiments.items[i]);
@@ -24,7 +25,7 @@ static Section united(Arena *arena, const Section *sections, size_t count) {
     return all;
 }
 
-bool sections_overlap(Arena *arena, const Section *sections, size_t count) {
+bool sections_overlap(Arena *arena, const ReportSection *sections, size_t count) {
     size_t experiments = 0;
     size_t filled = 0;
     for (size_t i = 0; i < count; i++) {
@@ -42,12 +43,12 @@ static void add_result_cells(Table *table, const char *label, const ExperimentRe
     if (experiment && variant == experiment_baseline(experiment) && variant_has_time(variant)) {
         ratio = (Cell){"baseline", TONE_FAINT};
     } else if (variant) {
-        ratio = (Cell){word_short_ratio(arena, variant->ratio), verdict_tone(variant->ratio.verdict)};
+        ratio = (Cell){format_short_ratio(arena, variant->ratio), verdict_tone(variant->ratio.verdict)};
     }
     table_add_number(table, label, variant ? time_cell(arena, variant) : (Cell){0});
     table_add_number(table, arena_format(arena, "%s ratio", label), ratio);
     table_add_number(table, arena_format(arena, "%s registers", label),
-                     (Cell){word_whole(arena, result_registers(variant))});
+                     (Cell){format_whole(arena, result_registers(variant))});
 }
 
 static bool sizes_differ(const ExperimentResult *experiment, const ExperimentResult *const *twins,
@@ -61,9 +62,10 @@ static bool sizes_differ(const ExperimentResult *experiment, const ExperimentRes
     return false;
 }
 
-void add_side_by_side(Document *document, const Section *sections, const char *const *labels, size_t count) {
+void add_side_by_side(Document *document, const ReportSection *sections, const char *const *labels,
+                      size_t count) {
     Arena *arena = document->arena;
-    Section all = united(arena, sections, count);
+    ReportSection all = united(arena, sections, count);
     SectionKeys keys = section_keys(arena, &all);
     const ExperimentResult **twins = ARENA_NEW(arena, const ExperimentResult *, count);
     bool resized = false;

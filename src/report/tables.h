@@ -4,31 +4,32 @@
 #include "report/section.h"
 
 // A row for each variant: time, ratio, price, and what it wrote. `with_samples` needs spread_sorted.
-void add_variant_table(Document *document, const Section *section, bool with_samples);
+void add_variant_table(Document *document, const ReportSection *section, bool with_samples);
 
-void add_driver_statistics(Document *document, const Section *section);
+void add_driver_statistics(Document *document, const ReportSection *section);
 
 // A row for each experiment and a column for each variant, in as few tables as stay narrow.
-void add_matrices(Document *document, const Section *section);
+void add_matrices(Document *document, const ReportSection *section);
 
 // Compile time, registers and break-even of each variant, over all of the section's experiments.
-void add_pipeline_summary(Document *document, const Section *section);
+void add_pipeline_summary(Document *document, const ReportSection *section);
 
 // Whether two of the sections have an experiment in common.
-bool sections_overlap(Arena *arena, const Section *sections, size_t count);
+bool sections_overlap(Arena *arena, const ReportSection *sections, size_t count);
 
 // One study from several results: a row for each variant, and columns for each result.
-void add_side_by_side(Document *document, const Section *sections, const char *const *labels, size_t count);
+void add_side_by_side(Document *document, const ReportSection *sections, const char *const *labels,
+                      size_t count);
 
 // Of a result that has advice.
 void add_advice(Document *document, const Result *result);
 
 // Why variants are wrong or skipped, and every warning; what repeats is said once. Unless `all`, a long list
 // is cut short. `label` is put in front of each, and may be null.
-void add_remarks(Document *document, const Section *section, const char *label, bool all);
+void add_remarks(Document *document, const ReportSection *section, const char *label, bool all);
 
 // The variants' notes, for tables that have no column for them.
-void add_notes(Document *document, const Section *section, const char *label);
+void add_notes(Document *document, const ReportSection *section, const char *label);
 
 // The floor, and what its mark means.
-void add_floor(Document *document, const Section *section, const char *label);
+void add_floor(Document *document, const ReportSection *section, const char *label);

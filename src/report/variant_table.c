@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "model/format.h"
+#include "report/cells.h"
 #include "report/sample_spread.h"
 
 typedef struct {
@@ -38,7 +39,7 @@ static void add_output_cells(VariantTable *rows, const OutputResult *output, Sta
     Arena *arena = table->arena;
     table_add_text(
         table, "buffer",
-        (Cell){output && rows->names_buffers ? word_binding(arena, output->slot, output->name) : NULL});
+        (Cell){output && rows->names_buffers ? format_binding(arena, output->slot, output->name) : NULL});
     table_add_number(table, "written", output ? written_cell(arena, output) : (Cell){0});
     // Unwritten elements and NaNs have no error to measure, and 0 would read as a match.
     bool has_error = output && output->compared && (status == STATUS_OK || output->max_error > 0);
@@ -56,19 +57,19 @@ static void add_variant_cells(VariantTable *rows, const VariantResult *variant, 
     table_end_keys(table);
     table_add_number(table, "time", variant_has_time(shown) ? time_cell(arena, shown) : (Cell){0});
     table_add_number(table, "ratio",
-                     (Cell){word_ratio(arena, shown->ratio), verdict_tone(shown->ratio.verdict)});
-    table_add_number(table, "95% interval", (Cell){word_interval(arena, shown->ratio)});
+                     (Cell){format_ratio(arena, shown->ratio), verdict_tone(shown->ratio.verdict)});
+    table_add_number(table, "95% interval", (Cell){format_interval(arena, shown->ratio)});
     table_add_text(table, rows->timed ? "verdict" : "status",
                    variant ? verdict_cell(variant, is_baseline, rows->timed) : (Cell){0});
     if (rows->with_samples) {
         Sketch sketch = spread_sketch(arena, shown);
-        table_add_number(table, "samples", (Cell){word_whole(arena, (double)shown->samples_ns.count)});
+        table_add_number(table, "samples", (Cell){format_whole(arena, (double)shown->samples_ns.count)});
         table_add_text(table, "histogram", (Cell){sketch.histogram, TONE_FAINT});
         table_add_number(table, "middle 90%", (Cell){sketch.span});
     }
-    table_add_number(table, "registers", (Cell){word_whole(arena, result_registers(shown))});
-    table_add_number(table, "compile", (Cell){word_time(arena, shown->compile_ns)});
-    table_add_number(table, "break-even", (Cell){word_estimate(arena, shown->break_even)});
+    table_add_number(table, "registers", (Cell){format_whole(arena, result_registers(shown))});
+    table_add_number(table, "compile", (Cell){format_time(arena, shown->compile_ns)});
+    table_add_number(table, "break-even", (Cell){format_estimate(arena, shown->break_even)});
 }
 
 static void add_experiment(VariantTable *rows, const ExperimentResult *experiment) {
@@ -85,7 +86,7 @@ static void add_experiment(VariantTable *rows, const ExperimentResult *experimen
     }
 }
 
-void add_variant_table(Document *document, const Section *section, bool with_samples) {
+void add_variant_table(Document *document, const ReportSection *section, bool with_samples) {
     VariantTable rows = {
         {document->arena}, section_keys(document->arena, section), section_is_timed(section), with_samples};
     for (size_t i = 0; i < section->experiments.count; i++) {
@@ -112,7 +113,7 @@ void add_variant_table(Document *document, const Section *section, bool with_sam
     }
 }
 
-static StringList statistic_names(Arena *arena, const Section *section) {
+static StringList statistic_names(Arena *arena, const ReportSection *section) {
     StringList names = {0};
     for (size_t i = 0; i < section->experiments.count; i++) {
         LIST_EACH (const VariantResult, variant, &section->experiments.items[i]->variants) {
@@ -124,7 +125,7 @@ static StringList statistic_names(Arena *arena, const Section *section) {
     return names;
 }
 
-void add_driver_statistics(Document *document, const Section *section) {
+void add_driver_statistics(Document *document, const ReportSection *section) {
     Arena *arena = document->arena;
     StringList names = statistic_names(arena, section);
     SectionKeys keys = section_keys(arena, section);

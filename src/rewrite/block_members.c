@@ -42,31 +42,31 @@ void block_add_members(Edit *edit, Destination to, uint32_t structure, uint32_t 
     }
 }
 
-uint32_t block_create(Edit *edit, const Program *program, SpvStorageClass storage, Movers *movers) {
+uint32_t block_create(Edit *edit, const SpirvEntry *entry, SpvStorageClass storage, Movers *movers) {
     uint32_t structure = edit_new_id(edit);
     uint32_t pointer = edit_new_id(edit);
     uint32_t variable = edit_new_id(edit);
     EMIT(edit, TO_DECORATIONS, SpvOpDecorate, structure, SpvDecorationBlock);
-    edit_name(edit, structure, NOTE_WHOLE, "Moved");
-    edit_name(edit, variable, NOTE_WHOLE, "moved");
+    edit_name(edit, structure, DECORATION_WHOLE, "Moved");
+    edit_name(edit, variable, DECORATION_WHOLE, "moved");
     EMIT(edit, TO_LAST_GLOBALS, SpvOpTypeStruct, structure);
     block_add_members(edit, TO_LAST_GLOBALS, structure, 0, 0, variable, movers);
     EMIT(edit, TO_LAST_GLOBALS, SpvOpTypePointer, pointer, storage, structure);
     EMIT(edit, TO_LAST_GLOBALS, SpvOpVariable, pointer, variable, storage);
-    block_list_in_interface(edit, program, variable);
+    block_list_in_interface(edit, entry, variable);
     return variable;
 }
 
-void block_list_in_interface(Edit *edit, const Program *program, uint32_t variable) {
-    EACH_HEADING (entry, &program->module) {
-        bool lacks_it = program->module.version >= 0x10400 && entry->opcode == SpvOpEntryPoint &&
-                        entry->words[2] == program->entry_function->result;
-        for (uint32_t i = 3; i < entry->count; i++) {
-            lacks_it &= entry->roles[i] != ROLE_NAMED || entry->words[i] != variable;
+void block_list_in_interface(Edit *edit, const SpirvEntry *entry, uint32_t variable) {
+    EACH_HEADING (heading, &entry->module) {
+        bool lacks_it = entry->module.version >= 0x10400 && heading->opcode == SpvOpEntryPoint &&
+                        heading->words[2] == entry->function->result;
+        for (uint32_t i = 3; i < heading->count; i++) {
+            lacks_it &= heading->roles[i] != ROLE_NAMED || heading->words[i] != variable;
         }
         if (lacks_it) {
-            edit_replace(edit, entry);
-            edit_copy(edit, TO_PLACE, entry);
+            edit_replace(edit, heading);
+            edit_copy(edit, TO_PLACE, heading);
             edit_extend(edit, TO_PLACE, &variable, 1);
         }
     }

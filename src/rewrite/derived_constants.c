@@ -5,24 +5,24 @@
 #define LONG_CHAIN 32 // instructions; it also bounds the recursion in moved_value
 
 // The ids that an access chain to a mover's location needs.
-typedef struct Reader {
+typedef struct MemberReader {
     uint32_t pointer_type;
     Words indices;
-} Reader;
+} MemberReader;
 
 static bool is_moved_operand(const Moved *moved, const Instruction *constant, uint32_t position) {
     return constant->roles[position] == ROLE_VALUE &&
            moved_constant(moved, constant->words[position])->cost &&
-           definition_of(&moved->program->module, constant->words[position])->index < constant->index;
+           definition_of(&moved->entry->module, constant->words[position])->index < constant->index;
 }
 
-Moved moved_find(Edit *edit, const Program *program, const Movers *movers) {
-    const Module *module = &program->module;
+Moved moved_find(Edit *edit, const SpirvEntry *entry, const Movers *movers) {
+    const Module *module = &entry->module;
     Moved moved = {edit,
-                   program,
+                   entry,
                    movers,
                    ARENA_NEW(edit->arena, MovedConstant, module_global_count(module)),
-                   ARENA_NEW(edit->arena, Reader, movers->count),
+                   ARENA_NEW(edit->arena, MemberReader, movers->count),
                    TO_PLACE};
     EACH_GLOBAL (global, module) {
         MovedConstant *constant = &moved.constants[global->index];
@@ -42,7 +42,7 @@ Moved moved_find(Edit *edit, const Program *program, const Movers *movers) {
 static uint32_t load(Moved *moved, const Mover *mover) {
     Edit *edit = moved->edit;
     const Location *location = &mover->location;
-    Reader *reader = &moved->readers[mover - moved->movers->items];
+    MemberReader *reader = &moved->readers[mover - moved->movers->items];
     uint32_t type = edit_scalar_type(edit, location->type);
     if (!reader->pointer_type) {
         reader->pointer_type = edit_new_id(edit);
@@ -61,7 +61,7 @@ static uint32_t load(Moved *moved, const Mover *mover) {
 static uint32_t read_root(Moved *moved, const Instruction *root, const Mover *mover) {
     Edit *edit = moved->edit;
     ScalarType stored = mover->location.type;
-    ScalarType wanted = layout_of(&moved->program->layouts, root->type)->number;
+    ScalarType wanted = layout_of(&moved->entry->layouts, root->type)->number;
     uint32_t value = load(moved, mover);
     if (wanted == stored) {
         return value;
@@ -83,7 +83,7 @@ static uint32_t read_root(Moved *moved, const Instruction *root, const Mover *mo
 }
 
 static uint32_t vector_length(const Moved *moved, uint32_t type) {
-    const Instruction *declared = definition_of(&moved->program->module, type);
+    const Instruction *declared = definition_of(&moved->entry->module, type);
     return declared->opcode == SpvOpTypeVector && declared->words[3] <= 4 ? declared->words[3] : 0;
 }
 
@@ -96,7 +96,7 @@ static uint32_t repeat(Moved *moved, uint32_t value, uint32_t vector_type, uint3
 // undefined behaviour, from which a compiler may conclude that n is not 0. So divide by 1 there.
 static uint32_t nonzero(Moved *moved, uint32_t divisor, uint32_t type) {
     Edit *edit = moved->edit;
-    ScalarType number = layout_of(&moved->program->layouts, type)->number;
+    ScalarType number = layout_of(&moved->entry->layouts, type)->number;
     uint32_t length = vector_length(moved, type);
     uint32_t zero = edit_constant(edit, (Scalar){number, 0});
     uint32_t one = edit_constant(edit, (Scalar){number, 1});
@@ -115,7 +115,7 @@ static bool divides(uint32_t opcode) {
 }
 
 static uint32_t derive(Moved *moved, const Instruction *constant) {
-    const Module *module = &moved->program->module;
+    const Module *module = &moved->entry->module;
     bool is_operation = constant->opcode == SpvOpSpecConstantOp;
     uint32_t opcode = is_operation ? constant->words[3] : SpvOpCompositeConstruct;
     uint32_t first = is_operation ? 4 : 3;
@@ -139,7 +139,7 @@ uint32_t moved_value(Moved *moved, uint32_t id) {
     }
     uint32_t scope = constant->cost == LONG_CHAIN ? moved->function : moved->block;
     if (constant->made_in != scope) {
-        const Instruction *declared = definition_of(&moved->program->module, id);
+        const Instruction *declared = definition_of(&moved->entry->module, id);
         constant->made =
             constant->mover ? read_root(moved, declared, constant->mover) : derive(moved, declared);
         constant->made_in = scope;
@@ -165,7 +165,7 @@ static int compare_indices(const void *left, const void *right) {
 }
 
 void moved_compute_long_chains(Moved *moved, const Instruction *function) {
-    const Instruction *instructions = moved->program->module.instructions;
+    const Instruction *instructions = moved->entry->module.instructions;
     Words queue = {0};
     EACH_IN_FUNCTION (user, function) {
         queue_long_operands(moved, user, &queue);

@@ -14,18 +14,18 @@ typedef struct {
 
 typedef struct {
     Edit *edit;
-    const Program *program;
+    const SpirvEntry *entry;
     const Movers *movers;
-    MovedConstant *constants; // about globals
-    struct Reader *readers;   // one for each mover
+    MovedConstant *constants;     // about globals
+    struct MemberReader *readers; // one for each mover
     Destination to;
     uint32_t function, block; // the current ones, as any numbers that no other function or block has
 } Moved;
 
-Moved moved_find(Edit *edit, const Program *program, const Movers *movers);
+Moved moved_find(Edit *edit, const SpirvEntry *entry, const Movers *movers);
 
 static inline MovedConstant *moved_constant(const Moved *moved, uint32_t id) {
-    return &moved->constants[global_index(&moved->program->module, id)];
+    return &moved->constants[global_index(&moved->entry->module, id)];
 }
 
 // The id to use for `id` at this point of the current block, after any instructions that it takes. A second
@@ -36,10 +36,3 @@ uint32_t moved_value(Moved *moved, uint32_t id);
 // Long ones would make the module grow too fast that way, so this computes them once, in a function's first
 // block.
 void moved_compute_long_chains(Moved *moved, const Instruction *function);
-
-// Asks for the device features that some uses of a run-time value need (run_time_features.c).
-void require_run_time_features(const Moved *moved);
-
-// Makes a dispatcher the entry point (to_hoisted.c). It calls the old entry function, which now takes the
-// `passed` roots as parameters.
-void to_hoisted(Moved *moved, const Words *passed);

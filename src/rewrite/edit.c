@@ -36,8 +36,8 @@ static void drop(Edit *edit, uint32_t index) {
 
 void edit_remove(Edit *edit, const Instruction *instruction) {
     drop(edit, instruction->index);
-    EACH_NOTE (note, edit->module, instruction) {
-        drop(edit, note->source);
+    EACH_DECORATION (decoration, edit->module, instruction) {
+        drop(edit, decoration->source);
     }
 }
 
@@ -82,7 +82,7 @@ void edit_name(Edit *edit, uint32_t target, uint32_t member, const char *name) {
     if (!name || strlen(name) >= MAX_NAME_LENGTH) {
         return;
     }
-    if (member == NOTE_WHOLE) {
+    if (member == DECORATION_WHOLE) {
         EMIT(edit, TO_NAMES, SpvOpName, target);
     } else {
         EMIT(edit, TO_NAMES, SpvOpMemberName, target, member);
@@ -155,7 +155,7 @@ void edit_make_literal(Edit *edit, const Instruction *constant, uint64_t bits) {
     Scalar value = {SCALAR_U32, bits}; // also right for the narrow floats of other encodings
     scalar_type_of(edit->module, constant->type, &value.type);
     value.bits = value.type == SCALAR_BOOL ? bits != 0 : bits;
-    const Note *spec_id = note_find(edit->module, constant, SpvDecorationSpecId);
+    const Decoration *spec_id = decoration_find(edit->module, constant, SpvDecorationSpecId);
     if (spec_id) {
         drop(edit, spec_id->source);
     }

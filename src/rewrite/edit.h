@@ -65,7 +65,7 @@ uint32_t edit_compute(Edit *edit, Destination to, uint32_t opcode, uint32_t type
                       size_t count);
 #define COMPUTE(edit, to, opcode, type, ...) edit_compute(edit, to, opcode, type, OPERANDS(__VA_ARGS__))
 
-// `member` may be NOTE_WHOLE. A null name adds nothing.
+// `member` may be DECORATION_WHOLE. A null name adds nothing.
 void edit_name(Edit *edit, uint32_t target, uint32_t member, const char *name);
 
 // The module's own type or a new one; either way it comes first among the globals.

@@ -1,31 +1,10 @@
-// The host's side of a rewrite: forms by name, and values put where the new module looks for them.
+#include "rewrite/host_values.h"
+
 #include <string.h>
 
-#include "base/text.h"
-#include "rewrite/rewrite.h"
-
-static const char *const form_names[FORM_COUNT] = {
-    [FORM_SPEC] = "spec",   [FORM_PUSH] = "push",       [FORM_UBO] = "ubo",
-    [FORM_BAKED] = "baked", [FORM_HOISTED] = "hoisted",
-};
-
-const char *form_name(Form form) {
-    return form_names[form];
-}
-
-bool form_parse(const char *name, Form *form, Error *error) {
-    for (*form = 0; *form < FORM_COUNT; ++*form) {
-        if (text_equal(name, form_names[*form])) {
-            return true;
-        }
-    }
-    return FAIL(error, EXIT_BAD_INPUT,
-                "there is no form %s; the forms are spec, push, ubo, baked and hoisted", name);
-}
-
-static bool is_supplied(const Rewritten *rewritten, uint32_t spec_id) {
-    LIST_EACH (const Supply, supply, &rewritten->supplies) {
-        if (supply->key.constant && supply->key.constant->id == spec_id) {
+static bool is_moved(const Rewritten *rewritten, uint32_t spec_id) {
+    LIST_EACH (const HostValue, host_value, &rewritten->host_values) {
+        if (host_value->key.constant && host_value->key.constant->id == spec_id) {
             return true;
         }
     }
@@ -53,7 +32,7 @@ void rewritten_apply(Arena *arena, const Rewritten *rewritten, const Scalar *val
                      Buffers *buffers) {
     SpecValues spec = {0};
     LIST_EACH (const SpecValue, value, &dispatch->shader.spec) {
-        if (!is_supplied(rewritten, value->id)) {
+        if (!is_moved(rewritten, value->id)) {
             LIST_ADD(arena, &spec, *value);
         }
     }
@@ -63,13 +42,13 @@ void rewritten_apply(Arena *arena, const Rewritten *rewritten, const Scalar *val
     if (dispatch->push.size) {
         memcpy(push, dispatch->push.data, dispatch->push.size);
     }
-    for (size_t i = 0; i < rewritten->supplies.count; i++) {
-        const Supply *supply = &rewritten->supplies.items[i];
-        Scalar value = {supply->key.type, values ? values[i].bits : supply->value.bits};
-        if (supply->form == FORM_SPEC) {
-            LIST_ADD(arena, &spec, (SpecValue){supply->spec_id, value});
-        } else if (supply->form != FORM_BAKED) {
-            scalar_store(value, (supply->form == FORM_PUSH ? push : uniform) + supply->offset, 0);
+    for (size_t i = 0; i < rewritten->host_values.count; i++) {
+        const HostValue *host_value = &rewritten->host_values.items[i];
+        Scalar value = {host_value->key.type, values ? values[i].bits : host_value->value.bits};
+        if (host_value->form == FORM_SPEC) {
+            LIST_ADD(arena, &spec, (SpecValue){host_value->spec_id, value});
+        } else if (host_value->form != FORM_BAKED) {
+            scalar_store(value, (host_value->form == FORM_PUSH ? push : uniform) + host_value->offset, 0);
         }
     }
     dispatch->shader.code = rewritten->code;

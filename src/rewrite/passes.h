@@ -1,4 +1,4 @@
-// The steps of which spirv_rewrite makes every rewrite. Each adds to an edit of the program's module.
+// The steps of which spirv_rewrite makes every rewrite. Each adds to an edit of the entry point's module.
 //
 //   push member --to_spec--> constant --to_baked--> literal
 //                               `--to_push or to_ubo, then to_run_time (which calls to_hoisted)--> read
@@ -30,18 +30,18 @@ const Mover *mover_of(const Module *module, const Instruction *constant, const M
 
 // Turns the push members among the movers into specialization constants, and notes where they lie.
 // `reaches_others` says that another entry point reads one of them through a function that it shares.
-bool to_spec(Edit *edit, const Program *program, Movers *movers, bool *reaches_others, Error *error);
+bool to_spec(Edit *edit, const SpirvEntry *entry, Movers *movers, bool *reaches_others, Error *error);
 
-void to_baked(Edit *edit, const Program *program, const Movers *movers);
+void to_baked(Edit *edit, const SpirvEntry *entry, const Movers *movers);
 
 // Each adds a member for every mover that has no location.
-void to_push(Edit *edit, const Program *program, Movers *movers);
-void to_ubo(Edit *edit, const Program *program, Movers *movers, Slot slot);
+void to_push(Edit *edit, const SpirvEntry *entry, Movers *movers);
+void to_ubo(Edit *edit, const SpirvEntry *entry, Movers *movers, Slot slot);
 
 // Reads the movers' constants from their locations, and computes what was derived from them.
-bool to_run_time(Edit *edit, const Program *program, const Movers *movers, bool hoist, Error *error);
+bool to_run_time(Edit *edit, const SpirvEntry *entry, const Movers *movers, bool hoist, Error *error);
 
-// ---- For to_push and to_ubo (block.c)
+// ---- For to_push and to_ubo (block_members.c)
 
 // Where new members would end if they started at `offset`.
 uint64_t block_end(const Movers *movers, uint64_t offset);
@@ -51,12 +51,12 @@ void block_add_members(Edit *edit, Destination to, uint32_t structure, uint32_t 
                        uint32_t variable, Movers *movers);
 
 // A new block of just the new members. Returns its variable.
-uint32_t block_create(Edit *edit, const Program *program, SpvStorageClass storage, Movers *movers);
+uint32_t block_create(Edit *edit, const SpirvEntry *entry, SpvStorageClass storage, Movers *movers);
 
 // From SPIR-V 1.4 an entry point lists every global variable that it uses; before, it must not list blocks.
-void block_list_in_interface(Edit *edit, const Program *program, uint32_t variable);
+void block_list_in_interface(Edit *edit, const SpirvEntry *entry, uint32_t variable);
 
-uint64_t push_block_end(const Program *program); // where new members may start
+uint64_t push_block_end(const SpirvEntry *entry); // where new members may start
 
 // Whether another entry point uses the push block, so that it grows for that one too.
-bool push_block_is_shared(const Program *program);
+bool push_block_is_shared(const SpirvEntry *entry);

@@ -4,8 +4,11 @@
 
 #include "base/text.h"
 #include "rewrite/passes.h"
+#include "spirv/bindings.h"
 #include "spirv/classify.h"
 #include "spirv/read.h"
+#include "spirv/validate.h"
+#include "spirv/workgroup.h"
 
 typedef struct {
     Arena *arena, *scratch;
@@ -16,7 +19,7 @@ typedef struct {
 
     // The module after the passes so far, and the edit of the next one.
     Shader shader;
-    const Program *program;
+    const SpirvEntry *entry;
     Edit edit;
 } Rewriter;
 
@@ -91,7 +94,7 @@ static uint64_t first_free_spec_id(const Module *module) {
 
 static bool choose_movers(Rewriter *rewriter) {
     Form form = rewriter->rewrite->form;
-    uint64_t next_id = first_free_spec_id(&rewriter->program->module);
+    uint64_t next_id = first_free_spec_id(&rewriter->entry->module);
     uint64_t bodies = 0;
     LIST_EACH (const Move, given, &rewriter->rewrite->moves) {
         const Move *move = tidy(rewriter->scratch, given, form);
@@ -125,11 +128,11 @@ static bool choose_movers(Rewriter *rewriter) {
 }
 
 static bool open_module(Rewriter *rewriter) {
-    rewriter->program = program_open(rewriter->scratch, &rewriter->shader, rewriter->error);
-    if (rewriter->program) {
-        rewriter->edit = edit_start(rewriter->scratch, &rewriter->program->module);
+    rewriter->entry = entry_open(rewriter->scratch, &rewriter->shader, rewriter->error);
+    if (rewriter->entry) {
+        rewriter->edit = edit_start(rewriter->scratch, &rewriter->entry->module);
     }
-    return rewriter->program != NULL;
+    return rewriter->entry != NULL;
 }
 
 static bool finish_pass(Rewriter *rewriter) {
@@ -155,7 +158,7 @@ static bool convert_members(Rewriter *rewriter) {
         return true;
     }
     bool reaches_others = false;
-    if (!to_spec(&rewriter->edit, rewriter->program, &rewriter->movers, &reaches_others, rewriter->error)) {
+    if (!to_spec(&rewriter->edit, rewriter->entry, &rewriter->movers, &reaches_others, rewriter->error)) {
         return false;
     }
     if (reaches_others) {
@@ -170,19 +173,19 @@ static Slot choose_slot(const Rewriter *rewriter) {
     if (rewriter->rewrite->uniform_slot) {
         return *rewriter->rewrite->uniform_slot;
     }
-    Resources resources = program_resources(rewriter->scratch, rewriter->program);
+    Resources resources = entry_resources(rewriter->scratch, rewriter->entry);
     return slot_after(&resources);
 }
 
 // Null when the push block can take the movers.
 static const char *why_not_pushed(const Rewriter *rewriter) {
-    const Program *program = rewriter->program;
-    if (program->push && variable_layout(program, program->push)->is_specialized) {
+    const SpirvEntry *entry = rewriter->entry;
+    if (entry->push && variable_layout(entry, entry->push)->is_specialized) {
         return "the push block has no fixed end: a specialization constant sizes an array in it";
     }
     uint32_t limit =
         rewriter->rewrite->push_limit ? rewriter->rewrite->push_limit : SPIRV_GUARANTEED_PUSH_BYTES;
-    uint64_t bytes = block_end(&rewriter->movers, push_block_end(program));
+    uint64_t bytes = block_end(&rewriter->movers, push_block_end(entry));
     return bytes <= limit ? NULL
                           : arena_format(rewriter->scratch,
                                          "the push block would take %" PRIu64 " bytes and the limit is %u",
@@ -190,11 +193,11 @@ static const char *why_not_pushed(const Rewriter *rewriter) {
 }
 
 static bool place_in_push_block(Rewriter *rewriter) {
-    if (push_block_is_shared(rewriter->program)) {
+    if (push_block_is_shared(rewriter->entry)) {
         LIST_ADD(rewriter->arena, &rewriter->rewritten->duties,
                  "another entry point shares the push block, and needs the longer push range too");
     }
-    to_push(&rewriter->edit, rewriter->program, &rewriter->movers);
+    to_push(&rewriter->edit, rewriter->entry, &rewriter->movers);
     return finish_pass(rewriter);
 }
 
@@ -202,7 +205,7 @@ static bool place_in_uniform_buffer(Rewriter *rewriter) {
     Rewritten *rewritten = rewriter->rewritten;
     rewritten->uniform_slot = choose_slot(rewriter);
     rewritten->uniform_bytes = (uint32_t)(block_end(&rewriter->movers, 0) + 15) / 16 * 16;
-    to_ubo(&rewriter->edit, rewriter->program, &rewriter->movers, rewritten->uniform_slot);
+    to_ubo(&rewriter->edit, rewriter->entry, &rewriter->movers, rewritten->uniform_slot);
     return finish_pass(rewriter);
 }
 
@@ -226,16 +229,16 @@ static bool give_locations(Rewriter *rewriter) {
 
 // Sizes that still depend on a specialization constant are the host's to get right.
 static bool check_literal_sizes(const Rewriter *rewriter) {
-    const Program *program = rewriter->program;
-    EACH_GLOBAL (array, &program->module) {
+    const SpirvEntry *entry = rewriter->entry;
+    EACH_GLOBAL (array, &entry->module) {
         if (array->opcode == SpvOpTypeArray &&
-            definition_of(&program->module, array->words[3])->opcode == SpvOpConstant &&
-            !check_array_length(rewriter->scratch, program, array, rewriter->error)) {
+            definition_of(&entry->module, array->words[3])->opcode == SpvOpConstant &&
+            !check_array_length(rewriter->scratch, entry, array, rewriter->error)) {
             return false;
         }
     }
-    Axis axes[3];
-    program_workgroup(program, axes);
+    WorkgroupAxis axes[3];
+    entry_workgroup(entry, axes);
     for (int i = 0; i < 3; i++) {
         if (axes[i].source && axes[i].source->opcode == SpvOpConstant && axes[i].size == 0) {
             return FAIL(rewriter->error, EXIT_BAD_INPUT,
@@ -254,16 +257,16 @@ static bool run_passes(Rewriter *rewriter) {
         return true;
     }
     if (form == FORM_BAKED) {
-        to_baked(&rewriter->edit, rewriter->program, &rewriter->movers);
+        to_baked(&rewriter->edit, rewriter->entry, &rewriter->movers);
         return finish_pass(rewriter) && check_literal_sizes(rewriter);
     }
     return give_locations(rewriter) &&
-           to_run_time(&rewriter->edit, rewriter->program, &rewriter->movers, form == FORM_HOISTED,
+           to_run_time(&rewriter->edit, rewriter->entry, &rewriter->movers, form == FORM_HOISTED,
                        rewriter->error) &&
            finish_pass(rewriter);
 }
 
-static Supply supply_of(const Rewriter *rewriter, const Move *move) {
+static HostValue host_value_of(const Rewriter *rewriter, const Move *move) {
     Key key = move->key;
     Form form = rewriter->rewrite->form;
     LIST_EACH (const Mover, mover, &rewriter->movers) {
@@ -271,15 +274,15 @@ static Supply supply_of(const Rewriter *rewriter, const Move *move) {
             continue;
         }
         if (form == FORM_SPEC || form == FORM_BAKED) {
-            return (Supply){key, move->value, form, .spec_id = mover->spec_id};
+            return (HostValue){key, move->value, form, .spec_id = mover->spec_id};
         }
-        const Instruction *block = definition_of(&rewriter->program->module, mover->location.variable);
-        return (Supply){key, move->value,
-                        is_variable_in(block, SpvStorageClassUniform) ? FORM_UBO : FORM_PUSH,
-                        .offset = mover->location.offset};
+        const Instruction *block = definition_of(&rewriter->entry->module, mover->location.variable);
+        return (HostValue){key, move->value,
+                           is_variable_in(block, SpvStorageClassUniform) ? FORM_UBO : FORM_PUSH,
+                           .offset = mover->location.offset};
     }
-    return key.constant ? (Supply){key, move->value, FORM_SPEC, .spec_id = key.constant->id}
-                        : (Supply){key, move->value, FORM_PUSH, .offset = key.member->offset};
+    return key.constant ? (HostValue){key, move->value, FORM_SPEC, .spec_id = key.constant->id}
+                        : (HostValue){key, move->value, FORM_PUSH, .offset = key.member->offset};
 }
 
 static bool rewrite_module(Rewriter *rewriter) {
@@ -299,12 +302,13 @@ static bool rewrite_module(Rewriter *rewriter) {
         rewritten->code = (ShaderCode){
             arena_copy(rewriter->arena, code.words, code.count * sizeof *code.words), code.count};
     }
-    rewritten->push_bytes = program_push_bytes(rewriter->program);
+    rewritten->push_bytes = entry_push_bytes(rewriter->entry);
     LIST_EACH (const Move, move, &rewriter->rewrite->moves) {
-        Supply supply = supply_of(rewriter, move);
-        LIST_ADD(rewriter->arena, &rewritten->supplies, supply);
-        if (supply.form == FORM_PUSH) { // the program may not count a block that it never reads as its own
-            uint32_t end = supply.offset + (uint32_t)scalar_size(supply.key.type);
+        HostValue host_value = host_value_of(rewriter, move);
+        LIST_ADD(rewriter->arena, &rewritten->host_values, host_value);
+        if (host_value.form ==
+            FORM_PUSH) { // the entry point may not count a block that it never reads as its own
+            uint32_t end = host_value.offset + (uint32_t)scalar_size(host_value.key.type);
             rewritten->push_bytes = MAX_OF(rewritten->push_bytes, (end + 3) / 4 * 4);
         }
     }

@@ -2,16 +2,11 @@
 // form. The module's other entry points keep their specialization constants, unless those are baked.
 #pragma once
 
-#include "model/experiment.h"
+#include "model/form.h"
 #include "spirv/key.h"
 
 #define SPIRV_MAX_HOISTED_BODIES 256 // the product of the keys' counts of values
 #define SPIRV_GUARANTEED_PUSH_BYTES 128
-
-typedef enum { FORM_SPEC, FORM_PUSH, FORM_UBO, FORM_BAKED, FORM_HOISTED, FORM_COUNT } Form;
-
-const char *form_name(Form form);
-bool form_parse(const char *name, Form *form, Error *error);
 
 typedef struct {
     Key key;              // from the interface of the same code and entry point
@@ -36,13 +31,13 @@ typedef struct {
     Form form;        // FORM_SPEC, FORM_PUSH, FORM_UBO, or FORM_BAKED for not at all
     uint32_t spec_id; // of FORM_SPEC
     uint32_t offset;  // of FORM_PUSH and FORM_UBO, in bytes
-} Supply;
+} HostValue;
 
 typedef struct {
-    ShaderCode code;        // validated; the same words when there was nothing to move
-    LIST(Supply) supplies;  // one for each move, in their order
-    uint32_t push_bytes;    // the size of the push block now
-    uint32_t uniform_bytes; // of the new uniform buffer; 0 when there is none
+    ShaderCode code;             // validated; the same words when there was nothing to move
+    LIST(HostValue) host_values; // one for each move, in their order
+    uint32_t push_bytes;         // the size of the push block now
+    uint32_t uniform_bytes;      // of the new uniform buffer; 0 when there is none
     Slot uniform_slot;
     uint32_t bodies;   // of `hoisted`, besides the dynamic one
     const char *note;  // null, or what is not as asked, such as why pushed values went to a uniform buffer
@@ -52,10 +47,3 @@ typedef struct {
 // Fails with EXIT_BAD_INPUT for a pinned constant (in any form but spec and baked), a key given twice, and
 // `hoisted` with no values or too many. Time and memory are linear in the module's size.
 bool spirv_rewrite(Arena *arena, const Rewrite *rewrite, Rewritten *rewritten, Error *error);
-
-// Turns a dispatch of the original shader into one of the rewritten shader: sets its code, and gives it new
-// copies of its constants and push bytes. `buffers`, the variant's own, becomes a new list with the uniform
-// buffer if there is one. `values` has one for each move, or is null for the moves' own; baked ones are
-// fixed.
-void rewritten_apply(Arena *arena, const Rewritten *rewritten, const Scalar *values, Dispatch *dispatch,
-                     Buffers *buffers);

@@ -1,5 +1,4 @@
-// Uses that take any constant, but take a run-time value only from a device with a feature enabled.
-#include "rewrite/derived_constants.h"
+#include "rewrite/run_time_features.h"
 
 typedef struct {
     SpvCapability capability;
@@ -28,17 +27,17 @@ static Indexing indexing_of_images(const Module *module, const Instruction *type
 }
 
 // It has no feature unless the variable is an array of descriptors that needs one.
-static Indexing indexing_of(const Program *program, const Instruction *variable) {
-    const Module *module = &program->module;
+static Indexing indexing_of(const SpirvEntry *entry, const Instruction *variable) {
+    const Module *module = &entry->module;
     const Instruction *array = pointee_of(module, variable);
     if ((array->opcode != SpvOpTypeArray && array->opcode != SpvOpTypeRuntimeArray) ||
-        !note_find(module, variable, SpvDecorationBinding)) {
+        !decoration_find(module, variable, SpvDecorationBinding)) {
         return (Indexing){0};
     }
     const Instruction *element = definition_of(module, array->words[2]);
     if (element->opcode == SpvOpTypeStruct) {
         bool is_uniform = is_variable_in(variable, SpvStorageClassUniform) &&
-                          !layout_of(&program->layouts, element->result)->is_buffer_block;
+                          !layout_of(&entry->layouts, element->result)->is_buffer_block;
         return is_uniform ? INDEXING(UniformBuffer) : INDEXING(StorageBuffer);
     }
     bool is_image = element->opcode >= SpvOpTypeImage && element->opcode <= SpvOpTypeSampledImage;
@@ -57,17 +56,17 @@ static bool is_broadcast(const Instruction *user) {
 }
 
 void require_run_time_features(const Moved *moved) {
-    const Program *program = moved->program;
-    const Module *module = &program->module;
+    const SpirvEntry *entry = moved->entry;
+    const Module *module = &entry->module;
     EACH_IN_FUNCTIONS (user, module) {
-        if (!program_runs(program, user)) {
+        if (!entry_runs(entry, user)) {
             continue;
         }
         if (is_access_chain(user) && moved_constant(moved, word_at(user, 4))->cost) {
             const Instruction *base = definition_of(module, user->words[3]);
-            const Instruction *variable = &module->instructions[program->origins[base->index]];
+            const Instruction *variable = &module->instructions[entry->origins[base->index]];
             if (pointee_of(module, base) == pointee_of(module, variable)) {
-                require_indexing(moved->edit, indexing_of(program, variable));
+                require_indexing(moved->edit, indexing_of(entry, variable));
             }
         } else if (is_broadcast(user) && moved_constant(moved, user->words[5])->cost) {
             edit_note_feature(moved->edit, "subgroupBroadcastDynamicId");

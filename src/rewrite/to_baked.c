@@ -34,8 +34,8 @@ static Fact fold(Edit *edit, const Instruction *constant, Value value, const Fac
     return fact;
 }
 
-void to_baked(Edit *edit, const Program *program, const Movers *movers) {
-    const Module *module = &program->module;
+void to_baked(Edit *edit, const SpirvEntry *entry, const Movers *movers) {
+    const Module *module = &entry->module;
     SpecValues baked = {0};
     LIST_EACH (const Mover, mover, movers) {
         LIST_ADD(edit->arena, &baked, (SpecValue){mover->spec_id, mover->move->value});

@@ -1,11 +1,4 @@
-// Writes a new entry function that switches once on the hoisted values:
-//
-//     switch (pushed) { case 1: body(1); break;  case 2: body(2); break;  default: body(pushed); }
-//
-// The body and its helpers take the values as parameters and are marked for inlining, so a driver sees a
-// literal in each copy. A value in a variable would have to be proved unchanged across barriers first.
-// The switch is uniform, so barriers and subgroup operations in the body stay legal.
-#include "rewrite/derived_constants.h"
+#include "rewrite/to_hoisted.h"
 
 #define TO TO_LAST_FUNCTIONS
 
@@ -16,9 +9,9 @@ typedef struct {
     uint32_t count, stride;
     uint32_t pushed; // its run-time value
     ScalarType type;
-} Choice;
+} HoistedKey;
 
-typedef LIST(Choice) Choices;
+typedef LIST(HoistedKey) HoistedKeys;
 
 static uint32_t word(Edit *edit, uint32_t value) {
     return edit_constant(edit, (Scalar){SCALAR_U32, value});
@@ -50,10 +43,10 @@ static uint32_t test_equal(Edit *edit, ScalarType type, uint32_t value, uint64_t
 }
 
 // The number of the body that has these values, or one past them all.
-static uint32_t compute_body_number(Edit *edit, const Choices *choices, uint32_t bodies) {
+static uint32_t compute_body_number(Edit *edit, const HoistedKeys *choices, uint32_t bodies) {
     uint32_t word_type = edit_scalar_type(edit, SCALAR_U32);
     uint32_t sum = 0;
-    LIST_EACH (const Choice, choice, choices) {
+    LIST_EACH (const HoistedKey, choice, choices) {
         uint32_t term = word(edit, bodies);
         for (uint32_t i = 0; i < choice->count; i++) {
             uint32_t equal = test_equal(edit, choice->type, choice->pushed, choice->values[i].bits);
@@ -64,18 +57,18 @@ static uint32_t compute_body_number(Edit *edit, const Choices *choices, uint32_t
     return sum;
 }
 
-static uint32_t list_choices(Moved *moved, const Words *passed, Choices *choices) {
+static uint32_t list_choices(Moved *moved, const Words *passed, HoistedKeys *choices) {
     uint32_t bodies = 1;
     LIST_EACH (const Mover, mover, moved->movers) {
         const Move *move = mover->move;
         for (size_t i = 0; i < passed->count && move->hoisted.count; i++) {
             if (moved_constant(moved, passed->items[i])->mover == mover) { // the first has the key's own type
-                Choice choice = {mover,
-                                 move->hoisted.items,
-                                 (uint32_t)move->hoisted.count,
-                                 bodies,
-                                 moved_value(moved, passed->items[i]),
-                                 move->key.type};
+                HoistedKey choice = {mover,
+                                     move->hoisted.items,
+                                     (uint32_t)move->hoisted.count,
+                                     bodies,
+                                     moved_value(moved, passed->items[i]),
+                                     move->key.type};
                 LIST_ADD(moved->edit->arena, choices, choice);
                 bodies *= choice.count;
                 break;
@@ -85,12 +78,11 @@ static uint32_t list_choices(Moved *moved, const Words *passed, Choices *choices
     return bodies;
 }
 
-static uint32_t argument(Moved *moved, const Choices *choices, uint32_t body, uint32_t root) {
-    LIST_EACH (const Choice, choice, choices) {
+static uint32_t argument(Moved *moved, const HoistedKeys *choices, uint32_t body, uint32_t root) {
+    LIST_EACH (const HoistedKey, choice, choices) {
         if (choice->mover == moved_constant(moved, root)->mover) {
-            const Program *program = moved->program;
-            ScalarType type =
-                layout_of(&program->layouts, definition_of(&program->module, root)->type)->number;
+            const SpirvEntry *entry = moved->entry;
+            ScalarType type = layout_of(&entry->layouts, definition_of(&entry->module, root)->type)->number;
             return edit_constant(moved->edit,
                                  (Scalar){type, choice->values[body / choice->stride % choice->count].bits});
         }
@@ -98,9 +90,9 @@ static uint32_t argument(Moved *moved, const Choices *choices, uint32_t body, ui
     return moved_value(moved, root);
 }
 
-static void write_case(Moved *moved, const Words *passed, const Choices *choices, uint32_t body,
+static void write_case(Moved *moved, const Words *passed, const HoistedKeys *choices, uint32_t body,
                        uint32_t label, uint32_t merge) {
-    const Instruction *function = moved->program->entry_function;
+    const Instruction *function = moved->entry->function;
     EMIT(moved->edit, TO, SpvOpLabel, label);
     COMPUTE(moved->edit, TO, SpvOpFunctionCall, function->type, function->result);
     LIST_EACH (const uint32_t, root, passed) {
@@ -111,9 +103,9 @@ static void write_case(Moved *moved, const Words *passed, const Choices *choices
 
 static void write_switch(Moved *moved, const Words *passed) {
     Edit *edit = moved->edit;
-    Choices choices = {0};
+    HoistedKeys choices = {0};
     uint32_t bodies = list_choices(moved, passed, &choices);
-    const Choice *only = choices.count == 1 ? choices.items : NULL;
+    const HoistedKey *only = choices.count == 1 ? choices.items : NULL;
     bool is_direct = only && (only->type == SCALAR_U32 || only->type == SCALAR_I32);
     uint32_t selector = is_direct ? only->pushed : compute_body_number(edit, &choices, bodies);
 
@@ -129,21 +121,21 @@ static void write_switch(Moved *moved, const Words *passed) {
     for (uint32_t body = 0; body < bodies; body++) {
         write_case(moved, passed, &choices, body, first_label + body, merge);
     }
-    write_case(moved, passed, &(Choices){0}, 0, dynamic, merge);
+    write_case(moved, passed, &(HoistedKeys){0}, 0, dynamic, merge);
     EMIT(edit, TO, SpvOpLabel, merge);
 }
 
 void to_hoisted(Moved *moved, const Words *passed) {
     Edit *edit = moved->edit;
-    const Program *program = moved->program;
-    const Instruction *body = program->entry_function;
+    const SpirvEntry *entry = moved->entry;
+    const Instruction *body = entry->function;
     uint32_t dispatcher =
         COMPUTE(edit, TO, SpvOpFunction, body->type, SpvFunctionControlMaskNone, body->words[4]);
-    edit_name(edit, dispatcher, NOTE_WHOLE, "hoisted_switch");
+    edit_name(edit, dispatcher, DECORATION_WHOLE, "hoisted_switch");
     EMIT(edit, TO, SpvOpLabel, edit_new_id(edit));
 
     moved->to = TO;
-    moved->function = moved->block = program->module.count;
+    moved->function = moved->block = entry->module.count;
     LIST_EACH (const uint32_t, root, passed) {
         moved_constant(moved, *root)->parameter = 0;
         moved_value(moved, *root);
@@ -152,9 +144,9 @@ void to_hoisted(Moved *moved, const Words *passed) {
     edit_add(edit, TO, SpvOpReturn, NULL, 0);
     edit_add(edit, TO, SpvOpFunctionEnd, NULL, 0);
 
-    EACH_HEADING (heading, &program->module) {
+    EACH_HEADING (heading, &entry->module) {
         bool is_entry = heading->opcode == SpvOpEntryPoint && heading->words[2] == body->result;
-        if (is_entry || is_mode_of_entry(program, heading)) {
+        if (is_entry || is_mode_of_entry(entry, heading)) {
             edit_replace(edit, heading);
             edit_copy(edit, TO_PLACE, heading)[is_entry ? 2 : 1] = dispatcher;
         }

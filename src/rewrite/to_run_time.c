@@ -4,6 +4,8 @@
 // when callers differ: each case of a hoisted switch passes its own literal, and another entry point, which
 // has no such block, passes the old constant.
 #include "rewrite/derived_constants.h"
+#include "rewrite/run_time_features.h"
+#include "rewrite/to_hoisted.h"
 
 #define MAX_PARAMETERS 255 // the specification's universal limit
 
@@ -24,7 +26,7 @@ typedef enum { KEEP_NOTHING, KEEP_AS_LITERAL, KEEP_AS_IT_IS } Keep;
 typedef struct {
     Moved moved;
     Edit *edit;
-    const Program *program;
+    const SpirvEntry *entry;
     bool hoist;
     Words passed;             // the roots that are parameters
     Function *functions;      // by index
@@ -42,7 +44,7 @@ static bool is_moved_at(const Lowering *lowering, const Instruction *user, uint3
 
 static Function *callee_of(const Lowering *lowering, const Instruction *call) {
     uint32_t callee = call->opcode == SpvOpFunctionCall ? call->words[3] : 0;
-    return &lowering->functions[definition_of(&lowering->program->module, callee)->index];
+    return &lowering->functions[definition_of(&lowering->entry->module, callee)->index];
 }
 
 static void mark_user(Lowering *lowering, uint32_t function, Words *pending) {
@@ -54,20 +56,20 @@ static void mark_user(Lowering *lowering, uint32_t function, Words *pending) {
 
 // Returns all the ways in which those are reached that another entry point shares.
 static unsigned find_functions(Lowering *lowering) {
-    const Program *program = lowering->program;
-    const Module *module = &program->module;
+    const SpirvEntry *entry = lowering->entry;
+    const Module *module = &entry->module;
     uint32_t *next_call = ARENA_NEW(lowering->edit->arena, uint32_t, module->count);
     Words users = {0};
     if (lowering->hoist) {
-        mark_user(lowering, program->entry_function->index, &users);
+        mark_user(lowering, entry->function->index, &users);
     }
     EACH_IN_FUNCTIONS (user, module) {
-        for (uint32_t i = 1; i < user->count && program_runs(program, user); i++) {
+        for (uint32_t i = 1; i < user->count && entry_runs(entry, user); i++) {
             if (is_moved_at(lowering, user, i)) {
                 mark_user(lowering, user->function, &users);
             }
         }
-        if (user->opcode == SpvOpFunctionCall && program_runs(program, user)) {
+        if (user->opcode == SpvOpFunctionCall && entry_runs(entry, user)) {
             next_call[user->index] = callee_of(lowering, user)->first_call;
             callee_of(lowering, user)->first_call = user->index;
         }
@@ -75,7 +77,7 @@ static unsigned find_functions(Lowering *lowering) {
     unsigned shared_reach = 0;
     for (size_t i = 0; i < users.count; i++) {
         Function *function = &lowering->functions[users.items[i]];
-        uint8_t reach = program->reach[users.items[i]];
+        uint8_t reach = entry->reach[users.items[i]];
         bool shared = reach & REACHED_BY_OTHERS;
         function->takes_roots = (lowering->hoist || shared) && !(reach & REACHED_AS_CALLBACK);
         shared_reach |= shared ? reach : 0;
@@ -234,16 +236,16 @@ static void lower_function(Lowering *lowering, const Instruction *function) {
 }
 
 static void keep(Lowering *lowering, uint32_t id, Keep how) {
-    Keep *kept = &lowering->keeps[global_index(&lowering->program->module, id)];
+    Keep *kept = &lowering->keeps[global_index(&lowering->entry->module, id)];
     *kept = MAX_OF(*kept, how);
 }
 
 // Outside the entry point's functions the constants stay: as they are for another entry point, and as
 // literals for debug information and code that nothing calls.
 static void serve_other_user(Lowering *lowering, const Instruction *user) {
-    const Program *program = lowering->program;
-    bool runs = program_runs(program, user);
-    bool matters = program->reach[user->function] & REACHED_BY_OTHERS || user->opcode == SpvOpExecutionModeId;
+    const SpirvEntry *entry = lowering->entry;
+    bool runs = entry_runs(entry, user);
+    bool matters = entry->reach[user->function] & REACHED_BY_OTHERS || user->opcode == SpvOpExecutionModeId;
     for (uint32_t i = 1; i < user->count; i++) {
         if (user->roles[i] == ROLE_DEBUG) {
             keep(lowering, user->words[i], KEEP_AS_LITERAL);
@@ -263,12 +265,12 @@ static void serve_other_user(Lowering *lowering, const Instruction *user) {
 
 // A SpecId that comes through a decoration group cannot be taken from just one of its constants.
 static bool has_own_spec_id(const Module *module, const Instruction *root) {
-    const Note *note = note_find(module, root, SpvDecorationSpecId);
-    return module->instructions[note->source].words[1] == root->result;
+    const Decoration *decoration = decoration_find(module, root, SpvDecorationSpecId);
+    return module->instructions[decoration->source].words[1] == root->result;
 }
 
 static void retire_constants(Lowering *lowering) {
-    const Module *module = &lowering->program->module;
+    const Module *module = &lowering->entry->module;
     EACH_INSTRUCTION (user, module) {
         if (!moved_constant(&lowering->moved, user->result)->cost) {
             serve_other_user(lowering, user);
@@ -291,12 +293,12 @@ static void retire_constants(Lowering *lowering) {
     }
 }
 
-bool to_run_time(Edit *edit, const Program *program, const Movers *movers, bool hoist, Error *error) {
-    const Module *module = &program->module;
+bool to_run_time(Edit *edit, const SpirvEntry *entry, const Movers *movers, bool hoist, Error *error) {
+    const Module *module = &entry->module;
     Arena *arena = edit->arena;
-    Lowering lowering = {moved_find(edit, program, movers),
+    Lowering lowering = {moved_find(edit, entry, movers),
                          edit,
-                         program,
+                         entry,
                          hoist,
                          .functions = ARENA_NEW(arena, Function, module->count),
                          .longer_types = ARENA_NEW(arena, uint32_t, module_global_count(module)),

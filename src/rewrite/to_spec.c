@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     Edit *edit;
-    const Program *program;
+    const SpirvEntry *entry;
     Movers *movers;
     LIST(Member) members;
     Words *paths; // by the index of a pointer into the block: the ids that index its way there
@@ -23,9 +23,9 @@ static void locate_leaf(const Leaf *leaf, void *context) {
         const BlockMember *member = mover->move->key.member;
         Location *location = &mover->location;
         if (member && member->offset == leaf->place.offset && !location->variable &&
-            scalar_type_of(&converter->program->module, leaf->place.type, &location->type) &&
+            scalar_type_of(&converter->entry->module, leaf->place.type, &location->type) &&
             location->type == member->type) {
-            location->variable = converter->program->push->result;
+            location->variable = converter->entry->push->result;
             location->offset = member->offset;
             for (uint32_t i = 0; i < leaf->depth; i++) {
                 LIST_ADD(converter->edit->arena, &location->indices, leaf->indices[i]);
@@ -46,12 +46,12 @@ static void allow_constants(Edit *edit, ScalarType type) {
 }
 
 static bool declare_constants(Converter *converter, Error *error) {
-    const Program *program = converter->program;
+    const SpirvEntry *entry = converter->entry;
     Edit *edit = converter->edit;
     size_t budget = LEAF_BUDGET;
-    if (program->push) {
-        each_leaf(&program->layouts, pointee_of(&program->module, program->push)->result, &budget,
-                  locate_leaf, converter);
+    if (entry->push) {
+        each_leaf(&entry->layouts, pointee_of(&entry->module, entry->push)->result, &budget, locate_leaf,
+                  converter);
     }
     LIST_EACH (const Mover, mover, converter->movers) {
         Key key = mover->move->key;
@@ -65,7 +65,7 @@ static bool declare_constants(Converter *converter, Error *error) {
         }
         uint32_t constant =
             edit_spec_constant(edit, mover->spec_id, (Scalar){key.type, mover->move->value.bits});
-        edit_name(edit, constant, NOTE_WHOLE, key.member->path);
+        edit_name(edit, constant, DECORATION_WHOLE, key.member->path);
         allow_constants(edit, key.type);
         LIST_ADD(edit->arena, &converter->members, (Member){&mover->location, constant});
     }
@@ -73,7 +73,7 @@ static bool declare_constants(Converter *converter, Error *error) {
 }
 
 static bool is_literal(const Converter *converter, uint32_t id) {
-    uint32_t opcode = definition_of(&converter->program->module, id)->opcode;
+    uint32_t opcode = definition_of(&converter->entry->module, id)->opcode;
     return opcode == SpvOpConstant || opcode == SpvOpConstantNull;
 }
 
@@ -85,7 +85,7 @@ static Certainty leads_to(const Converter *converter, const Words *path, const M
     for (size_t i = 0; i < path->count && certainty != NEVER; i++) {
         if (!is_literal(converter, path->items[i])) {
             certainty = PERHAPS;
-        } else if (program_value(converter->program, path->items[i]).bits != indices->items[i]) {
+        } else if (entry_value(converter->entry, path->items[i]).bits != indices->items[i]) {
             certainty = NEVER;
         }
     }
@@ -99,7 +99,7 @@ static uint32_t compare_indices(Converter *converter, const Words *path, const M
     for (size_t i = 0; i < path->count; i++) {
         if (!is_literal(converter, path->items[i])) {
             uint32_t type = definition_of(edit->module, path->items[i])->type;
-            Scalar wanted = scalar_from_integer(layout_of(&converter->program->layouts, type)->number,
+            Scalar wanted = scalar_from_integer(layout_of(&converter->entry->layouts, type)->number,
                                                 member->location->indices.items[i]);
             uint32_t equal =
                 COMPUTE(edit, TO_PLACE, SpvOpIEqual, bool_type, path->items[i], edit_constant(edit, wanted));
@@ -169,24 +169,23 @@ static void extend_path(Converter *converter, const Instruction *chain, const In
     converter->paths[chain->index] = path;
 }
 
-bool to_spec(Edit *edit, const Program *program, Movers *movers, bool *reaches_others, Error *error) {
-    const Module *module = &program->module;
-    Converter converter = {edit, program, movers, .paths = ARENA_NEW(edit->arena, Words, module->count)};
+bool to_spec(Edit *edit, const SpirvEntry *entry, Movers *movers, bool *reaches_others, Error *error) {
+    const Module *module = &entry->module;
+    Converter converter = {edit, entry, movers, .paths = ARENA_NEW(edit->arena, Words, module->count)};
     if (!declare_constants(&converter, error)) {
         return false;
     }
     EACH_IN_FUNCTIONS (user, module) {
-        for (uint32_t i = 1; i < user->count && program_runs(program, user) && !edit_is_too_large(edit);
-             i++) {
+        for (uint32_t i = 1; i < user->count && entry_runs(entry, user) && !edit_is_too_large(edit); i++) {
             const Instruction *pointer = definition_of(module, user->words[i]);
-            if (!role_is_use(user->roles[i]) || program->origins[pointer->index] != program->push->index) {
+            if (!role_is_use(user->roles[i]) || entry->origins[pointer->index] != entry->push->index) {
                 continue;
             }
             if (i == 3 && (is_access_chain(user) || user->opcode == SpvOpCopyObject)) {
                 extend_path(&converter, user, pointer);
             } else if ((i == 3 && user->opcode == SpvOpLoad) || (i == 2 && user->opcode == SpvOpCopyMemory)) {
                 bool converted = convert_read(&converter, user, pointer);
-                *reaches_others |= converted && program->reach[user->function] & REACHED_BY_OTHERS;
+                *reaches_others |= converted && entry->reach[user->function] & REACHED_BY_OTHERS;
             } else {
                 return FAIL(
                     error, EXIT_BAD_INPUT,

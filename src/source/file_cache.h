@@ -11,14 +11,15 @@ typedef struct {
     const char *key; // the path, and for a module how it was compiled
     Bytes bytes;
     ShaderCode code;
-} LibraryEntry;
+} CachedFile;
 
-// `Library library = {.arena = arena}` is empty. What it hands out lives in that arena.
+// `FileCache files = {.arena = arena}` is empty. What it hands out lives in that arena.
 typedef struct {
     Arena *arena;
-    LIST(LibraryEntry) modules, data;
+    LIST(CachedFile) modules, data;
     Watchlist *watch; // when set, gets every file that is asked for and its includes, readable or not
-} Library;
+} FileCache;
 
-bool library_module(Library *library, const char *path, const Recipe *recipe, ShaderCode *code, Error *error);
-bool library_data(Library *library, const char *path, Bytes *bytes, Error *error);
+bool file_cache_module(FileCache *files, const char *path, const OptionList *option_list, ShaderCode *code,
+                       Error *error);
+bool file_cache_data(FileCache *files, const char *path, Bytes *bytes, Error *error);

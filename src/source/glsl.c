@@ -3,21 +3,22 @@
 #include <string.h>
 
 #include "base/os.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "case/words.h"
+#include "source/includes.h"
 #include "spirv/read.h"
 
 enum { COMPILE_TIMEOUT_S = 300 };
 
 // The program and the user's own arguments. A path with spaces in it stays whole.
-static StringList compiler_command(Arena *arena, const Given *compiler) {
+static StringList compiler_command(Arena *arena, const OptionValue *compiler) {
     StringList command = {0};
     const char *text = compiler ? compiler->value : "glslangValidator";
     const char *options = strstr(text, " -");
-    const char *program = words_trim(arena, text, options ? (size_t)(options - text) : strlen(text));
+    const char *program = text_trim(arena, text, options ? (size_t)(options - text) : strlen(text));
     LIST_ADD(arena, &command,
-             compiler && strchr(program, '/') ? given_path(arena, compiler, program) : program);
-    StringList words = words_split(arena, options ? options : "", ' ');
+             compiler && strchr(program, '/') ? option_value_path(arena, compiler, program) : program);
+    StringList words = text_split(arena, options ? options : "", ' ');
     LIST_EACH (const char *, word, &words) {
         if (**word) {
             LIST_ADD(arena, &command, *word);
@@ -26,11 +27,11 @@ static StringList compiler_command(Arena *arena, const Given *compiler) {
     return command;
 }
 
-static void add_defines(Arena *arena, const Recipe *recipe, StringList *command) {
-    Recipe defines = recipe_all(arena, recipe, OPTION_DEFINE);
+static void add_defines(Arena *arena, const OptionList *option_list, StringList *command) {
+    OptionList defines = option_all(arena, option_list, OPTION_DEFINE);
     StringList defined = {0};
     for (size_t i = defines.count; i-- > 0;) { // a stronger layer's definition replaces a weaker one's
-        const Given *define = &defines.items[i];
+        const OptionValue *define = &defines.items[i];
         if (!text_list_has(&defined, define->key)) {
             LIST_ADD(arena, &defined, define->key);
             LIST_ADD(arena, command,
@@ -40,24 +41,12 @@ static void add_defines(Arena *arena, const Recipe *recipe, StringList *command)
     }
 }
 
-// The strongest layer's first.
-static StringList include_folders(Arena *arena, const Recipe *recipe) {
-    StringList folders = {0};
-    for (int layer = LAYER_VARIANT; layer >= LAYER_FILE; layer--) {
-        LIST_EACH (const Given, given, recipe) {
-            if (given->option == OPTION_INCLUDE && (int)given->origin.layer == layer) {
-                LIST_ADD(arena, &folders, given_path(arena, given, given->value));
-            }
-        }
-    }
-    return folders;
-}
-
-static StringList compile_command(Arena *arena, const char *path, const Recipe *recipe, const char *output) {
-    StringList command = compiler_command(arena, recipe_last(recipe, OPTION_COMPILER));
-    const char *target = recipe_text(recipe, OPTION_TARGET_ENV);
+static StringList compile_command(Arena *arena, const char *path, const OptionList *option_list,
+                                  const char *output) {
+    StringList command = compiler_command(arena, option_last(option_list, OPTION_COMPILER));
+    const char *target = option_text(option_list, OPTION_TARGET_ENV);
     target = target ? target : "vulkan1.1"; // the oldest with subgroup operations
-    if (strstr(words_file_name(command.items[0]), "glslc")) {
+    if (strstr(path_file_name(command.items[0]), "glslc")) {
         LIST_ADD(arena, &command, "-fshader-stage=compute");
         LIST_ADD(arena, &command, arena_format(arena, "--target-env=%s", target));
     } else {
@@ -66,8 +55,8 @@ static StringList compile_command(Arena *arena, const char *path, const Recipe *
             LIST_ADD(arena, &command, flags[i]);
         }
     }
-    add_defines(arena, recipe, &command);
-    StringList folders = include_folders(arena, recipe);
+    add_defines(arena, option_list, &command);
+    StringList folders = include_folders(arena, option_list);
     LIST_EACH (const char *, folder, &folders) {
         LIST_ADD(arena, &command, arena_format(arena, "-I%s", *folder));
     }
@@ -99,7 +88,7 @@ static bool run_compiler(Arena *arena, const char *path, const char *input, cons
                     "%s\nGLSL needs glslangValidator, or a compiler named by --compiler.", error->message);
     }
     Text output = {.arena = arena};
-    const char *rest = words_trim(arena, run.output, strlen(run.output));
+    const char *rest = text_trim(arena, run.output, strlen(run.output));
     for (const char *named = strstr(rest, input); named; named = strstr(rest, input)) {
         text_add(&output, "%.*s%s", (int)(named - rest), rest, path);
         rest = named + strlen(input);
@@ -109,45 +98,48 @@ static bool run_compiler(Arena *arena, const char *path, const char *input, cons
 }
 
 // Replaces the source in `file` with the module.
-static bool compile_in(Arena *arena, const char *folder, const char *path, Recipe recipe, Bytes *file,
-                       Error *error) {
+static bool compile_in(Arena *arena, const char *folder, const char *path, OptionList option_list,
+                       Bytes *file, Error *error) {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     size_t mark_size = sizeof byte_order_mark - 1;
     const char *input = path;
     if (strncmp((const char *)file->data, byte_order_mark, mark_size) == 0) {
         // Editors on Windows write one, and glslang 12 takes it for a token.
         input = arena_format(arena, "%s/source.comp", folder);
-        const char *home = arena_format(arena, "%.*s.", (int)(words_file_name(path) - path), path);
-        recipe = recipe_join(
-            arena, &(Recipe){&(Given){OPTION_INCLUDE, .value = home, .origin.layer = LAYER_VARIANT}, 1},
-            &recipe);
+        const char *home = arena_format(arena, "%.*s.", (int)(path_file_name(path) - path), path);
+        option_list = option_list_join(
+            arena,
+            &(OptionList){&(OptionValue){OPTION_INCLUDE, .value = home, .origin.layer = LAYER_VARIANT}, 1},
+            &option_list);
         if (!os_write_file(input, file->data + mark_size, file->size - mark_size, error)) {
             return false;
         }
     }
     const char *output = arena_format(arena, "%s/shader.spv", folder);
-    StringList command = compile_command(arena, input, &recipe, output);
+    StringList command = compile_command(arena, input, &option_list, output);
     return run_compiler(arena, path, input, &command, error) &&
            (os_file_stamp(output) ||
             FAIL(error, EXIT_BAD_INPUT, "%s wrote no module for %s", command.items[0], path)) &&
            os_read_file(arena, output, SPIRV_MAX_BYTES, file, error);
 }
 
-static bool compile(Arena *arena, const char *path, const Recipe *recipe, Bytes *file, Error *error) {
+static bool compile(Arena *arena, const char *path, const OptionList *option_list, Bytes *file,
+                    Error *error) {
     const char *folder = os_make_temporary_folder(arena, error);
     if (!folder) {
         return false;
     }
-    bool ok = compile_in(arena, folder, path, *recipe, file, error);
+    bool ok = compile_in(arena, folder, path, *option_list, file, error);
     os_remove_temporary_folder(folder);
     return ok;
 }
 
 static bool is_named_as_module(const char *path) {
-    return words_has_ending(path, ".spv") || words_has_ending(path, ".spirv");
+    return path_has_ending(path, ".spv") || path_has_ending(path, ".spirv");
 }
 
-bool source_load(Arena *arena, const char *path, const Recipe *recipe, ShaderCode *code, Error *error) {
+bool source_load(Arena *arena, const char *path, const OptionList *option_list, ShaderCode *code,
+                 Error *error) {
     Bytes file;
     if (!os_read_file(arena, path, SPIRV_MAX_BYTES, &file, error)) {
         return false;
@@ -156,66 +148,26 @@ bool source_load(Arena *arena, const char *path, const Recipe *recipe, ShaderCod
         if (memchr(file.data, 0, file.size)) {
             return FAIL(error, EXIT_BAD_INPUT, "%s is neither SPIR-V nor GLSL in UTF-8", path);
         }
-        if (!compile(arena, path, recipe, &file, error)) {
+        if (!compile(arena, path, option_list, &file, error)) {
             return false;
         }
     }
     return spirv_read(arena, file, code, error) || FAIL_AT(error, "%s: ", path);
 }
 
-const char *source_identity(Arena *arena, const char *path, const Recipe *recipe) {
-    StringList command = compile_command(arena, path, recipe, "");
+const char *source_identity(Arena *arena, const char *path, const OptionList *option_list) {
+    StringList command = compile_command(arena, path, option_list, "");
     command.count--; // the null at its end
     return is_named_as_module(path) ? path : text_join(arena, &command, "\n");
 }
 
-bool source_check_flags(const StringList *paths, const Recipe *recipe, Error *error) {
+bool source_check_flags(const StringList *paths, const OptionList *option_list, Error *error) {
     LIST_EACH (const char *, path, paths) {
         if (!is_named_as_module(*path)) {
             return true;
         }
     }
-    const Given *define = recipe_last(recipe, OPTION_DEFINE);
+    const OptionValue *define = option_last(option_list, OPTION_DEFINE);
     return !define || !paths->count ||
            REFUSE(error, define, "%s is compiled already, so a macro cannot change it", paths->items[0]);
-}
-
-// The name in `#include "name"` or `#include <name>`, or null for any other line.
-static const char *included_name(Arena *arena, const char *line) {
-    if (*line != '#') {
-        return NULL;
-    }
-    line += 1 + strspn(line + 1, " \t");
-    const char *open = strncmp(line, "include", strlen("include")) == 0 ? strpbrk(line, "\"<") : NULL;
-    return open ? arena_copy(arena, open + 1, strcspn(open + 1, "\">")) : NULL;
-}
-
-static void watch_with_includes(Arena *arena, Watchlist *list, const char *path, const StringList *folders) {
-    Bytes file;
-    Error ignored;
-    if (!watchlist_add(list, path) || !os_read_file(arena, path, SPIRV_MAX_BYTES, &file, &ignored) ||
-        spirv_is_module(file)) {
-        return;
-    }
-    int folder_length = (int)(words_file_name(path) - path);
-    StringList lines = words_split(arena, (const char *)file.data, '\n');
-    LIST_EACH (const char *, line, &lines) {
-        const char *name = included_name(arena, *line);
-        if (!name) {
-            continue;
-        }
-        watch_with_includes(arena, list,
-                            arena_format(arena, "%.*s%s", *name == '/' ? 0 : folder_length, path, name),
-                            folders);
-        LIST_EACH (const char *, folder, folders) {
-            watch_with_includes(arena, list, arena_format(arena, "%s/%s", *folder, name), folders);
-        }
-    }
-}
-
-void source_watch(Watchlist *list, const char *path, const Recipe *recipe) {
-    Arena arena = {0};
-    StringList folders = include_folders(&arena, recipe);
-    watch_with_includes(&arena, list, path, &folders);
-    arena_free(&arena);
 }

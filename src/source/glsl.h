@@ -3,18 +3,14 @@
 
 #include "model/shader.h"
 #include "options/option_list.h"
-#include "source/watchlist.h"
 
-// Follows the recipe's -D, -I, --target-env and --compiler. The code has passed spirv_read, not yet
+// Follows the list's -D, -I, --target-env and --compiler. The code has passed spirv_read, not yet
 // spirv_validate. Errors name the file, and those of the compiler the line too.
-bool source_load(Arena *arena, const char *path, const Recipe *recipe, ShaderCode *code, Error *error);
+bool source_load(Arena *arena, const char *path, const OptionList *option_list, ShaderCode *code,
+                 Error *error);
 
 // Equal for two calls of source_load that give the same code.
-const char *source_identity(Arena *arena, const char *path, const Recipe *recipe);
+const char *source_identity(Arena *arena, const char *path, const OptionList *option_list);
 
 // Refuses -D when none of the files at `paths` is GLSL, since it would have no effect.
-bool source_check_flags(const StringList *paths, const Recipe *recipe, Error *error);
-
-// Adds the file, and every place where one of its includes is or could appear. Works on source that does not
-// compile.
-void source_watch(Watchlist *list, const char *path, const Recipe *recipe);
+bool source_check_flags(const StringList *paths, const OptionList *option_list, Error *error);

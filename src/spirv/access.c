@@ -1,26 +1,25 @@
-// Follows pointers from global variables to the instructions that read and write through them.
-#include "spirv/entry_point.h"
+#include "spirv/access.h"
 
 // How much is known of where a pointer leads. After an index that is not a literal, it stays at the whole
 // composite.
 typedef struct {
     Place place;
     bool exact;
-} Target;
+} PointerTarget;
 
 static bool derives_pointer(const Instruction *instruction) {
     return is_access_chain(instruction) || instruction->opcode == SpvOpPtrAccessChain ||
            instruction->opcode == SpvOpCopyObject;
 }
 
-static Target follow_chain(const Program *program, const Instruction *chain, Target target) {
+static PointerTarget follow_chain(const SpirvEntry *entry, const Instruction *chain, PointerTarget target) {
     for (uint32_t i = 4; i < chain->count && target.exact; i++) {
-        const Instruction *index = definition_of(&program->module, chain->words[i]);
-        uint64_t part = program_value(program, chain->words[i]).bits;
+        const Instruction *index = definition_of(&entry->module, chain->words[i]);
+        uint64_t part = entry_value(entry, chain->words[i]).bits;
         target.exact = is_access_chain(chain) && index->opcode == SpvOpConstant &&
-                       part < layout_of(&program->layouts, target.place.type)->length;
+                       part < layout_of(&entry->layouts, target.place.type)->length;
         if (target.exact) {
-            target.place = place_of_part(&program->layouts, target.place, part);
+            target.place = place_of_part(&entry->layouts, target.place, part);
         }
     }
     return target;
@@ -57,30 +56,30 @@ static void note_use(const Instruction *user, uint32_t position, Access *access)
     access->written |= writes;
 }
 
-static void note_read_range(Arena *arena, const Program *program, Place place, Access *access) {
-    ByteRange range = {place.offset, place.offset + place_size(&program->layouts, place)};
+static void note_read_range(Arena *arena, const SpirvEntry *entry, Place place, Access *access) {
+    ByteRange range = {place.offset, place.offset + place_size(&entry->layouts, place)};
     LIST_ADD(arena, &access->reads, range);
 }
 
-void program_trace_accesses(Arena *arena, Program *program) {
-    const Module *module = &program->module;
+void entry_trace_accesses(Arena *arena, SpirvEntry *entry) {
+    const Module *module = &entry->module;
     Access *accesses = ARENA_NEW(arena, Access, module_global_count(module));
     uint32_t *origins = ARENA_NEW(arena, uint32_t, module->count);
-    Target *targets = ARENA_NEW(arena, Target, module->count);
+    PointerTarget *targets = ARENA_NEW(arena, PointerTarget, module->count);
     EACH_INSTRUCTION (pointer, module) {
         bool is_global = pointer->index < module_global_count(module);
         if (is_global &&
-            (pointer->opcode == SpvOpVariable || note_find(module, pointer, SpvDecorationBinding))) {
+            (pointer->opcode == SpvOpVariable || decoration_find(module, pointer, SpvDecorationBinding))) {
             origins[pointer->index] = pointer->index;
-            targets[pointer->index] = (Target){{pointee_of(module, pointer)->result}, true};
+            targets[pointer->index] = (PointerTarget){{pointee_of(module, pointer)->result}, true};
         } else if (derives_pointer(pointer)) {
             uint32_t base = definition_of(module, pointer->words[3])->index;
             origins[pointer->index] = origins[base];
-            targets[pointer->index] = follow_chain(program, pointer, targets[base]);
+            targets[pointer->index] = follow_chain(entry, pointer, targets[base]);
         }
     }
     EACH_IN_FUNCTIONS (user, module) {
-        for (uint32_t i = 1; i < user->count && program_runs(program, user); i++) {
+        for (uint32_t i = 1; i < user->count && entry_runs(entry, user); i++) {
             uint32_t pointer = role_is_use(user->roles[i]) ? definition_of(module, user->words[i])->index : 0;
             const Instruction *variable = &module->instructions[origins[pointer]];
             if (!variable->index) {
@@ -89,10 +88,10 @@ void program_trace_accesses(Arena *arena, Program *program) {
             note_use(user, i, &accesses[variable->index]);
             if (!derives_pointer(user) && (is_variable_in(variable, SpvStorageClassPushConstant) ||
                                            is_variable_in(variable, SpvStorageClassUniform))) {
-                note_read_range(arena, program, targets[pointer].place, &accesses[variable->index]);
+                note_read_range(arena, entry, targets[pointer].place, &accesses[variable->index]);
             }
         }
     }
-    program->accesses = accesses;
-    program->origins = origins;
+    entry->accesses = accesses;
+    entry->origins = origins;
 }

@@ -1,7 +1,6 @@
-// The memory that an entry point asks for: descriptors, its push block, shared variables.
-#include <stdlib.h>
+#include "spirv/bindings.h"
 
-#include "spirv/entry_point.h"
+#include <stdlib.h>
 
 static int compare_resources(const void *left, const void *right) {
     const Resource *a = left;
@@ -15,14 +14,14 @@ static int compare_resources(const void *left, const void *right) {
     return (a->variable > b->variable) - (a->variable < b->variable);
 }
 
-static Resource describe(const Program *program, const Instruction *variable, const Note *binding) {
-    const Module *module = &program->module;
-    const Layout *block = variable_layout(program, variable);
+static Resource describe(const SpirvEntry *entry, const Instruction *variable, const Decoration *binding) {
+    const Module *module = &entry->module;
+    const Layout *block = variable_layout(entry, variable);
     bool in_uniform = is_variable_in(variable, SpvStorageClassUniform);
     Resource resource = {
         .variable = variable,
-        .slot = {note_value(module, note_find(module, variable, SpvDecorationDescriptorSet)),
-                 note_value(module, binding)},
+        .slot = {decoration_value(module, decoration_find(module, variable, SpvDecorationDescriptorSet)),
+                 decoration_value(module, binding)},
         .is_buffer = block->fields && (in_uniform || is_variable_in(variable, SpvStorageClassStorageBuffer)),
         .uniform = in_uniform && !block->is_buffer_block,
         .read_only = true,
@@ -32,17 +31,17 @@ static Resource describe(const Program *program, const Instruction *variable, co
         resource.read_only &= block->fields[i].read_only;
         resource.write_only &= block->fields[i].write_only;
     }
-    resource.read_only |= resource.uniform || note_find(module, variable, SpvDecorationNonWritable);
-    resource.write_only |= note_find(module, variable, SpvDecorationNonReadable) != NULL;
+    resource.read_only |= resource.uniform || decoration_find(module, variable, SpvDecorationNonWritable);
+    resource.write_only |= decoration_find(module, variable, SpvDecorationNonReadable) != NULL;
     return resource;
 }
 
-Resources program_resources(Arena *arena, const Program *program) {
+Resources entry_resources(Arena *arena, const SpirvEntry *entry) {
     Resources resources = {0};
-    EACH_GLOBAL (variable, &program->module) {
-        const Note *binding = note_find(&program->module, variable, SpvDecorationBinding);
+    EACH_GLOBAL (variable, &entry->module) {
+        const Decoration *binding = decoration_find(&entry->module, variable, SpvDecorationBinding);
         if (binding) {
-            LIST_ADD(arena, &resources, describe(program, variable, binding));
+            LIST_ADD(arena, &resources, describe(entry, variable, binding));
         }
     }
     if (resources.count > 1) {
@@ -77,47 +76,47 @@ static const char *kind_of(const Instruction *type) {
     }
 }
 
-static bool uses_addresses(const Program *program) {
-    EACH_IN_FUNCTIONS (instruction, &program->module) {
-        const Instruction *type = definition_of(&program->module, instruction->type);
+static bool uses_addresses(const SpirvEntry *entry) {
+    EACH_IN_FUNCTIONS (instruction, &entry->module) {
+        const Instruction *type = definition_of(&entry->module, instruction->type);
         if (type->opcode == SpvOpTypePointer && type->words[2] == SpvStorageClassPhysicalStorageBuffer &&
-            program_runs(program, instruction)) {
+            entry_runs(entry, instruction)) {
             return true;
         }
     }
     return false;
 }
 
-StringList program_unsupported(Arena *arena, const Program *program, const Resources *resources) {
+StringList entry_unsupported(Arena *arena, const SpirvEntry *entry, const Resources *resources) {
     StringList unsupported = {0};
     LIST_EACH (const Resource, resource, resources) {
-        if (!resource->is_buffer && program->accesses[resource->variable->index].used) {
-            const char *name = name_of(&program->module, resource->variable);
+        if (!resource->is_buffer && entry->accesses[resource->variable->index].used) {
+            const char *name = name_of(&entry->module, resource->variable);
             LIST_ADD(arena, &unsupported,
                      arena_format(arena, "the %s%s%s (binding %u.%u)",
-                                  kind_of(pointee_of(&program->module, resource->variable)), name ? " " : "",
+                                  kind_of(pointee_of(&entry->module, resource->variable)), name ? " " : "",
                                   name ? name : "", resource->slot.set, resource->slot.binding));
         }
     }
-    if (uses_addresses(program)) {
+    if (uses_addresses(entry)) {
         LIST_ADD(arena, &unsupported, "buffer addresses");
     }
     return unsupported;
 }
 
 // Vulkan counts push ranges in whole words.
-uint32_t program_push_bytes(const Program *program) {
-    uint64_t size = program->push ? variable_layout(program, program->push)->size : 0;
+uint32_t entry_push_bytes(const SpirvEntry *entry) {
+    uint64_t size = entry->push ? variable_layout(entry, entry->push)->size : 0;
     return (uint32_t)MIN_OF(size + 3, UINT32_MAX) / 4 * 4;
 }
 
 // Blocks with an explicit layout alias each other; plain variables add up.
-uint64_t program_shared_bytes(const Program *program) {
+uint64_t entry_shared_bytes(const SpirvEntry *entry) {
     uint64_t plain = 0;
     uint64_t blocks = 0;
-    EACH_GLOBAL (variable, &program->module) {
-        if (is_variable_in(variable, SpvStorageClassWorkgroup) && program->accesses[variable->index].used) {
-            const Layout *layout = variable_layout(program, variable);
+    EACH_GLOBAL (variable, &entry->module) {
+        if (is_variable_in(variable, SpvStorageClassWorkgroup) && entry->accesses[variable->index].used) {
+            const Layout *layout = variable_layout(entry, variable);
             if (layout->is_block) {
                 blocks = MAX_OF(blocks, layout->size);
             } else {

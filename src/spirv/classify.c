@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "spirv/names.h"
+#include "spirv/workgroup.h"
 
 // A SpecId keeps this many of its names and defaults.
 #define MAX_ALIASES 64
@@ -14,11 +15,11 @@ static void raise_use(Use *use, Use candidate) {
     }
 }
 
-static bool counts_for_entry(const Program *program, const Instruction *user) {
+static bool counts_for_entry(const SpirvEntry *entry, const Instruction *user) {
     if (user->opcode == SpvOpExecutionModeId) {
-        return is_mode_of_entry(program, user);
+        return is_mode_of_entry(entry, user);
     }
-    return !user->function || program_runs(program, user);
+    return !user->function || entry_runs(entry, user);
 }
 
 static Use use_at(const Instruction *user, uint32_t position) {
@@ -36,11 +37,11 @@ static Use use_at(const Instruction *user, uint32_t position) {
     return use;
 }
 
-const Use *find_uses(Arena *arena, const Program *program) {
-    const Module *module = &program->module;
+const Use *find_uses(Arena *arena, const SpirvEntry *entry) {
+    const Module *module = &entry->module;
     Use *uses = ARENA_NEW(arena, Use, module_global_count(module));
     EACH_INSTRUCTION (user, module) {
-        for (uint32_t i = 1; i < user->count && counts_for_entry(program, user); i++) {
+        for (uint32_t i = 1; i < user->count && counts_for_entry(entry, user); i++) {
             if (role_is_use(user->roles[i]) && (!is_derived_constant(user) || user->roles[i] != ROLE_VALUE)) {
                 raise_use(&uses[global_index(module, user->words[i])], use_at(user, i));
             }
@@ -81,25 +82,25 @@ static const char *const *name_types(Arena *arena, const Module *module) {
         if (type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeRuntimeArray) {
             offer_name(module, names, type->words[2], names[index]);
         }
-        EACH_NOTE (note, module, type) {
-            if (type->opcode == SpvOpTypeStruct && note->kind == NOTE_NAME &&
-                note->member < type->count - 2) {
-                offer_name(module, names, type->words[2 + note->member], note_text(module, note));
+        EACH_DECORATION (decoration, module, type) {
+            if (type->opcode == SpvOpTypeStruct && decoration->kind == DECORATION_NAME &&
+                decoration->member < type->count - 2) {
+                offer_name(module, names, type->words[2 + decoration->member],
+                           decoration_text(module, decoration));
             }
         }
     }
     return names;
 }
 
-bool check_array_length(Arena *arena, const Program *program, const Instruction *array, Error *error) {
-    Value value = program_value(program, array->words[3]);
-    Scalar length = {
-        layout_of(&program->layouts, definition_of(&program->module, array->words[3])->type)->number,
-        value.bits};
+bool check_array_length(Arena *arena, const SpirvEntry *entry, const Instruction *array, Error *error) {
+    Value value = entry_value(entry, array->words[3]);
+    Scalar length = {layout_of(&entry->layouts, definition_of(&entry->module, array->words[3])->type)->number,
+                     value.bits};
     if (!value.known || (scalar_to_integer(length) >= 1 && scalar_to_integer(length) <= INT32_MAX)) {
         return true;
     }
-    const char *name = name_types(arena, &program->module)[array->index];
+    const char *name = name_types(arena, &entry->module)[array->index];
     return FAIL(error, EXIT_BAD_INPUT,
                 "with these constants %s%s has %s elements; change the constants that size it",
                 name ? "the array " : "an array", name ? name : "", scalar_format(arena, length));
@@ -130,7 +131,7 @@ static const char *operand_purpose(const Instruction *user, uint32_t position) {
     return "a constant operand";
 }
 
-static const char *word_reason(Arena *arena, const Module *module, const char *const *type_names, Use use) {
+static const char *pinned_reason(Arena *arena, const Module *module, const char *const *type_names, Use use) {
     const Instruction *user = use.user;
     if (use.weight == USE_WORKGROUP_SIZE) {
         return "sets the workgroup size";
@@ -187,8 +188,9 @@ static void add_name(Arena *arena, SpecConstant *constant, const char *name) {
 static void add_declaration(Arena *arena, const Module *module, const Instruction *declared,
                             SpecConstant *constant) {
     add_name(arena, constant, name_of(module, declared));
-    EACH_NOTE (note, module, declared) {
-        add_name(arena, constant, note->kind == NOTE_NAME ? note_text(module, note) : NULL);
+    EACH_DECORATION (decoration, module, declared) {
+        add_name(arena, constant,
+                 decoration->kind == DECORATION_NAME ? decoration_text(module, decoration) : NULL);
     }
     Scalar value = {constant->type, literal_bits(module, declared)};
     bool is_new = constant->defaults.count < MAX_ALIASES;
@@ -202,15 +204,15 @@ static void add_declaration(Arena *arena, const Module *module, const Instructio
 
 typedef struct {
     Arena *arena;
-    const Program *program;
+    const SpirvEntry *entry;
     const Use *uses;
     const char *const *type_names;
 } Classifier;
 
 static SpecConstant classify(const Classifier *classifier, const Declaration *declarations, size_t count) {
-    const Module *module = &classifier->program->module;
+    const Module *module = &classifier->entry->module;
     SpecConstant constant = {.id = declarations->spec_id};
-    constant.type = layout_of(&classifier->program->layouts, declarations->constant->type)->number;
+    constant.type = layout_of(&classifier->entry->layouts, declarations->constant->type)->number;
     Use use = {USE_NONE};
     for (size_t i = 0; i < count; i++) {
         const Instruction *declared = declarations[i].constant;
@@ -224,7 +226,7 @@ static SpecConstant classify(const Classifier *classifier, const Declaration *de
         raise_use(&use, classifier->uses[declared->index]);
     }
     if (use.weight > USE_VALUE) {
-        constant.reason = word_reason(classifier->arena, module, classifier->type_names, use);
+        constant.reason = pinned_reason(classifier->arena, module, classifier->type_names, use);
     }
     constant.class = constant.reason          ? CONSTANT_PINNED
                      : use.weight == USE_NONE ? CONSTANT_UNUSED
@@ -232,8 +234,8 @@ static SpecConstant classify(const Classifier *classifier, const Declaration *de
     return constant;
 }
 
-void classify_constants(Arena *arena, Arena *scratch, const Program *program, ShaderInterface *interface) {
-    const Module *module = &program->module;
+void classify_constants(Arena *arena, Arena *scratch, const SpirvEntry *entry, ShaderInterface *interface) {
+    const Module *module = &entry->module;
     Declaration *declarations = ARENA_NEW(scratch, Declaration, module_global_count(module));
     size_t count = 0;
     EACH_GLOBAL (global, module) {
@@ -243,7 +245,7 @@ void classify_constants(Arena *arena, Arena *scratch, const Program *program, Sh
     }
     qsort(declarations, count, sizeof *declarations, compare_declarations);
 
-    Classifier classifier = {arena, program, find_uses(scratch, program), name_types(scratch, module)};
+    Classifier classifier = {arena, entry, find_uses(scratch, entry), name_types(scratch, module)};
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && declarations[end].spec_id == declarations[first].spec_id) {
             end++;

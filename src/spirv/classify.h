@@ -11,12 +11,12 @@ typedef struct {
     uint32_t position;
 } Use;
 
-// A table about globals.
-const Use *find_uses(Arena *arena, const Program *program);
+// One for each instruction before the functions, by its index.
+const Use *find_uses(Arena *arena, const SpirvEntry *entry);
 
 // Refuses an OpTypeArray to which the constants give no elements, or absurdly many. The validator does not
 // follow constants, and drivers crash on such an array.
-bool check_array_length(Arena *arena, const Program *program, const Instruction *array, Error *error);
+bool check_array_length(Arena *arena, const SpirvEntry *entry, const Instruction *array, Error *error);
 
 // Fills `interface->constants`, in `arena`.
-void classify_constants(Arena *arena, Arena *scratch, const Program *program, ShaderInterface *interface);
+void classify_constants(Arena *arena, Arena *scratch, const SpirvEntry *entry, ShaderInterface *interface);

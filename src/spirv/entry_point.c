@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "spirv/access.h"
 #include "spirv/names.h"
 
 static bool is_compute(const Instruction *entry) {
@@ -21,20 +22,20 @@ static const char *list_entries(Arena *arena, const Module *module) {
 }
 
 // Among those with the name, or all: the only compute one, else the only one.
-static bool choose_entry(Arena *arena, Program *program, const char *name, Error *error) {
-    const Module *module = &program->module;
+static bool choose_entry(Arena *arena, SpirvEntry *entry, const char *name, Error *error) {
+    const Module *module = &entry->module;
     size_t counts[2] = {0};
     const Instruction *found[2] = {0};
-    EACH_HEADING (entry, module) {
-        if (entry->opcode == SpvOpEntryPoint && (!name || strcmp(name, string_at(entry, 3)) == 0)) {
-            counts[is_compute(entry)]++;
-            found[is_compute(entry)] = entry;
+    EACH_HEADING (heading, module) {
+        if (heading->opcode == SpvOpEntryPoint && (!name || strcmp(name, string_at(heading, 3)) == 0)) {
+            counts[is_compute(heading)]++;
+            found[is_compute(heading)] = heading;
         }
     }
     bool has_compute = counts[true] > 0;
     if (counts[has_compute] == 1) {
-        program->entry = found[has_compute];
-        program->entry_function = definition_of(module, program->entry->words[2]);
+        entry->declaration = found[has_compute];
+        entry->function = definition_of(module, entry->declaration->words[2]);
         return true;
     }
     if (counts[has_compute] == 0) {
@@ -80,17 +81,17 @@ static void mark_call_tree(CallWalk *walk, const Instruction *root, uint8_t mark
 }
 
 // Returns whether the entry point is the module's only one.
-static bool find_reach(Arena *arena, Program *program) {
-    const Module *module = &program->module;
+static bool find_reach(Arena *arena, SpirvEntry *entry) {
+    const Module *module = &entry->module;
     CallWalk walk = {module, ARENA_NEW(arena, uint8_t, module->count),
                      ARENA_NEW(arena, uint32_t, module->count)};
     // Nothing may call an entry point, so a word that seems to is a literal: marking it first hides it.
-    walk.reach[program->entry_function->index] = REACHED_BY_OTHERS | REACHED_AS_CALLBACK;
+    walk.reach[entry->function->index] = REACHED_BY_OTHERS | REACHED_AS_CALLBACK;
     bool alone = true;
-    EACH_HEADING (entry, module) {
-        if (entry->opcode == SpvOpEntryPoint) {
-            const Instruction *function = definition_of(module, entry->words[2]);
-            bool is_other = function != program->entry_function;
+    EACH_HEADING (heading, module) {
+        if (heading->opcode == SpvOpEntryPoint) {
+            const Instruction *function = definition_of(module, heading->words[2]);
+            bool is_other = function != entry->function;
             mark_call_tree(&walk, function, is_other ? REACHED_BY_OTHERS : REACHED_BY_ENTRY);
             alone &= !is_other;
         }
@@ -100,47 +101,45 @@ static bool find_reach(Arena *arena, Program *program) {
             mark_call_tree(&walk, callee_at(module, user, i), REACHED_AS_CALLBACK);
         }
     }
-    walk.reach[program->entry_function->index] = REACHED_BY_ENTRY;
-    program->reach = walk.reach;
+    walk.reach[entry->function->index] = REACHED_BY_ENTRY;
+    entry->reach = walk.reach;
     return alone;
 }
 
-static bool is_push_block(const Program *program, const Instruction *variable) {
-    return is_variable_in(variable, SpvStorageClassPushConstant) &&
-           variable_layout(program, variable)->fields;
+static bool is_push_block(const SpirvEntry *entry, const Instruction *variable) {
+    return is_variable_in(variable, SpvStorageClassPushConstant) && variable_layout(entry, variable)->fields;
 }
 
 // An unused block is the entry point's too where it lists it, since it may list only one (VUID 06673), and
 // where there is no other entry point.
-static const Instruction *find_push_block(const Program *program, bool alone) {
+static const Instruction *find_push_block(const SpirvEntry *entry, bool alone) {
     const Instruction *found = NULL;
-    for (uint32_t i = 3; i < program->entry->count; i++) {
+    for (uint32_t i = 3; i < entry->declaration->count; i++) {
         const Instruction *listed =
-            &program->module.instructions[global_index(&program->module, program->entry->words[i])];
-        found = program->entry->roles[i] == ROLE_NAMED && is_push_block(program, listed) ? listed : found;
+            &entry->module.instructions[global_index(&entry->module, entry->declaration->words[i])];
+        found = entry->declaration->roles[i] == ROLE_NAMED && is_push_block(entry, listed) ? listed : found;
     }
-    EACH_GLOBAL (variable, &program->module) {
-        if (is_push_block(program, variable) &&
-            (program->accesses[variable->index].used || (alone && !found))) {
+    EACH_GLOBAL (variable, &entry->module) {
+        if (is_push_block(entry, variable) && (entry->accesses[variable->index].used || (alone && !found))) {
             found = variable;
         }
     }
     return found;
 }
 
-const Program *program_open(Arena *arena, const Shader *shader, Error *error) {
-    Program *program = ARENA_NEW(arena, Program, 1);
-    const Module *module = &program->module;
-    if (!module_parse(arena, shader->code, &program->module, error) ||
-        !choose_entry(arena, program, shader->entry, error)) {
+const SpirvEntry *entry_open(Arena *arena, const Shader *shader, Error *error) {
+    SpirvEntry *entry = ARENA_NEW(arena, SpirvEntry, 1);
+    const Module *module = &entry->module;
+    if (!module_parse(arena, shader->code, &entry->module, error) ||
+        !choose_entry(arena, entry, shader->entry, error)) {
         return NULL;
     }
-    program->values = evaluate_constants(arena, module, &shader->spec);
-    if (!layouts_compute(arena, module, program->values, &program->layouts, error)) {
+    entry->values = evaluate_constants(arena, module, &shader->spec);
+    if (!layouts_compute(arena, module, entry->values, &entry->layouts, error)) {
         return NULL;
     }
-    bool alone = find_reach(arena, program);
-    program_trace_accesses(arena, program);
-    program->push = find_push_block(program, alone);
-    return program;
+    bool alone = find_reach(arena, entry);
+    entry_trace_accesses(arena, entry);
+    entry->push = find_push_block(entry, alone);
+    return entry;
 }

@@ -22,75 +22,37 @@ typedef struct {
 // Its parts point at each other, so it is never copied.
 typedef struct {
     Module module;
-    const Instruction *entry;          // the OpEntryPoint
-    const Instruction *entry_function; // its OpFunction
-    const uint8_t *reach;              // by the index of an OpFunction
-    const Value *values;               // about globals
+    const Instruction *declaration; // the OpEntryPoint
+    const Instruction *function;    // its OpFunction
+    const uint8_t *reach;           // by the index of an OpFunction
+    const Value *values;            // about globals
     Layouts layouts;
     const Access *accesses;  // about globals
     const uint32_t *origins; // by index: the global variable that a pointer leads into, or 0
     const Instruction *push; // its variable, which it may leave unused; or null
-} Program;
+} SpirvEntry;
 
 // Null on failure.
-const Program *program_open(Arena *arena, const Shader *shader, Error *error);
+const SpirvEntry *entry_open(Arena *arena, const Shader *shader, Error *error);
 
-static inline bool program_runs(const Program *program, const Instruction *instruction) {
-    return program->reach[instruction->function] & REACHED_BY_ENTRY;
+static inline bool entry_runs(const SpirvEntry *entry, const Instruction *instruction) {
+    return entry->reach[instruction->function] & REACHED_BY_ENTRY;
 }
 
-static inline Value program_value(const Program *program, uint32_t id) {
-    return program->values[global_index(&program->module, id)];
+static inline Value entry_value(const SpirvEntry *entry, uint32_t id) {
+    return entry->values[global_index(&entry->module, id)];
 }
 
-static inline const Layout *variable_layout(const Program *program, const Instruction *variable) {
-    return layout_of(&program->layouts, pointee_of(&program->module, variable)->result);
+static inline const Layout *variable_layout(const SpirvEntry *entry, const Instruction *variable) {
+    return layout_of(&entry->layouts, pointee_of(&entry->module, variable)->result);
 }
 
 static inline bool is_variable_in(const Instruction *instruction, SpvStorageClass storage) {
     return instruction->opcode == SpvOpVariable && instruction->words[3] == (uint32_t)storage;
 }
 
-// Fills `accesses` and `origins`. Part of program_open.
-void program_trace_accesses(Arena *arena, Program *program);
-
-// ---- Resources (resources.c)
-
-typedef struct {
-    const Instruction *variable;
-    Slot slot;
-    bool is_buffer; // one storage or uniform buffer
-    bool uniform;
-    bool read_only, write_only; // as declared
-} Resource;
-
-typedef LIST(Resource) Resources;
-
-// Every variable with a binding, used or not, by slot.
-Resources program_resources(Arena *arena, const Program *program);
-
-Slot slot_after(const Resources *resources); // the last one of set 0
-
-// As ShaderInterface has it.
-StringList program_unsupported(Arena *arena, const Program *program, const Resources *resources);
-
-uint32_t program_push_bytes(const Program *program);
-uint64_t program_shared_bytes(const Program *program);
-
-// ---- The workgroup size (workgroup.c)
-
-typedef struct {
-    uint32_t size;             // 0 when it cannot be evaluated
-    const Instruction *source; // the constant that gives it; null for a literal
-} Axis;
-
-void program_workgroup(const Program *program, Axis axes[3]);
-
-// Whether it is the constant that is decorated as the built-in WorkgroupSize.
-bool is_workgroup_size(const Module *module, const Instruction *constant);
-
 // Whether it is an OpExecutionMode or OpExecutionModeId of the entry point.
-static inline bool is_mode_of_entry(const Program *program, const Instruction *instruction) {
+static inline bool is_mode_of_entry(const SpirvEntry *entry, const Instruction *instruction) {
     return (instruction->opcode == SpvOpExecutionMode || instruction->opcode == SpvOpExecutionModeId) &&
-           instruction->words[1] == program->entry_function->result;
+           instruction->words[1] == entry->function->result;
 }

@@ -16,8 +16,3 @@ const Value *evaluate_constants(Arena *arena, const Module *module, const SpecVa
 
 // The literal of an OpConstant or an OpSpecConstant, or of their True and False forms.
 uint64_t literal_bits(const Module *module, const Instruction *constant);
-
-const SpecValue *spec_value_find(const SpecValues *spec, uint32_t id); // the last one; null when absent
-
-// Gives `spec` new storage with that value.
-void spec_value_set(Arena *arena, SpecValues *spec, SpecValue value);

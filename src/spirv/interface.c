@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "spirv/bindings.h"
 #include "spirv/classify.h"
 #include "spirv/names.h"
+#include "spirv/workgroup.h"
 
 typedef struct {
     Arena *arena, *scratch;
-    const Program *program;
+    const SpirvEntry *entry;
     size_t budget; // of parts, for all uniform blocks together
 } Describer;
 
@@ -52,37 +54,36 @@ static void add_member(const Leaf *leaf, void *context) {
 
 static void flatten(const Describer *describer, const Instruction *variable, size_t *budget,
                     BlockMembers *members) {
-    const Program *program = describer->program;
-    const Access *access = &program->accesses[variable->index];
+    const SpirvEntry *entry = describer->entry;
+    const Access *access = &entry->accesses[variable->index];
     size_t count = access->reads.count;
     ByteRange *reads = arena_copy(describer->scratch, access->reads.items, count * sizeof *reads);
     qsort(reads, count, sizeof *reads, compare_ranges);
     for (size_t i = 1; i < count; i++) {
         reads[i].end = MAX_OF(reads[i].end, reads[i - 1].end);
     }
-    Flattening flattening = {describer->arena, &program->layouts, members, reads, count};
-    each_leaf(&program->layouts, pointee_of(&program->module, variable)->result, budget, add_member,
-              &flattening);
+    Flattening flattening = {describer->arena, &entry->layouts, members, reads, count};
+    each_leaf(&entry->layouts, pointee_of(&entry->module, variable)->result, budget, add_member, &flattening);
 }
 
-static const char *name_buffer(const Program *program, const Instruction *variable) {
-    const Layout *block = variable_layout(program, variable);
-    const char *name = name_of(&program->module, variable);
+static const char *name_buffer(const SpirvEntry *entry, const Instruction *variable) {
+    const Layout *block = variable_layout(entry, variable);
+    const char *name = name_of(&entry->module, variable);
     if (!name && block->length == 1) {
         name = block->fields[0].name;
     }
-    return name ? name : name_of(&program->module, pointee_of(&program->module, variable));
+    return name ? name : name_of(&entry->module, pointee_of(&entry->module, variable));
 }
 
 // The first used variable of a slot speaks for it, or the first one when none is used.
 static void add_variable(Describer *describer, Binding *binding, const Resource *resource, bool is_first) {
-    const Program *program = describer->program;
-    const Access *access = &program->accesses[resource->variable->index];
-    const Layout *block = variable_layout(program, resource->variable);
+    const SpirvEntry *entry = describer->entry;
+    const Access *access = &entry->accesses[resource->variable->index];
+    const Layout *block = variable_layout(entry, resource->variable);
     if (is_first || (access->used && !binding->used)) {
         bool has_type = block->has_numbers && !block->mixes_types;
         *binding = (Binding){.slot = resource->slot,
-                             .name = arena_string(describer->arena, name_buffer(program, resource->variable)),
+                             .name = arena_string(describer->arena, name_buffer(entry, resource->variable)),
                              .uniform = resource->uniform,
                              .has_type = has_type,
                              .type = has_type ? block->number : SCALAR_U32,
@@ -100,7 +101,7 @@ static void add_variable(Describer *describer, Binding *binding, const Resource 
 }
 
 static void describe_bindings(Describer *describer, ShaderInterface *interface) {
-    Resources resources = program_resources(describer->scratch, describer->program);
+    Resources resources = entry_resources(describer->scratch, describer->entry);
     LIST_EACH (const Resource, resource, &resources) {
         if (!resource->is_buffer) {
             continue;
@@ -114,16 +115,16 @@ static void describe_bindings(Describer *describer, ShaderInterface *interface) 
                      is_first);
     }
     interface->free_slot = slot_after(&resources);
-    interface->unsupported = program_unsupported(describer->arena, describer->program, &resources);
+    interface->unsupported = entry_unsupported(describer->arena, describer->entry, &resources);
 }
 
-static void describe_workgroup(const Program *program, ShaderInterface *interface) {
-    Axis axes[3];
-    program_workgroup(program, axes);
+static void describe_workgroup(const SpirvEntry *entry, ShaderInterface *interface) {
+    WorkgroupAxis axes[3];
+    entry_workgroup(entry, axes);
     for (int i = 0; i < 3; i++) {
         uint32_t spec_id;
         interface->workgroup_size[i] = axes[i].size;
-        if (axes[i].source && spec_id_of(&program->module, axes[i].source, &spec_id)) {
+        if (axes[i].source && spec_id_of(&entry->module, axes[i].source, &spec_id)) {
             LIST_EACH (const SpecConstant, constant, &interface->constants) {
                 if (constant->id == spec_id) {
                     interface->workgroup_constants[i] = constant;
@@ -131,7 +132,7 @@ static void describe_workgroup(const Program *program, ShaderInterface *interfac
             }
         }
     }
-    interface->shared_bytes = program_shared_bytes(program);
+    interface->shared_bytes = entry_shared_bytes(entry);
 }
 
 static void read_headings(Arena *arena, const Module *module, ShaderInterface *interface) {
@@ -216,31 +217,31 @@ static void find_shared_names(Arena *arena, Arena *scratch, ShaderInterface *int
 }
 
 static void describe(Describer *describer, ShaderInterface *interface) {
-    const Program *program = describer->program;
+    const SpirvEntry *entry = describer->entry;
     Arena *arena = describer->arena;
-    *interface = (ShaderInterface){.spirv_version = program->module.version,
-                                   .entry = arena_string(arena, string_at(program->entry, 3)),
-                                   .push_bytes = program_push_bytes(program)};
-    read_headings(arena, &program->module, interface);
-    classify_constants(arena, describer->scratch, program, interface);
-    describe_workgroup(program, interface);
+    *interface = (ShaderInterface){.spirv_version = entry->module.version,
+                                   .entry = arena_string(arena, string_at(entry->declaration, 3)),
+                                   .push_bytes = entry_push_bytes(entry)};
+    read_headings(arena, &entry->module, interface);
+    classify_constants(arena, describer->scratch, entry, interface);
+    describe_workgroup(entry, interface);
     describe_bindings(describer, interface);
-    if (program->push) {
+    if (entry->push) {
         size_t budget = LEAF_BUDGET;
-        interface->push_name = arena_string(arena, name_of(&program->module, program->push));
-        flatten(describer, program->push, &budget, &interface->push);
+        interface->push_name = arena_string(arena, name_of(&entry->module, entry->push));
+        flatten(describer, entry->push, &budget, &interface->push);
     }
     find_shared_names(arena, describer->scratch, interface);
 }
 
 bool spirv_interface(Arena *arena, const Shader *shader, ShaderInterface *interface, Error *error) {
     Arena scratch = {0};
-    Describer describer = {arena, &scratch, program_open(&scratch, shader, error), 2 * LEAF_BUDGET};
-    if (describer.program) {
+    Describer describer = {arena, &scratch, entry_open(&scratch, shader, error), 2 * LEAF_BUDGET};
+    if (describer.entry) {
         describe(&describer, interface);
     }
     arena_free(&scratch);
-    return describer.program != NULL;
+    return describer.entry != NULL;
 }
 
 Slot spirv_free_slot(const ShaderInterface *interface) {

@@ -56,7 +56,7 @@ typedef LIST(EntryPoint) EntryPoints;
 
 typedef struct {
     uint32_t spirv_version;      // as in the module's header: 0x00010300
-    LIST(uint32_t) capabilities; // for spirv_capability_name (spirv/needs.h)
+    LIST(uint32_t) capabilities; // for spirv_capability_name (spirv/requirements.h)
     StringList extensions;
     EntryPoints entries;
     const char *entry; // the one that all below describes

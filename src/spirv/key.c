@@ -84,16 +84,16 @@ typedef struct {
     const SpecConstant *constant;
     const Binding *binding;
     const BlockMember *member;
-} Found;
+} KeyCandidate;
 
 // The closest matches so far.
 typedef struct {
     Match match;
     size_t count;
-    Found found[MAX_LISTED];
-} Search;
+    KeyCandidate found[MAX_LISTED];
+} KeySearch;
 
-static void offer(Search *search, Match match, Found found) {
+static void offer(KeySearch *search, Match match, KeyCandidate found) {
     if (match > search->match) {
         search->match = match;
         search->count = 0;
@@ -103,16 +103,18 @@ static void offer(Search *search, Match match, Found found) {
     }
 }
 
-static Search search_keys(Arena *arena, const ShaderInterface *interface, const char *text, KeyScope scope) {
-    Search search = {0};
+static KeySearch search_keys(Arena *arena, const ShaderInterface *interface, const char *text,
+                             KeyScope scope) {
+    KeySearch search = {0};
     Spelling spelling = {text, with_component_as_index(arena, text)};
     for (size_t i = 0; scope != KEYS_PUSH && i < interface->constants.count; i++) {
         const SpecConstant *constant = &interface->constants.items[i];
-        offer(&search, match_constant(text, constant), (Found){.constant = constant});
+        offer(&search, match_constant(text, constant), (KeyCandidate){.constant = constant});
     }
     for (size_t i = 0; scope != KEYS_SPEC && i < interface->push.count; i++) {
         const BlockMember *member = &interface->push.items[i];
-        offer(&search, match_member(spelling, interface->push_name, member), (Found){.member = member});
+        offer(&search, match_member(spelling, interface->push_name, member),
+              (KeyCandidate){.member = member});
     }
     return search;
 }
@@ -147,7 +149,7 @@ Key key_of_member(Arena *arena, const ShaderInterface *interface, const BlockMem
     return (Key){.member = member, .name = name, .type = member->type};
 }
 
-static Key key_of_found(Arena *arena, const ShaderInterface *interface, Found found) {
+static Key key_of_found(Arena *arena, const ShaderInterface *interface, KeyCandidate found) {
     return found.member ? key_of_member(arena, interface, found.member)
                         : key_of_constant(arena, interface, found.constant);
 }
@@ -226,7 +228,7 @@ KeyLookup key_find(Arena *arena, const ShaderInterface *interface, const char *t
         scope = KEYS_PUSH;
         text += strlen("push:");
     }
-    Search search = search_keys(arena, interface, text, scope);
+    KeySearch search = search_keys(arena, interface, text, scope);
     if (search.count == 0) {
         return refuse_key(arena, interface, text, scope, error);
     }
@@ -249,17 +251,18 @@ static bool names_slot(const char *text, Slot slot) {
     return text[0] == '@' || (read_number(text, '@', &named.binding) && slot_equal(named, slot));
 }
 
-static Search search_uniforms(Arena *arena, const ShaderInterface *interface, const char *text) {
-    Search search = {0};
+static KeySearch search_uniforms(Arena *arena, const ShaderInterface *interface, const char *text) {
+    KeySearch search = {0};
     const char *offset = strchr(text, '@');
     Spelling spelling = {offset ? offset : text, with_component_as_index(arena, text)};
     LIST_EACH (const Binding, binding, &interface->bindings) {
         for (size_t i = 0; (!offset || names_slot(text, binding->slot)) && i < binding->members.count; i++) {
             const BlockMember *member = &binding->members.items[i];
-            const Found *last = search.count ? &search.found[search.count - 1] : NULL;
+            const KeyCandidate *last = search.count ? &search.found[search.count - 1] : NULL;
             bool is_alias = last && last->binding == binding && last->member->offset == member->offset;
             if (!is_alias) {
-                offer(&search, match_member(spelling, binding->name, member), (Found){NULL, binding, member});
+                offer(&search, match_member(spelling, binding->name, member),
+                      (KeyCandidate){NULL, binding, member});
             }
         }
     }
@@ -285,7 +288,7 @@ UniformKey key_of_uniform(Arena *arena, const ShaderInterface *interface, const 
 
 KeyLookup key_find_uniform(Arena *arena, const ShaderInterface *interface, const char *text, UniformKey *key,
                            Error *error) {
-    Search search = search_uniforms(arena, interface, text);
+    KeySearch search = search_uniforms(arena, interface, text);
     StringList names = {0};
     if (search.count == 0) {
         LIST_EACH (const Binding, binding, &interface->bindings) {

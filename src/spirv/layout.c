@@ -24,7 +24,7 @@ Place place_of_part(const Layouts *layouts, Place whole, uint64_t index) {
     const Instruction *type = definition_of(layouts->module, whole.type);
     const Layout *layout = layout_of(layouts, whole.type);
     if (type->opcode == SpvOpTypeStruct) {
-        const Field *field = &layout->fields[index];
+        const StructMember *field = &layout->fields[index];
         return (Place){part_type(layouts->module, type, 2 + (uint32_t)index),
                        plus(whole.offset, field->offset), field};
     }
@@ -62,23 +62,23 @@ static void include_part(Layout *whole, const Layout *part) {
     }
 }
 
-static const Field *read_fields(Arena *arena, const Module *module, const Instruction *type) {
-    Field *fields = ARENA_NEW(arena, Field, type->count - 2);
-    EACH_NOTE (note, module, type) {
-        if (note->member >= type->count - 2) {
+static const StructMember *read_fields(Arena *arena, const Module *module, const Instruction *type) {
+    StructMember *fields = ARENA_NEW(arena, StructMember, type->count - 2);
+    EACH_DECORATION (decoration, module, type) {
+        if (decoration->member >= type->count - 2) {
             continue;
         }
-        Field *field = &fields[note->member];
-        if (note->kind == NOTE_NAME) {
-            field->name = note_text(module, note);
-        } else if (note->kind == SpvDecorationOffset) {
-            field->offset = note_value(module, note);
-        } else if (note->kind == SpvDecorationMatrixStride) {
-            field->matrix_stride = note_value(module, note);
+        StructMember *field = &fields[decoration->member];
+        if (decoration->kind == DECORATION_NAME) {
+            field->name = decoration_text(module, decoration);
+        } else if (decoration->kind == SpvDecorationOffset) {
+            field->offset = decoration_value(module, decoration);
+        } else if (decoration->kind == SpvDecorationMatrixStride) {
+            field->matrix_stride = decoration_value(module, decoration);
         }
-        field->row_major |= note->kind == SpvDecorationRowMajor;
-        field->read_only |= note->kind == SpvDecorationNonWritable;
-        field->write_only |= note->kind == SpvDecorationNonReadable;
+        field->row_major |= decoration->kind == SpvDecorationRowMajor;
+        field->read_only |= decoration->kind == SpvDecorationNonWritable;
+        field->write_only |= decoration->kind == SpvDecorationNonReadable;
     }
     return fields;
 }
@@ -91,8 +91,8 @@ static void lay_out_structure(Arena *arena, const Layouts *layouts, const Instru
     const Module *module = layouts->module;
     layout->length = type->count - 2;
     layout->fields = read_fields(arena, module, type);
-    layout->is_buffer_block = note_find(module, type, SpvDecorationBufferBlock) != NULL;
-    layout->is_block = layout->is_buffer_block || note_find(module, type, SpvDecorationBlock);
+    layout->is_buffer_block = decoration_find(module, type, SpvDecorationBufferBlock) != NULL;
+    layout->is_block = layout->is_buffer_block || decoration_find(module, type, SpvDecorationBlock);
     for (uint32_t i = 0; i < layout->length; i++) {
         Place member = place_of_part(layouts, (Place){type->result}, i);
         const Layout *part = layout_of(layouts, member.type);
@@ -126,7 +126,7 @@ static void lay_out_sequence(const Layouts *layouts, const Instruction *type, co
         layout->length = type->opcode == SpvOpTypeArray && length.known ? length.bits : 0;
         layout->is_specialized |=
             type->opcode == SpvOpTypeArray && definition_of(module, type->words[3])->opcode != SpvOpConstant;
-        layout->stride = note_value(module, note_find(module, type, SpvDecorationArrayStride));
+        layout->stride = decoration_value(module, decoration_find(module, type, SpvDecorationArrayStride));
         layout->padded = times(layout->length, layout->stride);
     }
     layout->packed = times(layout->length, part->packed);
@@ -193,7 +193,7 @@ typedef struct {
 } LeafWalk;
 
 // Returns the path's new length, which is MAX_PATH_LENGTH once it has no spelling.
-static size_t extend_path(LeafWalk *walk, size_t length, const Field *field, uint32_t index) {
+static size_t extend_path(LeafWalk *walk, size_t length, const StructMember *field, uint32_t index) {
     if (length == MAX_PATH_LENGTH || (field && !field->name)) {
         return MAX_PATH_LENGTH;
     }

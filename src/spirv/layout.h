@@ -12,7 +12,7 @@ typedef struct {
     uint32_t matrix_stride;
     bool row_major;
     bool read_only, write_only;
-} Field;
+} StructMember;
 
 // Sizes stop growing far above any device's limits, and never wrap.
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
     bool is_specialized; // a specialization constant sets the length of an array in it
     ScalarType number;   // the type of its first number
     bool is_buffer_block, is_block;
-    const Field *fields; // of a structure
+    const StructMember *fields; // of a structure
 } Layout;
 
 typedef struct {
@@ -45,8 +45,8 @@ static inline const Layout *layout_of(const Layouts *layouts, uint32_t type) {
 typedef struct {
     uint32_t type;
     uint64_t offset;
-    const Field *field; // the structure member that it is, or is part of; null for the block
-    bool is_column;     // of a matrix
+    const StructMember *field; // the structure member that it is, or is part of; null for the block
+    bool is_column;            // of a matrix
 } Place;
 
 // One step into a composite, for an index below its length.

@@ -9,7 +9,7 @@ typedef struct {
     Arena *arena;
     Module *module;
     Error *error;
-    Section section;
+    SpirvSection section;
     uint32_t function;
 } Parser;
 
@@ -62,7 +62,7 @@ static bool count_instructions(Arena *arena, Module *module, Error *error) {
     return true;
 }
 
-static Section section_of(const Parser *parser, const Instruction *instruction) {
+static SpirvSection section_of(const Parser *parser, const Instruction *instruction) {
     uint32_t opcode = instruction->opcode;
     switch (opcode) {
     case SpvOpCapability:
@@ -105,7 +105,7 @@ static Section section_of(const Parser *parser, const Instruction *instruction) 
 }
 
 static bool place(Parser *parser, Instruction *instruction) {
-    Section section = section_of(parser, instruction);
+    SpirvSection section = section_of(parser, instruction);
     uint32_t opcode = instruction->opcode;
     bool belongs_in_function = opcode == SpvOpLabel || opcode == SpvOpFunctionEnd;
     if (section < parser->section || (parser->function ? opcode == SpvOpFunction : belongs_in_function)) {
@@ -236,7 +236,7 @@ bool module_parse(Arena *arena, ShaderCode code, Module *module, Error *error) {
         return false;
     }
     guess_unknown_results(module);
-    return check_references(&parser) && module_collect_notes(arena, module, error);
+    return check_references(&parser) && module_collect_decorations(arena, module, error);
 }
 
 bool scalar_type_of(const Module *module, uint32_t type, ScalarType *scalar) {

@@ -20,7 +20,7 @@ typedef enum {
     SECTION_GLOBALS,
     SECTION_FUNCTIONS,
     SECTION_COUNT,
-} Section;
+} SpirvSection;
 
 typedef struct {
     const uint32_t *words;
@@ -29,20 +29,20 @@ typedef struct {
     uint32_t type, result; // ids, or 0
     uint32_t index;        // in the module, from 1; tables of facts about instructions use it
     uint32_t function;     // the index of its OpFunction; 0 outside functions
-    uint32_t first_note;
+    uint32_t first_decoration;
 } Instruction;
 
-#define NOTE_NAME UINT32_MAX
-#define NOTE_WHOLE UINT32_MAX
+#define DECORATION_NAME UINT32_MAX
+#define DECORATION_WHOLE UINT32_MAX
 
 // A name or a decoration, direct or through a group.
 typedef struct {
-    uint32_t kind;   // SpvDecoration, or NOTE_NAME
-    uint32_t member; // or NOTE_WHOLE
+    uint32_t kind;   // SpvDecoration, or DECORATION_NAME
+    uint32_t member; // or DECORATION_WHOLE
     uint32_t source; // the index of the instruction that says it
     uint32_t start;  // its first word after the target and the member
     uint32_t next;
-} Note;
+} Decoration;
 
 typedef struct {
     ShaderCode code;
@@ -51,14 +51,14 @@ typedef struct {
     uint32_t count;                 // with the blank one
     uint32_t starts[SECTION_COUNT]; // the index at which each section starts, or would
     uint32_t *definitions;          // by id: an instruction's index
-    LIST(Note) notes;               // [0] ends every chain
+    LIST(Decoration) decorations;   // [0] ends every chain
 } Module;
 
 // Checks what spirv_read promises. The module points into `code`.
 bool module_parse(Arena *arena, ShaderCode code, Module *module, Error *error);
 
 // Chains names and decorations to their targets. Part of module_parse.
-bool module_collect_notes(Arena *arena, Module *module, Error *error);
+bool module_collect_decorations(Arena *arena, Module *module, Error *error);
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none
 #define EACH_BETWEEN(name, module, first, end) \
@@ -71,9 +71,9 @@ bool module_collect_notes(Arena *arena, Module *module, Error *error);
     EACH_BETWEEN (name, module, module_global_count(module), (module)->count)
 #define EACH_IN_FUNCTION(name, start) \
     for (const Instruction *name = (start); name->function == (start)->index; name++)
-#define EACH_NOTE(name, module, target)                                                                  \
-    for (const Note *name = (module)->notes.items + (target)->first_note; name != (module)->notes.items; \
-         name = (module)->notes.items + name->next)
+#define EACH_DECORATION(name, module, target)                                               \
+    for (const Decoration *name = (module)->decorations.items + (target)->first_decoration; \
+         name != (module)->decorations.items; name = (module)->decorations.items + name->next)
 // NOLINTEND(bugprone-macro-parentheses)
 
 // The size of a table about the instructions that precede the functions.
@@ -125,9 +125,11 @@ size_t byte_offset_of(const Module *module, const Instruction *instruction);
 bool scalar_type_of(const Module *module, uint32_t type, ScalarType *scalar);
 
 // The first of its kind, of the target as a whole; null when it has none.
-const Note *note_find(const Module *module, const Instruction *target, uint32_t kind);
-uint32_t note_value(const Module *module, const Note *note);   // its first parameter; 0 for no note
-const char *note_text(const Module *module, const Note *note); // of a name; null for no note or an empty name
+const Decoration *decoration_find(const Module *module, const Instruction *target, uint32_t kind);
+uint32_t decoration_value(const Module *module,
+                          const Decoration *decoration); // its first parameter; 0 for null
+const char *decoration_text(const Module *module,
+                            const Decoration *decoration); // of a name; null for null or an empty name
 
 const char *name_of(const Module *module, const Instruction *target);
 bool spec_id_of(const Module *module, const Instruction *constant, uint32_t *spec_id);

@@ -11,13 +11,13 @@
 typedef struct {
     uint32_t first, last;
     const char *pattern;
-} Shape;
+} OperandPattern;
 
 #define ONE(opcode, pattern) \
     { opcode, opcode, pattern }
 
 // By opcode. Instructions that only OpenCL has are left out.
-static const Shape shapes[] = {
+static const OperandPattern shapes[] = {
     ONE(SpvOpNop, ""),
     ONE(SpvOpUndef, "Tr"),
     ONE(SpvOpSourceContinued, "s"),
@@ -176,12 +176,13 @@ typedef struct {
 
 static int compare_to_shape(const void *key, const void *item) {
     uint32_t opcode = *(const uint32_t *)key;
-    const Shape *shape = item;
+    const OperandPattern *shape = item;
     return (opcode > shape->last) - (opcode < shape->first);
 }
 
 static const char *pattern_of(uint32_t opcode) {
-    const Shape *shape = bsearch(&opcode, shapes, COUNT_OF(shapes), sizeof *shapes, compare_to_shape);
+    const OperandPattern *shape =
+        bsearch(&opcode, shapes, COUNT_OF(shapes), sizeof *shapes, compare_to_shape);
     return shape ? shape->pattern : NULL;
 }
 

@@ -1,4 +1,4 @@
-// From the bytes of a .spv file to code that is safe to look at, and then safe to give to a driver.
+// From the bytes of a .spv file to code that is safe to look at.
 // Errors have the status EXIT_BAD_INPUT and give the place as a byte offset; the caller adds the file's name.
 #pragma once
 
@@ -13,10 +13,3 @@ bool spirv_is_module(Bytes file);
 // Takes either byte order. Checks the structure, in linear time: whole instructions and functions, ids that
 // are defined once, an entry point. Safe on any bytes.
 bool spirv_read(Arena *arena, Bytes file, ShaderCode *code, Error *error);
-
-// Runs SPIRV-Tools' validator under Vulkan's rules, with every block layout that a device can enable. It is
-// some ten times slower than spirv_read, and must precede any driver.
-//
-// A module passes on its structure alone when the validator cannot parse it and it declares a version,
-// capability or extension that is newer than the validator.
-bool spirv_validate(ShaderCode code, Error *error);

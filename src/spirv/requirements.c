@@ -1,10 +1,12 @@
 #include "spirv/requirements.h"
 
 #include "base/text.h"
+#include "spirv/bindings.h"
 #include "spirv/classify.h"
+#include "spirv/workgroup.h"
 
-static void read_headings(Arena *arena, const Program *program, ShaderNeeds *needs) {
-    EACH_HEADING (heading, &program->module) {
+static void read_headings(Arena *arena, const SpirvEntry *entry, ShaderRequirements *needs) {
+    EACH_HEADING (heading, &entry->module) {
         if (heading->opcode == SpvOpCapability) {
             LIST_ADD(arena, &needs->capabilities, heading->words[1]);
         } else if (heading->opcode == SpvOpExtension) {
@@ -19,17 +21,17 @@ static void read_headings(Arena *arena, const Program *program, ShaderNeeds *nee
     }
 }
 
-static bool read_buffers(Arena *arena, Arena *scratch, const Program *program, ShaderNeeds *needs,
+static bool read_buffers(Arena *arena, Arena *scratch, const SpirvEntry *entry, ShaderRequirements *needs,
                          Error *error) {
-    Resources resources = program_resources(scratch, program);
-    StringList unsupported = program_unsupported(scratch, program, &resources);
+    Resources resources = entry_resources(scratch, entry);
+    StringList unsupported = entry_unsupported(scratch, entry, &resources);
     if (unsupported.count) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "the shader uses %s; only storage and uniform buffers are supported",
                     text_join(scratch, &unsupported, ", "));
     }
     LIST_EACH (const Resource, resource, &resources) {
-        if (!program->accesses[resource->variable->index].used) {
+        if (!entry->accesses[resource->variable->index].used) {
             continue;
         }
         if (!needs->buffers.count ||
@@ -42,15 +44,15 @@ static bool read_buffers(Arena *arena, Arena *scratch, const Program *program, S
                         "binding %u.%u is both a uniform and a storage buffer; give each its own binding",
                         resource->slot.set, resource->slot.binding);
         }
-        buffer->read |= program->accesses[resource->variable->index].read;
+        buffer->read |= entry->accesses[resource->variable->index].read;
         buffer->writable |= !resource->read_only;
     }
     return true;
 }
 
-static bool read_workgroup(const Program *program, ShaderNeeds *needs, Error *error) {
-    Axis axes[3];
-    program_workgroup(program, axes);
+static bool read_workgroup(const SpirvEntry *entry, ShaderRequirements *needs, Error *error) {
+    WorkgroupAxis axes[3];
+    entry_workgroup(entry, axes);
     for (int i = 0; i < 3; i++) {
         needs->workgroup_size[i] = axes[i].size;
         if (axes[i].size == 0) {
@@ -63,31 +65,30 @@ static bool read_workgroup(const Program *program, ShaderNeeds *needs, Error *er
     return true;
 }
 
-static bool read_needs(Arena *arena, Arena *scratch, const Program *program, ShaderNeeds *needs,
+static bool read_needs(Arena *arena, Arena *scratch, const SpirvEntry *entry, ShaderRequirements *needs,
                        Error *error) {
-    *needs = (ShaderNeeds){
-        .entry = arena_string(arena, string_at(program->entry, 3)),
-        .is_compute = program->entry->words[1] == SpvExecutionModelGLCompute,
-        .spirv_version = program->module.version,
-        .push_bytes =
-            program->push && program->accesses[program->push->index].used ? program_push_bytes(program) : 0,
-        .shared_bytes = program_shared_bytes(program),
+    *needs = (ShaderRequirements){
+        .entry = arena_string(arena, string_at(entry->declaration, 3)),
+        .is_compute = entry->declaration->words[1] == SpvExecutionModelGLCompute,
+        .spirv_version = entry->module.version,
+        .push_bytes = entry->push && entry->accesses[entry->push->index].used ? entry_push_bytes(entry) : 0,
+        .shared_bytes = entry_shared_bytes(entry),
     };
-    read_headings(arena, program, needs);
-    EACH_GLOBAL (global, &program->module) {
-        if (global->opcode == SpvOpTypeArray && !check_array_length(scratch, program, global, error)) {
+    read_headings(arena, entry, needs);
+    EACH_GLOBAL (global, &entry->module) {
+        if (global->opcode == SpvOpTypeArray && !check_array_length(scratch, entry, global, error)) {
             return false;
         }
         needs->initializes_shared |= is_variable_in(global, SpvStorageClassWorkgroup) && global->count > 4;
     }
-    return read_buffers(arena, scratch, program, needs, error) &&
-           (!needs->is_compute || read_workgroup(program, needs, error));
+    return read_buffers(arena, scratch, entry, needs, error) &&
+           (!needs->is_compute || read_workgroup(entry, needs, error));
 }
 
-bool spirv_needs(Arena *arena, const Shader *shader, ShaderNeeds *needs, Error *error) {
+bool spirv_requirements(Arena *arena, const Shader *shader, ShaderRequirements *needs, Error *error) {
     Arena scratch = {0};
-    const Program *program = program_open(&scratch, shader, error);
-    bool read = program && read_needs(arena, &scratch, program, needs, error);
+    const SpirvEntry *entry = entry_open(&scratch, shader, error);
+    bool read = entry && read_needs(arena, &scratch, entry, needs, error);
     arena_free(&scratch);
     return read;
 }

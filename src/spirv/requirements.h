@@ -29,10 +29,10 @@ typedef struct {
     bool uses_local_size_id;     // which needs the feature maintenance4
     bool initializes_shared;     // which needs the feature shaderZeroInitializeWorkgroupMemory
     LIST(FloatControl) float_controls;
-} ShaderNeeds;
+} ShaderRequirements;
 
 // Reads compute, ray-generation and callable shaders. Safe on any bytes.
-bool spirv_needs(Arena *arena, const Shader *shader, ShaderNeeds *needs, Error *error);
+bool spirv_requirements(Arena *arena, const Shader *shader, ShaderRequirements *needs, Error *error);
 
 // "Float64"; "capability 6022" for one that is newer than this build's SPIRV-Headers.
 const char *spirv_capability_name(Arena *arena, uint32_t capability);

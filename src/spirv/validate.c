@@ -4,6 +4,7 @@
 
 #include "spirv/module.h"
 #include "spirv/read.h"
+#include "spirv/validate.h"
 
 #define NEWEST_KNOWN_VERSION 0x10600
 
@@ -11,9 +12,9 @@ typedef struct {
     bool valid;
     const char *message; // null, or an error or a warning
     size_t instruction;  // its index; 0 when the message is about the whole module
-} Verdict;
+} Validation;
 
-static Verdict run_validator(Arena *arena, spv_target_env environment, ShaderCode code) {
+static Validation run_validator(Arena *arena, spv_target_env environment, ShaderCode code) {
     spv_context context = spvContextCreate(environment);
     spv_validator_options options = spvValidatorOptionsCreate();
     spvValidatorOptionsSetUniformBufferStandardLayout(options, true);
@@ -23,19 +24,19 @@ static Verdict run_validator(Arena *arena, spv_target_env environment, ShaderCod
 
     spv_const_binary_t binary = {code.words, code.count};
     spv_diagnostic diagnostic = NULL;
-    Verdict verdict = {spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS};
+    Validation validation = {spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS};
     if (diagnostic) {
         size_t length = strlen(diagnostic->error);
         while (length && diagnostic->error[length - 1] == '\n') {
             length--;
         }
-        verdict.message = arena_copy(arena, diagnostic->error, length);
-        verdict.instruction = diagnostic->position.index;
+        validation.message = arena_copy(arena, diagnostic->error, length);
+        validation.instruction = diagnostic->position.index;
     }
     spvDiagnosticDestroy(diagnostic);
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
-    return verdict;
+    return validation;
 }
 
 static bool validator_parses(ShaderCode code) {
@@ -69,8 +70,8 @@ static bool validator_knows(Arena *arena, const Instruction *declaration) {
     if (declaration->opcode == SpvOpCapability) {
         return validator_parses((ShaderCode){words, count});
     }
-    Verdict verdict = run_validator(arena, SPV_ENV_UNIVERSAL_1_6, (ShaderCode){words, count});
-    return !verdict.valid || !verdict.message;
+    Validation validation = run_validator(arena, SPV_ENV_UNIVERSAL_1_6, (ShaderCode){words, count});
+    return !validation.valid || !validation.message;
 }
 
 static bool declares_something_newer(Arena *arena, const Module *module) {
@@ -106,17 +107,17 @@ static bool validate(Arena *arena, const Module *module, Error *error) {
         return true;
     }
     ShaderCode code = without_debug_claims(arena, module);
-    Verdict verdict = run_validator(arena, SPV_ENV_VULKAN_1_3, code);
-    if (verdict.valid || (!validator_parses(code) && declares_something_newer(arena, module))) {
+    Validation validation = run_validator(arena, SPV_ENV_VULKAN_1_3, code);
+    if (validation.valid || (!validator_parses(code) && declares_something_newer(arena, module))) {
         return true;
     }
     const char *place = "";
-    if (verdict.instruction && verdict.instruction < module->count) {
+    if (validation.instruction && validation.instruction < module->count) {
         place = arena_format(arena, " at byte %zu",
-                             byte_offset_of(module, &module->instructions[verdict.instruction]));
+                             byte_offset_of(module, &module->instructions[validation.instruction]));
     }
     return FAIL(error, EXIT_BAD_INPUT, "invalid module%s: %s", place,
-                verdict.message ? verdict.message : "the validator gives no reason");
+                validation.message ? validation.message : "the validator gives no reason");
 }
 
 bool spirv_validate(ShaderCode code, Error *error) {

@@ -1,9 +1,19 @@
-// Setting the workgroup size from outside, as many hosts do.
+// A workgroup size has three spellings: LocalSize with literals, LocalSizeId with constants, and a constant
+// decorated as the built-in WorkgroupSize, which overrides both.
 #pragma once
 
-#include "model/shader.h"
+#include "spirv/entry_point.h"
 
-// An axis that is a specialization constant gets its value in `shader->spec`, and a literal one is patched
-// in `shader->code`; both become new copies. An axis that is computed from constants must have the size
-// already. 0 counts as 1.
-bool spirv_set_workgroup_size(Arena *arena, Shader *shader, const uint32_t size[3], Error *error);
+typedef struct {
+    uint32_t size;             // 0 when it cannot be evaluated
+    const Instruction *source; // the constant that gives it; null for a literal
+} WorkgroupAxis;
+
+void entry_workgroup(const SpirvEntry *entry, WorkgroupAxis axes[3]);
+
+// Whether it is the constant that is decorated as the built-in WorkgroupSize.
+bool is_workgroup_size(const Module *module, const Instruction *constant);
+
+// Whether it is one of the three spellings, for this entry point.
+bool gives_workgroup_size(const SpirvEntry *entry, const Instruction *instruction);
+WorkgroupAxis workgroup_axis(const SpirvEntry *entry, const Instruction *giver, uint32_t axis);

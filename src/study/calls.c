@@ -1,5 +1,6 @@
 // What does a call cost when it cannot be inlined? The shaders are calls.comp, calls.rgen and calls.rcall.
 #include "base/text.h"
+#include "study/build.h"
 #include "study/findings.h"
 #include "study/scramble_reference.h"
 
@@ -15,7 +16,7 @@ static const Body heavy = {.steps = 4, .passes = 32, .calls = 4};
 
 typedef struct {
     uint32_t function, stride, divisor, calls, passes, first, count;
-} Push;
+} CallsPush;
 
 static const char *const selectors[] = {"uniform", "per-item"};
 static const char *const bodies[] = {"light", "heavy"};
@@ -47,12 +48,12 @@ typedef struct {
     Body body;
     bool per_item, constant_argument;
     uint32_t *functions; // of one period's items
-    Push push;
-} Work;
+    CallsPush push;
+} CallsWork;
 
-static Work work_of(const StudyContext *context, const Params *params) {
+static CallsWork work_of(const StudyContext *context, const Params *params) {
     Body body = text_equal(params_text(params, "body"), "heavy") ? heavy : light;
-    Work work = {
+    CallsWork work = {
         .items = scrambled_items(context, 16),
         .body = body,
         .per_item = text_equal(params_text(params, "selector"), "per-item"),
@@ -69,7 +70,7 @@ static Work work_of(const StudyContext *context, const Params *params) {
     return work;
 }
 
-static void add_buffers(const StudyContext *context, Experiment *experiment, const Work *work) {
+static void add_buffers(const StudyContext *context, Experiment *experiment, const CallsWork *work) {
     const uint32_t *inputs = scrambled_words(context, 0, STUDY_PERIOD);
     uint32_t *values = arena_copy(context->arena, inputs, STUDY_PERIOD * sizeof *inputs);
     for (uint32_t step = 0; step < work->body.calls * work->body.passes * work->body.steps; step++) {
@@ -84,7 +85,8 @@ static void add_buffers(const StudyContext *context, Experiment *experiment, con
              study_input("selectors", 2, SCALAR_U32, work->items, work->functions, STUDY_PERIOD));
 }
 
-static Dispatch caller(const StudyContext *context, const char *module, const Work *work, uint32_t threads) {
+static Dispatch caller(const StudyContext *context, const char *module, const CallsWork *work,
+                       uint32_t threads) {
     Dispatch dispatch =
         scrambled_dispatch(context, module, work->body.steps, threads, STUDY_BYTES(context, work->push));
     study_specialize(context, &dispatch.shader, SPEC_HEAVY, work->body.passes > 1);
@@ -93,13 +95,13 @@ static Dispatch caller(const StudyContext *context, const char *module, const Wo
     return dispatch;
 }
 
-static Dispatch ray_caller(const StudyContext *context, const char *module, const Work *work) {
+static Dispatch ray_caller(const StudyContext *context, const char *module, const CallsWork *work) {
     Dispatch dispatch = caller(context, module, work, work->items);
     dispatch.groups[0] = work->items;
     return dispatch;
 }
 
-static Dispatch indirect_caller(const StudyContext *context, const Work *work) {
+static Dispatch indirect_caller(const StudyContext *context, const CallsWork *work) {
     Dispatch dispatch = ray_caller(context, "calls_raygen_callable", work);
     for (uint32_t function = 0; function < FUNCTIONS; function++) {
         Shader callable = scrambled_shader(context, "calls_callable", work->body.steps);
@@ -111,7 +113,7 @@ static Dispatch indirect_caller(const StudyContext *context, const Work *work) {
 }
 
 // Writes the indices of the items that call `function`, in order, and counts them.
-static uint32_t bin_items(const Work *work, uint32_t function, uint32_t *indices) {
+static uint32_t bin_items(const CallsWork *work, uint32_t function, uint32_t *indices) {
     uint32_t offsets[STUDY_PERIOD];
     uint32_t in_period = 0;
     for (uint32_t i = 0; i < STUDY_PERIOD; i++) {
@@ -129,13 +131,13 @@ static uint32_t bin_items(const Work *work, uint32_t function, uint32_t *indices
 }
 
 // The host's table: for each function in use, its own pipeline over the items that it was given.
-static void add_pipelines(const StudyContext *context, Experiment *experiment, const Work *work) {
+static void add_pipelines(const StudyContext *context, Experiment *experiment, const CallsWork *work) {
     Variant variant = {.name = "pipelines",
                        .note = work->per_item ? "binning on the host is not timed" : NULL};
     uint32_t *binned = ARENA_NEW(context->arena, uint32_t, work->items);
     uint32_t filled = 0;
     for (uint32_t function = 0; function < FUNCTIONS; function++) {
-        Work share = *work;
+        CallsWork share = *work;
         share.push.first = filled;
         filled += bin_items(work, function, binned + filled);
         share.push.count = filled - share.push.first;
@@ -152,7 +154,7 @@ static void add_pipelines(const StudyContext *context, Experiment *experiment, c
 }
 
 static void build(const StudyContext *context, Experiment *experiment) {
-    Work work = work_of(context, &experiment->params);
+    CallsWork work = work_of(context, &experiment->params);
     add_buffers(context, experiment, &work);
     study_add_variant(context, experiment, "switch", caller(context, "calls_switch", &work, work.items));
     study_add_variant(context, experiment, "dont-inline",
@@ -170,12 +172,12 @@ static const double CLAIMED_HIGH = 1.08;
 
 static const Params ALL = {0};
 
-static void conclude_claim(const StudyContext *context, const Comparisons *indirect) {
+static void conclude_claim(const StudyContext *context, const VariantPairs *indirect) {
     size_t more = 0;
     size_t less = 0;
     size_t within = 0;
-    LIST_EACH (const Comparison, comparison, indirect) {
-        Ratio ratio = comparison->ratio;
+    LIST_EACH (const VariantPair, pair, indirect) {
+        Ratio ratio = pair->ratio;
         more += ratio.low > CLAIMED_HIGH;
         less += ratio.high < CLAIMED_LOW;
         within += ratio.low >= CLAIMED_LOW && ratio.high <= CLAIMED_HIGH;
@@ -191,7 +193,7 @@ static void conclude_claim(const StudyContext *context, const Comparisons *indir
     const char *joint = ". Callable shaders take";
     const char *other = "a switch in the same stage";
     for (size_t body = 0; body < COUNT_OF(bodies); body++) {
-        Comparisons some =
+        VariantPairs some =
             evidence_compare(context, PARAMS({"body", .text = bodies[body]}), "callable", "raygen");
         if (some.count) {
             text_add(&text, "%s %s with %s bodies", joint, evidence_range(context, &some, other),
@@ -204,8 +206,8 @@ static void conclude_claim(const StudyContext *context, const Comparisons *indir
 }
 
 static void conclude_indirect(const StudyContext *context) {
-    Comparisons indirect = evidence_compare(context, ALL, "callable", "raygen");
-    Comparisons launch = evidence_compare(context, ALL, "raygen", "switch");
+    VariantPairs indirect = evidence_compare(context, ALL, "callable", "raygen");
+    VariantPairs launch = evidence_compare(context, ALL, "raygen", "switch");
     if (!indirect.count || !launch.count) {
         study_add_finding(context,
                           "Indirect calls were not measured: this device did not run callable shaders, "
@@ -218,15 +220,15 @@ static void conclude_indirect(const StudyContext *context) {
 }
 
 static void conclude_dont_inline(const StudyContext *context) {
-    Comparisons called = evidence_compare(context, ALL, "dont-inline", "switch");
+    VariantPairs called = evidence_compare(context, ALL, "dont-inline", "switch");
     if (!called.count) {
         return;
     }
     size_t known = 0;
     size_t changed = 0;
-    LIST_EACH (const Comparison, comparison, &called) {
-        known += result_code_size(comparison->variant) > 0;
-        changed += result_code_size(comparison->variant) != result_code_size(comparison->over);
+    LIST_EACH (const VariantPair, pair, &called) {
+        known += result_code_size(pair->variant) > 0;
+        changed += result_code_size(pair->variant) != result_code_size(pair->over);
     }
     const char *honoured = "The driver reports no code size, so it may have inlined them anyway";
     if (changed) {
@@ -262,9 +264,9 @@ static void conclude_argument(const StudyContext *context) {
 }
 
 static void conclude_pipelines(const StudyContext *context) {
-    Comparisons uniform =
+    VariantPairs uniform =
         evidence_compare(context, PARAMS({"selector", .text = "uniform"}), "pipelines", "switch");
-    Comparisons mixed =
+    VariantPairs mixed =
         evidence_compare(context, PARAMS({"selector", .text = "per-item"}), "pipelines", "switch");
     if (uniform.count && mixed.count) {
         study_add_finding(

@@ -1,5 +1,6 @@
 // Is a big switch a chain of ifs, and does it churn the instruction cache? The shader is cases.comp.
 #include "base/text.h"
+#include "study/build.h"
 #include "study/findings.h"
 #include "study/scramble_reference.h"
 
@@ -10,13 +11,13 @@ enum { USUAL_CASES = 26, MOST_CASES = 256, SMALL_STEPS = 1, LARGE_STEPS = 16, SP
 // number of workgroups.
 enum { PHASES = 17, PERIOD = PHASES * SCRAMBLED_WORKGROUP };
 
-typedef enum { SWITCH, IF_CHAIN, SEARCH, SELECT, FORM_COUNT } Form; // the shader's FORM
+typedef enum { SWITCH, IF_CHAIN, SEARCH, SELECT, CHOICE_FORM_COUNT } ChoiceForm; // the shader's FORM
 
-static const char *const forms[FORM_COUNT] = {"switch", "if-chain", "search", "select"};
+static const char *const forms[CHOICE_FORM_COUNT] = {"switch", "if-chain", "search", "select"};
 
 typedef struct {
     uint32_t first_case, stride, spread, rounds, phases;
-} Push;
+} CasesPush;
 
 // ---- The table
 
@@ -61,20 +62,20 @@ static void plan(const StudyContext *context, StudyTable *table) {
 typedef struct {
     const char *module;
     uint32_t cases, steps, items;
-    Push push;
-} Work;
+    CasesPush push;
+} CasesWork;
 
 static uint32_t steps_of(const Params *params) {
     return text_equal(params_text(params, "body"), "large") ? LARGE_STEPS : SMALL_STEPS;
 }
 
-static Work work_of(const StudyContext *context, const Params *params) {
+static CasesWork work_of(const StudyContext *context, const Params *params) {
     uint32_t cases = (uint32_t)params_number(params, "cases");
     bool sparse = text_equal(params_text(params, "labels"), "sparse");
     const char *at = params_text(params, "at");
     bool every = text_equal(at, "every");
     uint32_t position = text_equal(at, "middle") ? cases / 2 : cases - 1;
-    return (Work){
+    return (CasesWork){
         .module = arena_format(context->arena, "cases_%u%s", cases, sparse ? "_sparse" : ""),
         .cases = cases,
         .steps = steps_of(params),
@@ -87,8 +88,8 @@ static Work work_of(const StudyContext *context, const Params *params) {
     };
 }
 
-static Buffer expected_outputs(const StudyContext *context, const Work *work, const uint32_t *inputs) {
-    const Push *push = &work->push;
+static Buffer expected_outputs(const StudyContext *context, const CasesWork *work, const uint32_t *inputs) {
+    const CasesPush *push = &work->push;
     uint32_t *values = arena_copy(context->arena, inputs, PERIOD * sizeof *inputs);
     for (uint32_t group = 0; group < PHASES; group++) {
         uint32_t first = push->first_case + group % push->phases * work->cases / push->phases;
@@ -101,7 +102,7 @@ static Buffer expected_outputs(const StudyContext *context, const Work *work, co
 }
 
 static Variant *add_variant(const StudyContext *context, Experiment *experiment, const char *name,
-                            const Work *work, uint32_t spec_id, uint32_t spec_value) {
+                            const CasesWork *work, uint32_t spec_id, uint32_t spec_value) {
     Dispatch dispatch =
         scrambled_dispatch(context, work->module, work->steps, work->items, STUDY_BYTES(context, work->push));
     study_specialize(context, &dispatch.shader, spec_id, spec_value);
@@ -110,14 +111,14 @@ static Variant *add_variant(const StudyContext *context, Experiment *experiment,
 
 // Many cases are slow to compile. The large ones ask about the switch alone, and the search and the select
 // are the same code whatever the labels.
-static uint32_t forms_worth_trying(const Work *work) {
+static uint32_t forms_worth_trying(const CasesWork *work) {
     if (work->cases <= USUAL_CASES) {
-        return FORM_COUNT;
+        return CHOICE_FORM_COUNT;
     }
-    return work->steps == LARGE_STEPS ? SWITCH + 1 : work->push.spread ? IF_CHAIN + 1 : FORM_COUNT;
+    return work->steps == LARGE_STEPS ? SWITCH + 1 : work->push.spread ? IF_CHAIN + 1 : CHOICE_FORM_COUNT;
 }
 
-static const char *reason_to_skip(const StudyContext *context, const Work *work, Form form) {
+static const char *reason_to_skip(const StudyContext *context, const CasesWork *work, ChoiceForm form) {
     if (work->cases < MOST_CASES || !text_contains_any_case(context->device->name, "llvmpipe")) {
         return NULL;
     }
@@ -128,21 +129,21 @@ static const char *reason_to_skip(const StudyContext *context, const Work *work,
 }
 
 static void build(const StudyContext *context, Experiment *experiment) {
-    Work work = work_of(context, &experiment->params);
+    CasesWork work = work_of(context, &experiment->params);
     const uint32_t *inputs = scrambled_words(context, 0, PERIOD);
     LIST_ADD(context->arena, &experiment->buffers, scrambled_inputs(work.items, inputs, PERIOD));
     LIST_ADD(context->arena, &experiment->buffers, expected_outputs(context, &work, inputs));
 
     Variant *spec = add_variant(context, experiment, "spec", &work, SPEC_FIXED_CASE, work.push.first_case);
     if (work.push.stride) {
-        Work staying = work;
+        CasesWork staying = work;
         staying.push.stride = 0;
         staying.push.phases = 1;
         spec->note = "as much work, in one case";
         LIST_ADD(context->arena, &spec->buffers, expected_outputs(context, &staying, inputs));
     }
 
-    for (Form form = SWITCH; form < forms_worth_trying(&work); form++) {
+    for (ChoiceForm form = SWITCH; form < forms_worth_trying(&work); form++) {
         Variant *variant = add_variant(context, experiment, forms[form], &work, SPEC_FORM, form);
         variant->skip_reason = reason_to_skip(context, &work, form);
     }
@@ -154,18 +155,18 @@ static void build(const StudyContext *context, Experiment *experiment) {
 static void conclude_forms(const StudyContext *context) {
     Params row = row_of(context, "dense", "small", USUAL_CASES, "last");
     Text text = {.arena = context->arena};
-    Comparisons against_spec = evidence_compare(context, row, "switch", "spec");
+    VariantPairs against_spec = evidence_compare(context, row, "switch", "spec");
     if (!against_spec.count) {
         return;
     }
     text_add(&text, "In the last of %d small cases, the switch takes %s", USUAL_CASES,
-             study_phrase(context, against_spec.items[0].ratio, "spec"));
+             ratio_phrase(context->arena, against_spec.items[0].ratio, "spec"));
     const char *joint = ". The";
-    for (Form form = IF_CHAIN; form < FORM_COUNT; form++) {
-        Comparisons other = evidence_compare(context, row, forms[form], "switch");
+    for (ChoiceForm form = IF_CHAIN; form < CHOICE_FORM_COUNT; form++) {
+        VariantPairs other = evidence_compare(context, row, forms[form], "switch");
         if (other.count) {
             text_add(&text, "%s %s takes %s", joint, forms[form],
-                     study_phrase(context, other.items[0].ratio, "the switch"));
+                     ratio_phrase(context->arena, other.items[0].ratio, "the switch"));
             joint = "; the";
         }
     }
@@ -173,7 +174,8 @@ static void conclude_forms(const StudyContext *context) {
 }
 
 // What a form's time in the first, middle and last case says about its machine code. Null when not measured.
-static const char *shape_of(const StudyContext *context, const char *labels, uint32_t cases, Form form) {
+static const char *shape_of(const StudyContext *context, const char *labels, uint32_t cases,
+                            ChoiceForm form) {
     const VariantResult *along[3];
     for (size_t at = 0; at < COUNT_OF(along); at++) {
         along[at] =
@@ -198,7 +200,7 @@ static const char *shape_of(const StudyContext *context, const char *labels, uin
 static void conclude_position(const StudyContext *context, const char *labels) {
     static const uint32_t counts[] = {USUAL_CASES, MOST_CASES};
     const char *shapes[IF_CHAIN + 1];
-    for (Form form = SWITCH; form <= IF_CHAIN; form++) {
+    for (ChoiceForm form = SWITCH; form <= IF_CHAIN; form++) {
         StringList parts = {0};
         for (size_t i = 0; i < COUNT_OF(counts); i++) {
             const char *shape = shape_of(context, labels, counts[i], form);
@@ -217,24 +219,24 @@ static void conclude_position(const StudyContext *context, const char *labels) {
                       labels, shapes[SWITCH], shapes[IF_CHAIN]);
 }
 
-static Comparisons by_count(const StudyContext *context, const char *body, const char *at, Form form) {
+static VariantPairs by_count(const StudyContext *context, const char *body, const char *at, ChoiceForm form) {
     return evidence_compare(context,
                             PARAMS({"labels", .text = "dense"}, {"body", .text = body}, {"at", .text = at}),
                             forms[form], "spec");
 }
 
-static double cases_in(const Comparison *comparison) {
-    return params_number(comparison->params, "cases");
+static double cases_in(const VariantPair *pair) {
+    return params_number(pair->params, "cases");
 }
 
-static void conclude_count(const StudyContext *context, Form form) {
-    Comparisons all = by_count(context, "small", "last", form);
+static void conclude_count(const StudyContext *context, ChoiceForm form) {
+    VariantPairs all = by_count(context, "small", "last", form);
     if (all.count < 2) {
         return;
     }
     // A switch of two cases is an if everywhere.
-    const Comparison *fewer = all.count > 2 ? all.items + 1 : all.items;
-    const Comparison *most = evidence_last(&all);
+    const VariantPair *fewer = all.count > 2 ? all.items + 1 : all.items;
+    const VariantPair *most = evidence_last(&all);
     Ratio growth = evidence_across(context, most->variant, fewer->variant);
     Ratio over_select =
         evidence_across(context, most->variant, study_timed(context, *most->params, "select"));
@@ -250,25 +252,25 @@ static void conclude_count(const StudyContext *context, Form form) {
                       forms[form], evidence_factor(context, growth), cases_in(fewer), meaning);
 }
 
-static const char *large_cases(const StudyContext *context, const Comparison *comparison) {
-    double size = result_code_size(comparison->variant);
+static const char *large_cases(const StudyContext *context, const VariantPair *pair) {
+    double size = result_code_size(pair->variant);
     return arena_format(
-        context->arena, "%g large cases%s", cases_in(comparison),
+        context->arena, "%g large cases%s", cases_in(pair),
         size > 0 ? arena_format(context->arena, " (%s of code)", text_size(context->arena, (uint64_t)size))
                  : "");
 }
 
-static const Comparison *conclude_cache(const StudyContext *context) {
-    Comparisons walks = by_count(context, "large", "every", SWITCH);
-    LIST_EACH (Comparison, walk, &walks) {
+static const VariantPair *conclude_cache(const StudyContext *context) {
+    VariantPairs walks = by_count(context, "large", "every", SWITCH);
+    LIST_EACH (VariantPair, walk, &walks) {
         Params staying = row_of(context, "dense", "large", cases_in(walk), "last");
         walk->ratio = evidence_across(context, walk->variant, study_timed(context, staying, "switch"));
     }
-    const Comparison *most = evidence_last(&walks);
+    const VariantPair *most = evidence_last(&walks);
     if (!most || most->ratio.verdict == VERDICT_NONE) {
         return NULL;
     }
-    const Comparison *onset = evidence_onset(&walks, VERDICT_SLOWER);
+    const VariantPair *onset = evidence_onset(&walks, VERDICT_SLOWER);
     const char *meaning = "There is no sign that the instruction cache is churned";
     if (onset == most) {
         meaning = "The cost starts only there, and points to the instruction cache";
@@ -286,15 +288,15 @@ static const Comparison *conclude_cache(const StudyContext *context) {
 // Every case must have its own code. A step is three instructions, and no machine's are under four bytes.
 static void check_code_size(const StudyContext *context) {
     static const double least_step_bytes = 8;
-    Comparisons all = evidence_compare(context, (Params){0}, "switch", "spec");
-    LIST_EACH (const Comparison, comparison, &all) {
-        double size = result_code_size(comparison->variant);
-        if (size > 0 && size < cases_in(comparison) * steps_of(comparison->params) * least_step_bytes) {
+    VariantPairs all = evidence_compare(context, (Params){0}, "switch", "spec");
+    LIST_EACH (const VariantPair, pair, &all) {
+        double size = result_code_size(pair->variant);
+        if (size > 0 && size < cases_in(pair) * steps_of(pair->params) * least_step_bytes) {
             study_add_finding(
                 context,
                 "The switch at %s has only %s of code: the compiler merged its cases, so these times "
                 "are not those of a choice.",
-                params_format(context->arena, comparison->params), text_size(context->arena, (uint64_t)size));
+                params_format(context->arena, pair->params), text_size(context->arena, (uint64_t)size));
             return;
         }
     }
@@ -329,7 +331,7 @@ static void conclude(const StudyContext *context) {
     conclude_position(context, "sparse");
     conclude_count(context, SWITCH);
     conclude_count(context, IF_CHAIN);
-    const Comparison *churn = conclude_cache(context);
+    const VariantPair *churn = conclude_cache(context);
     check_code_size(context);
 
     study_add_plot(context,

@@ -1,5 +1,6 @@
 // What does a path that never runs cost, and why? The shader is dead_path.comp.
 #include "base/text.h"
+#include "study/build.h"
 #include "study/findings.h"
 #include "study/scramble_reference.h"
 
@@ -21,7 +22,7 @@ static const struct {
 
 typedef struct {
     uint32_t tag, rounds, dead_rounds, threads;
-} Push;
+} DeadPathPush;
 
 // ---- The table
 
@@ -61,14 +62,14 @@ typedef struct {
     bool loaded;
     uint32_t values, slots;
     const uint32_t *inputs, *tags; // one period of each
-    Push push;
-} Work;
+    DeadPathPush push;
+} DeadPathWork;
 
 // How the shader is written.
 typedef struct {
     const char *name;
     bool removed, keeps_array, shuffle, vote;
-} Form;
+} PathForm;
 
 static uint32_t through_registers(uint32_t value, uint32_t count) {
     uint32_t held[MOST_VALUES];
@@ -90,7 +91,7 @@ typedef struct {
     uint32_t lane[2];
 } Pair;
 
-static Pair dead_path(const Work *work, const Form *form, Pair pair) {
+static Pair dead_path(const DeadPathWork *work, const PathForm *form, Pair pair) {
     for (size_t i = 0; i < 2; i++) {
         uint32_t value = scramble_step(1, 0, pair.lane[i]);
         value += work->values > 1 ? through_registers(value, work->values) : 0;
@@ -108,7 +109,7 @@ static Pair pair_sum(Pair a, Pair b) {
     return (Pair){{a.lane[0] + b.lane[0], a.lane[1] + b.lane[1]}};
 }
 
-static Pair run_threads(const Work *work, const Form *form, uint32_t thread) {
+static Pair run_threads(const DeadPathWork *work, const PathForm *form, uint32_t thread) {
     Pair tags = pair_at(work->tags, thread);
     Pair value = pair_sum(pair_at(work->inputs, thread), tags);
     bool dead = !form->removed && (work->loaded ? tags.lane[0] : work->push.tag) == RARE;
@@ -125,7 +126,7 @@ static Pair run_threads(const Work *work, const Form *form, uint32_t thread) {
     return value;
 }
 
-static Buffer expected_outputs(const StudyContext *context, const Work *work, const Form *form) {
+static Buffer expected_outputs(const StudyContext *context, const DeadPathWork *work, const PathForm *form) {
     uint32_t period = MIN_OF(work->push.threads, STUDY_PERIOD);
     Pair *pairs = ARENA_NEW(context->arena, Pair, (period + 1) / 2);
     for (uint32_t thread = 0; thread < period; thread += 2) {
@@ -136,17 +137,17 @@ static Buffer expected_outputs(const StudyContext *context, const Work *work, co
 
 // ---- The experiments
 
-static const Form spec_form = {"spec", .removed = true};
-static const Form array_form = {"spec+array", .removed = true, .keeps_array = true};
-static const Form branch_form = {"branch"};
-static const Form subgroup_forms[] = {
+static const PathForm spec_form = {"spec", .removed = true};
+static const PathForm array_form = {"spec+array", .removed = true, .keeps_array = true};
+static const PathForm branch_form = {"branch"};
+static const PathForm subgroup_forms[] = {
     {"shuffle", .shuffle = true},
     {"vote", .vote = true},
     {"shuffle+vote", .shuffle = true, .vote = true},
 };
 
-static Dispatch dispatch_of(const StudyContext *context, const char *module, const Work *work) {
-    Dispatch dispatch = {.shader = study_shader(module),
+static Dispatch dispatch_of(const StudyContext *context, const char *module, const DeadPathWork *work) {
+    Dispatch dispatch = {.shader = built_in_shader(module),
                          .push = STUDY_BYTES(context, work->push),
                          .groups = {work->push.threads / SCRAMBLED_WORKGROUP}};
     study_specialize(context, &dispatch.shader, SPEC_LIVE, work->live);
@@ -154,7 +155,7 @@ static Dispatch dispatch_of(const StudyContext *context, const char *module, con
     return dispatch;
 }
 
-static Dispatch full_dispatch(const StudyContext *context, const Work *work, const Form *form) {
+static Dispatch full_dispatch(const StudyContext *context, const DeadPathWork *work, const PathForm *form) {
     bool subgroup = form->shuffle || form->vote;
     Dispatch dispatch = dispatch_of(context, subgroup ? "dead_path_subgroup" : "dead_path", work);
     study_specialize(context, &dispatch.shader, SPEC_KEEP, !form->removed);
@@ -168,12 +169,12 @@ static Dispatch full_dispatch(const StudyContext *context, const Work *work, con
     return dispatch;
 }
 
-static bool is_probe(const Work *work) {
+static bool is_probe(const DeadPathWork *work) {
     return work->push.tag == RARE;
 }
 
-static Variant *add_form(const StudyContext *context, Experiment *experiment, const Work *work,
-                         const Form *form) {
+static Variant *add_form(const StudyContext *context, Experiment *experiment, const DeadPathWork *work,
+                         const PathForm *form) {
     Variant *variant = study_add_variant(context, experiment, form->name, full_dispatch(context, work, form));
     if (is_probe(work)) {
         LIST_ADD(context->arena, &variant->buffers, expected_outputs(context, work, form));
@@ -183,7 +184,7 @@ static Variant *add_form(const StudyContext *context, Experiment *experiment, co
 
 // A lean pipeline and the full one. The host picks between them by a pushed condition. A loaded one it cannot
 // see, so the lean pipeline runs first and writes the other's grid, which stays empty unless it is needed.
-static void add_pipelines(const StudyContext *context, Experiment *experiment, const Work *work) {
+static void add_pipelines(const StudyContext *context, Experiment *experiment, const DeadPathWork *work) {
     static const uint32_t empty_grid[] = {0, 1, 1};
     Dispatch lean = dispatch_of(context, "dead_path_lean", work);
     Dispatch full = full_dispatch(context, work, &branch_form);
@@ -200,7 +201,7 @@ static void add_pipelines(const StudyContext *context, Experiment *experiment, c
     }
 }
 
-static void fill(const StudyContext *context, Experiment *experiment, const Work *work) {
+static void fill(const StudyContext *context, Experiment *experiment, const DeadPathWork *work) {
     uint32_t threads = work->push.threads;
     uint64_t inputs = (uint64_t)threads * (work->live == LOAD_LOOP ? work->push.rounds : 1);
     LIST_ADD(context->arena, &experiment->buffers, scrambled_inputs(inputs, work->inputs, STUDY_PERIOD));
@@ -235,7 +236,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
     while (live < MATH_LOOP && !text_equal(lives[live].name, params_text(params, "live"))) {
         live++;
     }
-    Work work = {
+    DeadPathWork work = {
         .live = live,
         .loaded = text_equal(params_text(params, "condition"), "loaded"),
         .values = (uint32_t)params_number(params, "values"),
@@ -248,7 +249,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
 
     // The same pipelines with the condition true: the dead path is real, and the spec constant removes it.
     work.tags = make_tags(context, true);
-    work.push = (Push){RARE, PROBE_ROUNDS, DEAD_ROUNDS, PROBE_THREADS};
+    work.push = (DeadPathPush){RARE, PROBE_ROUNDS, DEAD_ROUNDS, PROBE_THREADS};
     fill(context, study_add_probe(context, experiment), &work);
 }
 
@@ -263,10 +264,10 @@ static Params sweep(const StudyContext *context, Live live, const char *fixed, d
 }
 
 // " (72 registers against 16)", or nothing when the driver does not say.
-static const char *registers_of(const StudyContext *context, const Comparison *comparison) {
-    double registers = result_registers(comparison->variant);
+static const char *registers_of(const StudyContext *context, const VariantPair *pair) {
+    double registers = result_registers(pair->variant);
     return registers > 0 ? arena_format(context->arena, " (%g registers against %g)", registers,
-                                        result_registers(comparison->over))
+                                        result_registers(pair->over))
                          : "";
 }
 
@@ -281,15 +282,16 @@ static StringList swept_variants(const StudyContext *context) {
 
 // How the cost grows with the parameter `plot.x`, which counts in `unit`.
 static void conclude_sweep(const StudyContext *context, Live live, Plot plot, const char *unit) {
-    Comparisons all = evidence_compare(context, plot.where, "branch", "spec");
-    const Comparison *most = evidence_last(&all);
-    const Comparison *onset = evidence_onset(&all, VERDICT_SLOWER);
+    VariantPairs all = evidence_compare(context, plot.where, "branch", "spec");
+    const VariantPair *most = evidence_last(&all);
+    const VariantPair *onset = evidence_onset(&all, VERDICT_SLOWER);
     if (all.count >= 2) {
         bool of_values = text_equal(plot.x, "values");
         Text text = {.arena = context->arena};
         text_add(&text, "Bound by %s, a shader whose dead path holds %g %s%s takes %s%s.", lives[live].name,
                  params_number(most->params, plot.x), unit, of_values ? "" : " of shared memory",
-                 study_phrase(context, most->ratio, "spec"), of_values ? registers_of(context, most) : "");
+                 ratio_phrase(context->arena, most->ratio, "spec"),
+                 of_values ? registers_of(context, most) : "");
         if (onset && onset != most) {
             text_add(&text, " The cost starts at %g %s%s.", params_number(onset->params, plot.x), unit,
                      of_values ? registers_of(context, onset) : "");
@@ -322,15 +324,15 @@ static void conclude_sweeps(const StudyContext *context) {
 }
 
 // The comparisons that are clearly beyond NOTABLE in the direction of `verdict`, and how many might be.
-static Comparisons notable(const StudyContext *context, const Comparisons *all, Verdict verdict,
-                           size_t *unclear) {
-    Comparisons found = {0};
-    LIST_EACH (const Comparison, comparison, all) {
-        Ratio ratio = comparison->ratio;
+static VariantPairs notable(const StudyContext *context, const VariantPairs *all, Verdict verdict,
+                            size_t *unclear) {
+    VariantPairs found = {0};
+    LIST_EACH (const VariantPair, pair, all) {
+        Ratio ratio = pair->ratio;
         double least = verdict == VERDICT_SLOWER ? ratio.low : 1 / ratio.high;
         double most = verdict == VERDICT_SLOWER ? ratio.high : 1 / ratio.low;
         if (ratio.verdict == verdict && least > NOTABLE) {
-            LIST_ADD(context->arena, &found, *comparison);
+            LIST_ADD(context->arena, &found, *pair);
         } else if (ratio.verdict != VERDICT_SAME && most > NOTABLE) {
             ++*unclear;
         }
@@ -343,14 +345,14 @@ static const char *tally(const StudyContext *context, size_t count, size_t total
                         total, unclear ? arena_format(context->arena, " (%zu unclear)", unclear) : "");
 }
 
-static void describe_worst_shuffle(const StudyContext *context, const Comparisons *slowed, Text *text) {
-    const Comparison *worst = slowed->items;
-    LIST_EACH (const Comparison, comparison, slowed) {
-        worst = comparison->ratio.value > worst->ratio.value ? comparison : worst;
+static void describe_worst_shuffle(const StudyContext *context, const VariantPairs *slowed, Text *text) {
+    const VariantPair *worst = slowed->items;
+    LIST_EACH (const VariantPair, pair, slowed) {
+        worst = pair->ratio.value > worst->ratio.value ? pair : worst;
     }
     text_add(text, " The worst is %s with a %s condition, which takes %s%s",
              params_text(worst->params, "live"), params_text(worst->params, "condition"),
-             study_phrase(context, worst->ratio, "without it"), registers_of(context, worst));
+             ratio_phrase(context->arena, worst->ratio, "without it"), registers_of(context, worst));
     double size = result_code_size(worst->variant);
     if (size > 0 && size * NOTABLE < result_code_size(worst->over)) {
         text_add(text, "; its code shrinks from %.0f to %.0f bytes, as when a loop is no longer unrolled",
@@ -360,14 +362,14 @@ static void describe_worst_shuffle(const StudyContext *context, const Comparison
 }
 
 static void conclude_shuffle(const StudyContext *context) {
-    Comparisons all = evidence_compare(context, (Params){0}, "shuffle", "branch");
-    Comparisons voted = evidence_compare(context, (Params){0}, "shuffle+vote", "shuffle");
+    VariantPairs all = evidence_compare(context, (Params){0}, "shuffle", "branch");
+    VariantPairs voted = evidence_compare(context, (Params){0}, "shuffle+vote", "shuffle");
     if (!all.count || !voted.count) {
         study_add_finding(context, "Shuffles and votes were not measured: this device did not run them.");
         return;
     }
     size_t unclear = 0;
-    Comparisons slowed = notable(context, &all, VERDICT_SLOWER, &unclear);
+    VariantPairs slowed = notable(context, &all, VERDICT_SLOWER, &unclear);
     Text text = {.arena = context->arena};
     text_add(&text, "A shuffle in the dead path, alone, slows the live one %s.",
              tally(context, slowed.count, all.count, unclear));
@@ -376,17 +378,16 @@ static void conclude_shuffle(const StudyContext *context) {
     }
     study_add_finding(context, "%s", text_string(&text));
 
-    Comparisons plain = evidence_compare(context, (Params){0}, "vote", "branch");
+    VariantPairs plain = evidence_compare(context, (Params){0}, "vote", "branch");
     size_t plain_unclear = 0;
     size_t plain_helped = notable(context, &plain, VERDICT_FASTER, &plain_unclear).count;
     unclear = 0;
-    Comparisons helped = notable(context, &voted, VERDICT_FASTER, &unclear);
+    VariantPairs helped = notable(context, &voted, VERDICT_FASTER, &unclear);
     StringList names = {0};
-    LIST_EACH (const Comparison, comparison, &helped) {
+    LIST_EACH (const VariantPair, pair, &helped) {
         LIST_ADD(context->arena, &names,
-                 arena_format(context->arena, "%s with a %s condition",
-                              params_text(comparison->params, "live"),
-                              params_text(comparison->params, "condition")));
+                 arena_format(context->arena, "%s with a %s condition", params_text(pair->params, "live"),
+                              params_text(pair->params, "condition")));
     }
     study_add_finding(context, "A vote helps %s without the shuffle, and %s with it%s%s.",
                       tally(context, plain_helped, plain.count, plain_unclear),
@@ -395,8 +396,8 @@ static void conclude_shuffle(const StudyContext *context) {
 }
 
 static void conclude_cures(const StudyContext *context) {
-    Comparisons split = evidence_compare(context, (Params){0}, "pipelines", "spec");
-    Comparisons array = evidence_compare(context, (Params){0}, "spec+array", "spec");
+    VariantPairs split = evidence_compare(context, (Params){0}, "pipelines", "spec");
+    VariantPairs array = evidence_compare(context, (Params){0}, "spec+array", "spec");
     if (split.count && array.count) {
         study_add_finding(
             context,
@@ -409,8 +410,8 @@ static void conclude_cures(const StudyContext *context) {
 // The probes show that the dead path is there. Its values must also be in registers, or the sweep says
 // nothing.
 static void check_registers(const StudyContext *context) {
-    Comparisons all = evidence_compare(context, sweep(context, MEMORY, "shared_kib", 0), "branch", "spec");
-    const Comparison *most = evidence_last(&all);
+    VariantPairs all = evidence_compare(context, sweep(context, MEMORY, "shared_kib", 0), "branch", "spec");
+    const VariantPair *most = evidence_last(&all);
     double registers = most ? result_registers(most->variant) : 0;
     if (most && registers > 0 && registers < params_number(most->params, "values") / 2) {
         study_add_finding(

@@ -1,5 +1,6 @@
 // When does a branch beat computing both sides, and what do idle lanes cost? The shader is divergence.comp.
 #include "base/text.h"
+#include "study/build.h"
 #include "study/findings.h"
 #include "study/scramble_reference.h"
 
@@ -16,7 +17,7 @@ typedef struct {
 
 typedef struct {
     uint32_t mask, taken, stride, rounds;
-} Push;
+} DivergencePush;
 
 static Params two_sided(const StudyContext *context, double steps, double run) {
     return params_copy(context->arena,
@@ -48,10 +49,10 @@ static void plan(const StudyContext *context, StudyTable *table) {
 typedef struct {
     uint32_t items, steps, sides, rounds;
     const uint32_t *first_side, *second_side; // what each makes of one period of inputs
-} Work;
+} DivergenceWork;
 
-static const uint32_t *after_side(const StudyContext *context, const Work *work, const uint32_t *inputs,
-                                  uint32_t function) {
+static const uint32_t *after_side(const StudyContext *context, const DivergenceWork *work,
+                                  const uint32_t *inputs, uint32_t function) {
     uint32_t *values = arena_copy(context->arena, inputs, STUDY_PERIOD * sizeof *inputs);
     for (uint32_t round = 0; round < work->rounds; round++) {
         scrambled_apply(function, work->steps, values, STUDY_PERIOD);
@@ -59,7 +60,7 @@ static const uint32_t *after_side(const StudyContext *context, const Work *work,
     return values;
 }
 
-static Buffer expected_outputs(const StudyContext *context, const Work *work, Pattern pattern) {
+static Buffer expected_outputs(const StudyContext *context, const DivergenceWork *work, Pattern pattern) {
     size_t period = (size_t)MIN_OF((uint64_t)pattern.period * STUDY_PERIOD, work->items);
     uint32_t *values = ARENA_NEW(context->arena, uint32_t, period);
     for (size_t i = 0; i < period; i++) {
@@ -69,8 +70,9 @@ static Buffer expected_outputs(const StudyContext *context, const Work *work, Pa
     return scrambled_outputs(work->items, values, period);
 }
 
-static Dispatch dispatch_of(const StudyContext *context, const Work *work, Pattern pattern, bool select) {
-    Push push = {.mask = pattern.period - 1, .taken = pattern.taken, .rounds = work->rounds};
+static Dispatch dispatch_of(const StudyContext *context, const DivergenceWork *work, Pattern pattern,
+                            bool select) {
+    DivergencePush push = {.mask = pattern.period - 1, .taken = pattern.taken, .rounds = work->rounds};
     Dispatch dispatch =
         scrambled_dispatch(context, "divergence", work->steps, work->items, STUDY_BYTES(context, push));
     study_specialize(context, &dispatch.shader, SPEC_SELECT, select);
@@ -79,7 +81,8 @@ static Dispatch dispatch_of(const StudyContext *context, const Work *work, Patte
 }
 
 // As many active items with no idle ones between them, as after a compaction.
-static void add_packed(const StudyContext *context, Experiment *experiment, Work work, uint32_t lanes) {
+static void add_packed(const StudyContext *context, Experiment *experiment, DivergenceWork work,
+                       uint32_t lanes) {
     Pattern all = {1, 1};
     work.items = work.items / context->device->subgroup_size * lanes;
     Variant *variant =
@@ -92,8 +95,8 @@ static void build(const StudyContext *context, Experiment *experiment) {
     const Params *params = &experiment->params;
     const uint32_t *inputs = scrambled_words(context, 0, STUDY_PERIOD);
     uint32_t size = context->device->subgroup_size;
-    Work work = {.steps = (uint32_t)params_number(params, "steps"),
-                 .sides = (uint32_t)params_number(params, "sides")};
+    DivergenceWork work = {.steps = (uint32_t)params_number(params, "steps"),
+                           .sides = (uint32_t)params_number(params, "sides")};
     work.items = work.sides == 2 ? scrambled_items(context, 4)
                                  : MAX_OF(scrambled_items(context, 1), size * SCRAMBLED_WORKGROUP);
     work.rounds = work.sides == 2 ? ROUNDS : ONE_SIDED_ROUNDS;
@@ -115,20 +118,20 @@ static void build(const StudyContext *context, Experiment *experiment) {
 
 // ---- The findings
 
-static Comparisons by_steps(const StudyContext *context, double run) {
+static VariantPairs by_steps(const StudyContext *context, double run) {
     return evidence_compare(context, PARAMS({"sides", .number = 2}, {"run", .number = run}), "branch",
                             "select");
 }
 
-static const char *steps_of(const StudyContext *context, const Comparison *comparison) {
-    double steps = params_number(comparison->params, "steps");
+static const char *steps_of(const StudyContext *context, const VariantPair *pair) {
+    double steps = params_number(pair->params, "steps");
     return arena_format(context->arena, "%g step%s", steps, steps == 1 ? "" : "s");
 }
 
-static const Comparison *conclude_body_size(const StudyContext *context) {
-    Comparisons agreeing = by_steps(context, LONGEST_RUN);
-    const Comparison *largest = evidence_last(&agreeing);
-    const Comparison *onset = evidence_onset(&agreeing, VERDICT_FASTER);
+static const VariantPair *conclude_body_size(const StudyContext *context) {
+    VariantPairs agreeing = by_steps(context, LONGEST_RUN);
+    const VariantPair *largest = evidence_last(&agreeing);
+    const VariantPair *onset = evidence_onset(&agreeing, VERDICT_FASTER);
     if (!largest) {
         return NULL;
     }
@@ -145,24 +148,24 @@ static const Comparison *conclude_body_size(const StudyContext *context) {
     } else if (largest->ratio.verdict == VERDICT_UNCLEAR) {
         answer = "may or may not beat computing both sides";
     }
-    study_add_finding(context,
-                      "When a workgroup agrees, a branch %s. At %s (three operations each) it takes %s.",
-                      answer, steps_of(context, largest), study_phrase(context, largest->ratio, "select"));
+    study_add_finding(
+        context, "When a workgroup agrees, a branch %s. At %s (three operations each) it takes %s.", answer,
+        steps_of(context, largest), ratio_phrase(context->arena, largest->ratio, "select"));
     return onset;
 }
 
-static const Comparison *conclude_runs(const StudyContext *context) {
-    Comparisons disagreeing = by_steps(context, 1);
-    Comparisons by_run = evidence_compare(
+static const VariantPair *conclude_runs(const StudyContext *context) {
+    VariantPairs disagreeing = by_steps(context, 1);
+    VariantPairs by_run = evidence_compare(
         context, PARAMS({"sides", .number = 2}, {"steps", .number = USUAL_STEPS}), "branch", "select");
     if (!disagreeing.count || !by_run.count) {
         return NULL;
     }
     // A branch also saves the select itself; only a gain beyond the margin means that a side was skipped.
-    LIST_EACH (Comparison, comparison, &by_run) {
-        comparison->ratio = evidence_across(context, comparison->variant, by_run.items[0].variant);
+    LIST_EACH (VariantPair, pair, &by_run) {
+        pair->ratio = evidence_across(context, pair->variant, by_run.items[0].variant);
     }
-    const Comparison *onset = evidence_onset(&by_run, VERDICT_FASTER);
+    const VariantPair *onset = evidence_onset(&by_run, VERDICT_FASTER);
     const char *runs = "Longer runs of equal conditions do not make it faster: either the compiler turned it "
                        "into a select, or this device runs both sides";
     if (onset) {
@@ -181,7 +184,7 @@ static const Comparison *conclude_runs(const StudyContext *context) {
 
 static void conclude_lanes(const StudyContext *context) {
     uint32_t size = context->device->subgroup_size;
-    Comparisons one = evidence_compare(context, one_sided(context, 1), "branch", "packed");
+    VariantPairs one = evidence_compare(context, one_sided(context, 1), "branch", "packed");
     const VariantResult *all = study_timed(context, one_sided(context, size), "branch");
     if (!one.count || !all) {
         return;
@@ -192,7 +195,7 @@ static void conclude_lanes(const StudyContext *context) {
         "With one lane in %u active, a dispatch takes %s the time of one with all lanes active, and "
         "%s.",
         size, evidence_factor(context, over_all),
-        study_phrase(context, one.items[0].ratio, "the same work packed into full subgroups"));
+        ratio_phrase(context->arena, one.items[0].ratio, "the same work packed into full subgroups"));
 }
 
 // How much of its time a variant keeps when a workgroup agrees.

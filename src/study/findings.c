@@ -3,6 +3,47 @@
 #include "base/text.h"
 #include "stats/stats.h"
 
+StudyResults study_select(const StudyContext *context, Params where) {
+    StudyResults found = {0};
+    LIST_EACH (const ExperimentResult, experiment, &context->result->experiments) {
+        if (text_equal(experiment->study, context->name) && params_match(&experiment->params, &where)) {
+            LIST_ADD(context->arena, &found, experiment);
+        }
+    }
+    return found;
+}
+
+const VariantResult *study_timed(const StudyContext *context, Params where, const char *variant) {
+    StudyResults found = study_select(context, where);
+    const VariantResult *result = found.count ? result_variant(found.items[0], variant) : NULL;
+    return result && result->median_ns > 0 ? result : NULL;
+}
+
+Ratio study_compare(const StudyContext *context, const VariantResult *variant, const VariantResult *over) {
+    LIST_EACH (const ExperimentResult, experiment, &context->result->experiments) {
+        if (variant && over && result_variant(experiment, variant->name) == variant) {
+            return bench_compare(experiment, variant, over, context->settings->threshold_percent);
+        }
+    }
+    return (Ratio){0};
+}
+
+void study_add_finding(const StudyContext *context, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    Finding finding = {context->name, arena_vformat(context->arena, format, arguments)};
+    va_end(arguments);
+    LIST_ADD(context->arena, &context->result->findings, finding);
+}
+
+void study_add_plot(const StudyContext *context, Plot plot) {
+    plot.study = context->name;
+    plot.where = params_copy(context->arena, &plot.where);
+    if (study_select(context, plot.where).count >= 2) {
+        LIST_ADD(context->arena, &context->result->plots, plot);
+    }
+}
+
 static double quantile(const VariantResult *variant, double fraction) {
     return stats_quantile(variant->samples_ns.items, variant->samples_ns.count, fraction);
 }
@@ -29,64 +70,64 @@ const char *evidence_factor(const StudyContext *context, Ratio ratio) {
     return times(context, ratio.value);
 }
 
-Comparisons evidence_compare(const StudyContext *context, Params where, const char *variant,
-                             const char *over) {
-    Comparisons comparisons = {0};
+VariantPairs evidence_compare(const StudyContext *context, Params where, const char *variant,
+                              const char *over) {
+    VariantPairs pairs = {0};
     StudyResults results = study_select(context, where);
     for (size_t i = 0; i < results.count; i++) {
         const ExperimentResult *experiment = results.items[i];
-        Comparison found = {&experiment->params, result_variant(experiment, variant),
-                            result_variant(experiment, over)};
+        VariantPair found = {&experiment->params, result_variant(experiment, variant),
+                             result_variant(experiment, over)};
         if (found.variant && found.variant->median_ns > 0 && found.over && found.over->median_ns > 0) {
             found.ratio = study_compare(context, found.variant, found.over);
         }
         if (found.ratio.verdict != VERDICT_NONE) {
-            LIST_ADD(context->arena, &comparisons, found);
+            LIST_ADD(context->arena, &pairs, found);
         }
     }
-    return comparisons;
+    return pairs;
 }
 
-size_t evidence_count(const Comparisons *comparisons, Verdict verdict) {
+size_t evidence_count(const VariantPairs *pairs, Verdict verdict) {
     size_t count = 0;
-    LIST_EACH (const Comparison, comparison, comparisons) {
-        count += comparison->ratio.verdict == verdict;
+    LIST_EACH (const VariantPair, pair, pairs) {
+        count += pair->ratio.verdict == verdict;
     }
     return count;
 }
 
-const Comparison *evidence_last(const Comparisons *comparisons) {
-    return comparisons->count ? &comparisons->items[comparisons->count - 1] : NULL;
+const VariantPair *evidence_last(const VariantPairs *pairs) {
+    return pairs->count ? &pairs->items[pairs->count - 1] : NULL;
 }
 
-const Comparison *evidence_onset(const Comparisons *comparisons, Verdict verdict) {
-    const Comparison *onset = NULL;
-    for (size_t i = comparisons->count; i > 0 && comparisons->items[i - 1].ratio.verdict == verdict; i--) {
-        onset = &comparisons->items[i - 1];
+const VariantPair *evidence_onset(const VariantPairs *pairs, Verdict verdict) {
+    const VariantPair *onset = NULL;
+    for (size_t i = pairs->count; i > 0 && pairs->items[i - 1].ratio.verdict == verdict; i--) {
+        onset = &pairs->items[i - 1];
     }
     return onset;
 }
 
-const char *evidence_range(const StudyContext *context, const Comparisons *comparisons, const char *other) {
-    Ratio first = comparisons->items[0].ratio;
+const char *evidence_range(const StudyContext *context, const VariantPairs *pairs, const char *other) {
+    Ratio first = pairs->items[0].ratio;
     double least = first.value;
     double most = first.value;
-    LIST_EACH (const Comparison, comparison, comparisons) {
-        least = MIN_OF(least, comparison->ratio.value);
-        most = MAX_OF(most, comparison->ratio.value);
+    LIST_EACH (const VariantPair, pair, pairs) {
+        least = MIN_OF(least, pair->ratio.value);
+        most = MAX_OF(most, pair->ratio.value);
     }
-    size_t unclear = evidence_count(comparisons, VERDICT_UNCLEAR);
-    bool one_verdict = evidence_count(comparisons, first.verdict) == comparisons->count;
+    size_t unclear = evidence_count(pairs, VERDICT_UNCLEAR);
+    bool one_verdict = evidence_count(pairs, first.verdict) == pairs->count;
     bool one_figure = !unclear && text_equal(times(context, least), times(context, most));
-    if (comparisons->count == 1 || (one_verdict && (first.verdict == VERDICT_SAME || one_figure))) {
-        return study_phrase(context, first, other);
+    if (pairs->count == 1 || (one_verdict && (first.verdict == VERDICT_SAME || one_figure))) {
+        return ratio_phrase(context->arena, first, other);
     }
     return arena_format(
         context->arena, "%s to %s the time of %s%s", times(context, least), times(context, most), other,
-        unclear ? arena_format(context->arena, " (%zu of %zu unclear)", unclear, comparisons->count) : "");
+        unclear ? arena_format(context->arena, " (%zu of %zu unclear)", unclear, pairs->count) : "");
 }
 
-void evidence_plot(const StudyContext *context, Plot plot, const Comparison *marked, const char *label) {
+void evidence_plot(const StudyContext *context, Plot plot, const VariantPair *marked, const char *label) {
     if (marked) {
         LIST_ADD(context->arena, &plot.marks, (PlotMark){params_number(marked->params, plot.x), label});
     }

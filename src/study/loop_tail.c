@@ -4,8 +4,8 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "scramble.h"
+#include "study/build.h"
 #include "study/findings.h"
-#include "study/grid.h"
 
 enum { BINDING_TRIPS, BINDING_VALUES, BINDING_RESULTS };
 
@@ -17,7 +17,7 @@ enum {
     AGREEMENT_PERCENT = 20, // how far from the prediction a time may lie and still bear it out
 };
 
-typedef enum { SPREAD_EVEN, SPREAD_RANDOM, SPREAD_LONG_TAIL } Spread;
+typedef enum { SPREAD_EVEN, SPREAD_RANDOM, SPREAD_LONG_TAIL } TripSpread;
 
 static void plan(const StudyContext *context, StudyTable *table) {
     for (int mean = context->quick ? 64 : 4; mean <= 256; mean *= 4) {
@@ -29,7 +29,7 @@ static void plan(const StudyContext *context, StudyTable *table) {
 
 typedef struct {
     uint32_t items, mean;
-} Work;
+} LoopTailWork;
 
 // The items repeat these counts.
 typedef struct {
@@ -37,11 +37,11 @@ typedef struct {
     uint32_t period, longest;
 } Trips;
 
-static uint32_t period_of(Work work) {
+static uint32_t period_of(LoopTailWork work) {
     return MIN_OF(work.items, (uint32_t)TRIPS_PERIOD);
 }
 
-static double weight_of(Spread spread, uint64_t seed, uint32_t index) {
+static double weight_of(TripSpread spread, uint64_t seed, uint32_t index) {
     double unit = random_bits_to_unit(random_at(seed, index));
     switch (spread) {
     case SPREAD_RANDOM:
@@ -54,7 +54,7 @@ static double weight_of(Spread spread, uint64_t seed, uint32_t index) {
 }
 
 // Shares the total out by weight. Rounding the running sum keeps the total exact.
-static Trips draw_trips(const StudyContext *context, Work work, Spread spread) {
+static Trips draw_trips(const StudyContext *context, LoopTailWork work, TripSpread spread) {
     Trips trips = {.period = period_of(work)};
     double all_weight = 0, weight = 0, total = (double)work.mean * trips.period;
     for (uint32_t i = 0; i < trips.period; i++) {
@@ -72,7 +72,7 @@ static Trips draw_trips(const StudyContext *context, Work work, Spread spread) {
 }
 
 // The longest come first, so that the dispatch does not end on them.
-static Trips sort_trips(const StudyContext *context, Work work, Trips trips) {
+static Trips sort_trips(const StudyContext *context, LoopTailWork work, Trips trips) {
     uint32_t *histogram = ARENA_NEW(context->arena, uint32_t, trips.longest + 1);
     for (uint32_t i = 0; i < trips.period; i++) {
         histogram[trips.counts[i]] += work.items / trips.period;
@@ -88,7 +88,7 @@ static Trips sort_trips(const StudyContext *context, Work work, Trips trips) {
 
 // The time over the even spread's, if each subgroup takes as long as its longest lane and nothing else
 // counts.
-static double predicted_ratio(const StudyContext *context, Work work, Trips trips) {
+static double predicted_ratio(const StudyContext *context, LoopTailWork work, Trips trips) {
     uint32_t lanes = MAX_OF(context->device->subgroup_size, 1);
     double occupied = 0;
     for (uint32_t first = 0; first < trips.period; first += lanes) {
@@ -117,7 +117,8 @@ static uint32_t column_of(uint32_t index) {
 
 // ---- The variants
 
-static Buffers buffers_of(const StudyContext *context, Work work, Trips trips, const uint32_t *table) {
+static Buffers buffers_of(const StudyContext *context, LoopTailWork work, Trips trips,
+                          const uint32_t *table) {
     uint32_t *expected = ARENA_NEW(context->arena, uint32_t, trips.period);
     for (uint32_t i = 0; i < trips.period; i++) {
         expected[i] = table[trips.counts[i] * VALUES + column_of(i)];
@@ -130,7 +131,7 @@ static Buffers buffers_of(const StudyContext *context, Work work, Trips trips, c
     return buffers;
 }
 
-static void fill(const StudyContext *context, Experiment *experiment, Work work) {
+static void fill(const StudyContext *context, Experiment *experiment, LoopTailWork work) {
     Trips even = draw_trips(context, work, SPREAD_EVEN), random = draw_trips(context, work, SPREAD_RANDOM);
     Trips tail = draw_trips(context, work, SPREAD_LONG_TAIL);
     const uint32_t *table = tabulate(context, MAX_OF(random.longest, tail.longest));
@@ -142,9 +143,9 @@ static void fill(const StudyContext *context, Experiment *experiment, Work work)
              study_input("values", BINDING_VALUES, SCALAR_U32, work.items, values, period_of(work)));
 
     Bytes push = STUDY_BYTES(context, work.items);
-    Dispatch plain = grid_dispatch(study_shader("loop_tail"), push, work.items, THREADS);
+    Dispatch plain = grid_dispatch(built_in_shader("loop_tail"), push, work.items, THREADS);
     Dispatch regrouped =
-        grid_dispatch(study_shader("loop_tail_regroup"), push, work.items, GRID_REGROUP_TILE);
+        grid_dispatch(built_in_shader("loop_tail_regroup"), push, work.items, GRID_REGROUP_TILE);
     const char *random_note =
         arena_format(context->arena, "longest lanes predict %.2f×", predicted_ratio(context, work, random));
     const char *tail_note =
@@ -168,8 +169,8 @@ static void fill(const StudyContext *context, Experiment *experiment, Work work)
     }
 }
 
-static Work work_of(const StudyContext *context, const Params *params) {
-    return (Work){context->items, (uint32_t)params_number(params, "mean")};
+static LoopTailWork work_of(const StudyContext *context, const Params *params) {
+    return (LoopTailWork){context->items, (uint32_t)params_number(params, "mean")};
 }
 
 static void build(const StudyContext *context, Experiment *experiment) {
@@ -179,8 +180,8 @@ static void build(const StudyContext *context, Experiment *experiment) {
 // ---- The findings
 
 // In the longest loops, where memory matters least. Null when the two were not timed.
-static const Comparison *compare(const StudyContext *context, const char *variant, const char *over) {
-    Comparisons all = evidence_compare(context, (Params){0}, variant, over);
+static const VariantPair *compare(const StudyContext *context, const char *variant, const char *over) {
+    VariantPairs all = evidence_compare(context, (Params){0}, variant, over);
     return evidence_last(&all);
 }
 
@@ -206,37 +207,38 @@ static const char *judge_waiting(Ratio measured, double predicted) {
 }
 
 static void conclude_waiting(const StudyContext *context) {
-    const Comparison *tail = compare(context, "long-tail", "even"),
-                     *random = compare(context, "random", "even");
+    const VariantPair *tail = compare(context, "long-tail", "even"),
+                      *random = compare(context, "random", "even");
     if (!tail || !random) {
         return;
     }
-    Work work = work_of(context, tail->params);
+    LoopTailWork work = work_of(context, tail->params);
     double for_tail = predicted_ratio(context, work, draw_trips(context, work, SPREAD_LONG_TAIL));
     double for_random = predicted_ratio(context, work, draw_trips(context, work, SPREAD_RANDOM));
     study_add_finding(
         context,
         "%s. At a mean of %u trips, a long tail takes %s, where the longest of each %u lanes predicts "
         "%.2f×; a random spread takes %s that time, against %.2f×.",
-        judge_waiting(tail->ratio, for_tail), work.mean, study_phrase(context, tail->ratio, "an even spread"),
-        context->device->subgroup_size, for_tail, evidence_factor(context, random->ratio), for_random);
+        judge_waiting(tail->ratio, for_tail), work.mean,
+        ratio_phrase(context->arena, tail->ratio, "an even spread"), context->device->subgroup_size, for_tail,
+        evidence_factor(context, random->ratio), for_random);
 }
 
 static void conclude_sorting(const StudyContext *context) {
-    const Comparison *sorted = compare(context, "sorted", "even");
+    const VariantPair *sorted = compare(context, "sorted", "even");
     if (sorted) {
         study_add_finding(context, "Sorted beforehand, the same long tail takes %s.",
-                          study_phrase(context, sorted->ratio, "an even spread"));
+                          ratio_phrase(context->arena, sorted->ratio, "an even spread"));
     }
 }
 
 static void conclude_regrouping(const StudyContext *context, const char *regrouped, const char *plain,
                                 const char *spread) {
-    Comparisons by_mean = evidence_compare(context, (Params){0}, regrouped, plain);
+    VariantPairs by_mean = evidence_compare(context, (Params){0}, regrouped, plain);
     if (!by_mean.count) {
         return;
     }
-    const Comparison *onset = evidence_onset(&by_mean, VERDICT_FASTER);
+    const VariantPair *onset = evidence_onset(&by_mean, VERDICT_FASTER);
     const char *outcome = "in the longest loops it is no clear win";
     if (onset) {
         outcome = arena_format(context->arena, "it wins from a mean of %g trips%s",

@@ -6,8 +6,8 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "scramble.h"
+#include "study/build.h"
 #include "study/findings.h"
-#include "study/grid.h"
 
 enum { SPEC_EXACT, SPEC_TYPES, SPEC_BIN };
 enum { BINDING_TYPES, BINDING_VALUES, BINDING_RESULTS, BINDING_BINS, BINDING_SORTED, BINDING_SLOTS };
@@ -58,7 +58,7 @@ typedef struct {
     const char *mix;
     bool has_unknown_types;
     bool exact; // integers, all different, instead of floats
-} Work;
+} MixedWork;
 
 // Words hold a float's bits unless the work is exact.
 typedef struct {
@@ -84,7 +84,7 @@ static void step_all(uint32_t type, float *values, size_t count) {
     }
 }
 
-static Reference float_reference(const StudyContext *context, const Work *work) {
+static Reference float_reference(const StudyContext *context, const MixedWork *work) {
     float *values = ARENA_NEW(context->arena, float, STUDY_PERIOD);
     float *results = ARENA_NEW(context->arena, float, (work->types + 1) * STUDY_PERIOD);
     Random random = {context->settings->seed};
@@ -104,7 +104,7 @@ static Reference float_reference(const StudyContext *context, const Work *work) 
         .period = STUDY_PERIOD};
 }
 
-static Reference exact_reference(const StudyContext *context, const Work *work) {
+static Reference exact_reference(const StudyContext *context, const MixedWork *work) {
     uint32_t *values = ARENA_NEW(context->arena, uint32_t, work->items);
     uint32_t *results = ARENA_NEW(context->arena, uint32_t, (work->types + 1) * work->items);
     for (uint32_t i = 0; i < work->items; i++) {
@@ -116,7 +116,7 @@ static Reference exact_reference(const StudyContext *context, const Work *work) 
     return (Reference){values, results, work->items};
 }
 
-static uint32_t *draw_types(const StudyContext *context, const Work *work, uint32_t count) {
+static uint32_t *draw_types(const StudyContext *context, const MixedWork *work, uint32_t count) {
     uint64_t dominant_percent = text_equal(work->mix, "single")   ? 100
                                 : text_equal(work->mix, "skewed") ? DOMINANT_PERCENT
                                                                   : 0;
@@ -135,7 +135,7 @@ static uint32_t *draw_types(const StudyContext *context, const Work *work, uint3
 }
 
 // All of the work's items, which repeat `types`, in order of type.
-static uint32_t *sort_types(const StudyContext *context, const Work *work, const uint32_t *types,
+static uint32_t *sort_types(const StudyContext *context, const MixedWork *work, const uint32_t *types,
                             uint32_t period) {
     uint32_t counts[OP_COUNT + 1] = {0};
     for (uint32_t i = 0; i < period; i++) {
@@ -150,13 +150,13 @@ static uint32_t *sort_types(const StudyContext *context, const Work *work, const
     return sorted;
 }
 
-static ScalarType value_type(const Work *work) {
+static ScalarType value_type(const MixedWork *work) {
     return work->exact ? SCALAR_U32 : SCALAR_F32;
 }
 
 // Adds the types, and the results that they must give. `period` is all items, or a multiple of the
 // reference's.
-static void add_types(const StudyContext *context, Buffers *buffers, const Work *work,
+static void add_types(const StudyContext *context, Buffers *buffers, const MixedWork *work,
                       const Reference *reference, const uint32_t *types, uint32_t period) {
     uint32_t *expected = ARENA_NEW(context->arena, uint32_t, period);
     for (uint32_t i = 0, column = 0; i < period; i++) {
@@ -173,22 +173,22 @@ static void add_types(const StudyContext *context, Buffers *buffers, const Work 
 
 // ---- The variants
 
-static Dispatch dispatch_of(const StudyContext *context, const Work *work, const char *module, uint32_t items,
-                            uint32_t items_per_group) {
+static Dispatch dispatch_of(const StudyContext *context, const MixedWork *work, const char *module,
+                            uint32_t items, uint32_t items_per_group) {
     const uint32_t push[] = {work->items, work->depth};
-    Shader shader = study_shader(module);
+    Shader shader = built_in_shader(module);
     study_specialize(context, &shader, SPEC_EXACT, work->exact);
     return grid_dispatch(shader, STUDY_BYTES(context, push), items, items_per_group);
 }
 
-static Dispatch one_pass(const StudyContext *context, const Work *work, const char *name,
+static Dispatch one_pass(const StudyContext *context, const MixedWork *work, const char *name,
                          uint32_t items_per_group) {
     const char *module = arena_format(context->arena, "mixed_%s_%u", name, work->types);
     return dispatch_of(context, work, module, work->items, items_per_group);
 }
 
 // Only `apply` depends on the kind of work; the other passes share their pipelines with the exact probe.
-static Dispatch binned_pass(const StudyContext *context, Work work, const char *name, uint32_t items) {
+static Dispatch binned_pass(const StudyContext *context, MixedWork work, const char *name, uint32_t items) {
     work.exact = work.exact && text_equal(name, "apply");
     Dispatch dispatch = dispatch_of(context, &work, arena_format(context->arena, "mixed_binned_%s", name),
                                     items, MIXED_THREADS * MIXED_BINNED_PER_THREAD);
@@ -200,7 +200,7 @@ static Buffer scratch(const char *name, uint32_t binding, uint64_t words) {
     return (Buffer){.name = name, .slot = {.binding = binding}, .count = words, .ignored = true};
 }
 
-static void add_binned(const StudyContext *context, Experiment *experiment, const Work *work) {
+static void add_binned(const StudyContext *context, Experiment *experiment, const MixedWork *work) {
     Arena *arena = context->arena;
     Variant *binned =
         study_add_variant(context, experiment, "binned", binned_pass(context, *work, "clear", 1));
@@ -223,7 +223,7 @@ static void add_binned(const StudyContext *context, Experiment *experiment, cons
     LIST_ADD(arena, &binned->dispatches, binned_pass(context, *work, "restore", work->items));
 }
 
-static void fill(const StudyContext *context, Experiment *experiment, const Work *work) {
+static void fill(const StudyContext *context, Experiment *experiment, const MixedWork *work) {
     Reference reference = work->exact ? exact_reference(context, work) : float_reference(context, work);
     uint32_t period = MIN_OF(work->items, (uint32_t)TYPES_PERIOD);
     const uint32_t *types = draw_types(context, work, period);
@@ -247,10 +247,10 @@ static void fill(const StudyContext *context, Experiment *experiment, const Work
 // At depth, the functions have forgotten their inputs and a misplaced item would pass. So the timed pipelines
 // also run at a small depth, and the same shaders run exact work.
 static void build(const StudyContext *context, Experiment *experiment) {
-    Work work = {.items = context->items,
-                 .types = (uint32_t)params_number(&experiment->params, "types"),
-                 .depth = (uint32_t)params_number(&experiment->params, "depth"),
-                 .mix = params_text(&experiment->params, "mix")};
+    MixedWork work = {.items = context->items,
+                      .types = (uint32_t)params_number(&experiment->params, "types"),
+                      .depth = (uint32_t)params_number(&experiment->params, "depth"),
+                      .mix = params_text(&experiment->params, "mix")};
     fill(context, experiment, &work);
 
     work.items = PROBE_ITEMS;
@@ -293,17 +293,17 @@ static void conclude_answer(const StudyContext *context) {
         text_add(&text, "%s beats the switch: %s against %s, and it takes %s.", best->name,
                  text_duration(context->arena, best->median_ns),
                  text_duration(context->arena, plain->median_ns),
-                 study_phrase(context, study_compare(context, best, presorted), "presorted input"));
+                 ratio_phrase(context->arena, study_compare(context, best, presorted), "presorted input"));
     } else {
         text_add(&text, "nothing clearly beats the switch (%s). Presorted input takes %s.",
                  text_duration(context->arena, plain->median_ns),
-                 study_phrase(context, presorted->ratio, "random input"));
+                 ratio_phrase(context->arena, presorted->ratio, "random input"));
     }
     study_add_finding(context, "%s", text_string(&text));
 }
 
 static void conclude_random(const StudyContext *context, const char *variant, const char *meaning) {
-    Comparisons all = evidence_compare(
+    VariantPairs all = evidence_compare(
         context, PARAMS({"types", .number = OP_COUNT}, {"mix", .text = "random"}), variant, "switch");
     if (all.count) {
         study_add_finding(context, "Over all depths of %d random types, %s (%s) takes %s.", OP_COUNT, variant,
@@ -312,12 +312,11 @@ static void conclude_random(const StudyContext *context, const char *variant, co
 }
 
 static void conclude_losses(const StudyContext *context) {
-    Comparisons all = evidence_compare(context, (Params){0}, "regroup", "switch");
-    const Comparison *worst = NULL;
-    LIST_EACH (const Comparison, comparison, &all) {
-        if (comparison->ratio.verdict == VERDICT_SLOWER &&
-            (!worst || comparison->ratio.value > worst->ratio.value)) {
-            worst = comparison;
+    VariantPairs all = evidence_compare(context, (Params){0}, "regroup", "switch");
+    const VariantPair *worst = NULL;
+    LIST_EACH (const VariantPair, pair, &all) {
+        if (pair->ratio.verdict == VERDICT_SLOWER && (!worst || pair->ratio.value > worst->ratio.value)) {
+            worst = pair;
         }
     }
     if (!all.count) {
@@ -330,12 +329,13 @@ static void conclude_losses(const StudyContext *context) {
             "Regrouping wins in %zu of %zu experiments and loses in %zu. It loses most at %s, where "
             "it takes %s.",
             wins, all.count, evidence_count(&all, VERDICT_SLOWER),
-            params_format(context->arena, worst->params), study_phrase(context, worst->ratio, "the switch"));
+            params_format(context->arena, worst->params),
+            ratio_phrase(context->arena, worst->ratio, "the switch"));
     } else {
         study_add_finding(context, "Regrouping wins in %zu of %zu experiments, and clearly loses in none.",
                           wins, all.count);
     }
-    Comparisons single = evidence_compare(context, PARAMS({"mix", .text = "single"}), "regroup", "switch");
+    VariantPairs single = evidence_compare(context, PARAMS({"mix", .text = "single"}), "regroup", "switch");
     if (single.count) {
         study_add_finding(context, "When all items have one type, regrouping takes %s.",
                           evidence_range(context, &single, "the switch"));

@@ -26,7 +26,7 @@ uint32_t scrambled_items(const StudyContext *context, uint32_t divisor) {
 }
 
 Shader scrambled_shader(const StudyContext *context, const char *module, uint32_t steps) {
-    Shader shader = study_shader(module);
+    Shader shader = built_in_shader(module);
     study_specialize(context, &shader, SPEC_STEPS, steps);
     return shader;
 }

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "study/build.h"
+#include "study/findings.h"
 
 enum { TYPES = 3, WORKGROUP = 256, TYPICAL_DEPTH = 64, PROBE_DEPTH = 3 };
 enum { SPEC_TYPE, SPEC_WEIGHT, SPEC_BODY };
@@ -14,10 +15,10 @@ typedef struct {
     const char *precision, *body;
     uint32_t weight, depth;
     bool in_quick;
-} Row;
+} UniformRow;
 
 // Each row is run for all three types.
-static const Row rows[] = {
+static const UniformRow rows[] = {
     {"f32", "plain", 1, 1, true},   {"f32", "plain", 1, 4},    {"f32", "plain", 1, 16},
     {"f32", "plain", 1, 64, true},  {"f32", "plain", 1, 256},  {"f32", "plain", 4, 64},
     {"f32", "plain", 16, 64, true}, {"f32", "plain", 64, 64},  {"f32", "storing", 1, 64, true},
@@ -25,13 +26,13 @@ static const Row rows[] = {
     {"f64", "plain", 16, 64},       {"f64", "storing", 1, 64}, {"f64", "rolled", 1, 64},
 };
 
-static Params row_params(Arena *arena, Row row) {
+static Params row_params(Arena *arena, UniformRow row) {
     return params_copy(arena, &PARAMS({"precision", .text = row.precision}, {"body", .text = row.body},
                                       {"weight", .number = row.weight}, {"depth", .number = row.depth}));
 }
 
 static void plan(const StudyContext *context, StudyTable *table) {
-    for (const Row *row = rows; row < rows + COUNT_OF(rows); row++) {
+    for (const UniformRow *row = rows; row < rows + COUNT_OF(rows); row++) {
         // A quick run tries all types on the main row, and the second on the others.
         bool is_main = row->depth == TYPICAL_DEPTH && row->weight == 1 && text_equal(row->body, "plain") &&
                        text_equal(row->precision, "f32");
@@ -49,12 +50,12 @@ static void plan(const StudyContext *context, StudyTable *table) {
 
 typedef struct {
     uint32_t type, depth, store_stride, one; // the shader's push block
-} Push;
+} UniformPush;
 
 typedef struct {
     ScalarType precision;
     uint32_t body, weight, items;
-    Push push;
+    UniformPush push;
 } Workload;
 
 static double apply(const Workload *workload, double value) {
@@ -71,7 +72,7 @@ static double apply(const Workload *workload, double value) {
 // With a stride, the store of every step is kept, one after another.
 static void add_buffers(const StudyContext *context, Experiment *experiment, const Workload *workload) {
     ScalarType real = workload->precision;
-    Push push = workload->push;
+    UniformPush push = workload->push;
     size_t period = push.store_stride ? push.store_stride : STUDY_PERIOD;
     size_t layers = push.store_stride ? push.depth : 1;
     void *inputs = ARENA_NEW(context->arena, double, period);
@@ -104,7 +105,7 @@ static void add_variants(const StudyContext *context, Experiment *experiment, co
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         const char *form = forms[i];
         const char *module = text_equal(form, "baked") ? arena_format(context->arena, "baked%u", type) : form;
-        Shader shader = study_shader(
+        Shader shader = built_in_shader(
             arena_format(context->arena, "uniform_%s_%s", module, scalar_type_name(workload->precision)));
         study_specialize(context, &shader, SPEC_WEIGHT, workload->weight);
         study_specialize(context, &shader, SPEC_BODY, workload->body);
@@ -150,7 +151,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
 // ---- The finding
 
 // The experiment, among a row's types, in which `push` is furthest behind.
-static const ExperimentResult *worst_type(const StudyContext *context, Row row) {
+static const ExperimentResult *worst_type(const StudyContext *context, UniformRow row) {
     StudyResults found = study_select(context, row_params(context->arena, row));
     const ExperimentResult *worst = NULL;
     double worst_ratio = 0;
@@ -167,7 +168,7 @@ static const ExperimentResult *worst_type(const StudyContext *context, Row row) 
 static const char *against_spec(const StudyContext *context, const ExperimentResult *experiment,
                                 const char *form) {
     const VariantResult *variant = result_variant(experiment, form);
-    return study_phrase(context, variant ? variant->ratio : (Ratio){0}, "spec");
+    return ratio_phrase(context->arena, variant ? variant->ratio : (Ratio){0}, "spec");
 }
 
 static void add_typical_sentence(const StudyContext *context, const ExperimentResult *typical, Text *text) {
@@ -197,7 +198,7 @@ static const char *control_words(const StudyContext *context, const ExperimentRe
 
 static void add_contrasts_sentence(const StudyContext *context, Text *text) {
     static const struct {
-        Row row;
+        UniformRow row;
         const char *when;
     } contrasts[] = {
         {{"f32", "plain", 1, 1}, "with a single step"},
@@ -221,7 +222,7 @@ static void add_contrasts_sentence(const StudyContext *context, Text *text) {
 }
 
 static void conclude(const StudyContext *context) {
-    const ExperimentResult *typical = worst_type(context, (Row){"f32", "plain", 1, TYPICAL_DEPTH});
+    const ExperimentResult *typical = worst_type(context, (UniformRow){"f32", "plain", 1, TYPICAL_DEPTH});
     if (typical) {
         Text text = {.arena = context->arena};
         add_typical_sentence(context, typical, &text);

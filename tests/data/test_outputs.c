@@ -7,11 +7,11 @@
 #include "data/fill.h"
 #include "data/sort.h"
 
-static Comparison compare_f32(Tolerance tolerance, const float *actual, const float *expected, size_t count) {
-    Comparison comparison =
-        comparison_start(SCALAR_F32, tolerance, (Bytes){(const uint8_t *)expected, count * sizeof(float)});
-    comparison_add(&comparison, 0, actual, expected, count);
-    return comparison;
+static OutputDiff compare_f32(Tolerance tolerance, const float *actual, const float *expected, size_t count) {
+    OutputDiff diff =
+        output_diff_start(SCALAR_F32, tolerance, (Bytes){(const uint8_t *)expected, count * sizeof(float)});
+    output_diff_add(&diff, 0, actual, expected, count);
+    return diff;
 }
 
 static uint64_t differing(float actual, float expected) {
@@ -20,10 +20,10 @@ static uint64_t differing(float actual, float expected) {
 
 static void rounding_passes_and_its_size_is_kept(void **state) {
     (void)state;
-    Comparison comparison =
+    OutputDiff diff =
         compare_f32((Tolerance){0}, (float[]){1, nextafterf(2, 3), 1e-7F}, (float[]){1, 2, 0}, 3);
-    assert_int_equal(comparison.differing, 0);
-    assert_near(comparison.max_error, 0x1p-22, 0);
+    assert_int_equal(diff.differing, 0);
+    assert_near(diff.max_error, 0x1p-22, 0);
     assert_int_equal(differing(1.0001F, 1), 1);
 }
 
@@ -55,17 +55,16 @@ static void nan_and_infinity_match_only_their_like(void **state) {
 static void an_unwritten_element_is_no_ordinary_nan(void **state) {
     float poison = 0;
     fill_word(POISON_WORD, 0, &poison, sizeof poison);
-    Comparison comparison = compare_f32((Tolerance){0}, &poison, &(float){NAN}, 1);
-    assert_contains(comparison_describe(*state, &comparison, 1), "[0] is unwritten, expected nan");
+    OutputDiff diff = compare_f32((Tolerance){0}, &poison, &(float){NAN}, 1);
+    assert_contains(output_diff_describe(*state, &diff, 1), "[0] is unwritten, expected nan");
 }
 
 static void large_integers_compare_exactly(void **state) {
     uint64_t expected[] = {7, UINT64_MAX};
-    Comparison comparison =
-        comparison_start(SCALAR_U64, (Tolerance){.has_rtol = true, .rtol = 1}, (Bytes){0});
-    comparison_add(&comparison, 100, (uint64_t[]){7, UINT64_MAX - 1}, expected, 2);
+    OutputDiff diff = output_diff_start(SCALAR_U64, (Tolerance){.has_rtol = true, .rtol = 1}, (Bytes){0});
+    output_diff_add(&diff, 100, (uint64_t[]){7, UINT64_MAX - 1}, expected, 2);
     assert_string_equal(
-        comparison_describe(*state, &comparison, 102),
+        output_diff_describe(*state, &diff, 102),
         "1 of 102 elements differ\n[101] is 18446744073709551614, expected 18446744073709551615");
 }
 

@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     CaseFile file;
     Error error;
     if (case_file_parse(&arena, "cases/fuzz.yaml", (Bytes){data, size}, &file, &error)) {
-        options_settle(&arena, &(Options){COMMAND_RUN, .recipe = file.recipe}, &error);
+        options_settle(&arena, &(Options){COMMAND_RUN, .option_list = file.option_list}, &error);
     }
     arena_free(&arena);
     return 0;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "case/buffer_syntax.h"
-#include "case/words.h"
 #include "model/scalar_parse.h"
 #include "options/command_line.h"
 
@@ -12,24 +12,24 @@
 static void check_round_trip(Arena *arena, Scalar value) {
     Scalar again;
     Error error;
-    if (!value_parse(scalar_format(arena, value), value.type, &again, &error) ||
+    if (!scalar_parse(scalar_format(arena, value), value.type, &again, &error) ||
         (again.bits != value.bits && !isnan(scalar_to_double(value)))) {
         abort();
     }
 }
 
-static void read_value(Arena *arena, const Given *given) {
+static void read_value(Arena *arena, const OptionValue *given) {
     Error error;
     for (ScalarType type = 0; type < SCALAR_TYPE_COUNT; type++) {
         ScalarList values;
-        if (value_parse_series(arena, given->value, type, &values, &error)) {
+        if (scalar_parse_series(arena, given->value, type, &values, &error)) {
             check_round_trip(arena, values.items[values.count - 1]);
         }
     }
     uint64_t axes[3];
-    value_parse_axes(arena, given->value, UINT32_MAX, axes, &error);
+    scalar_parse_axes(arena, given->value, UINT32_MAX, axes, &error);
     if (!strchr(given->value, '@')) { // which would read a file
-        contents_parse(arena, NULL, given, &(Buffer){0}, &error);
+        buffer_syntax_parse(arena, NULL, given, &(Buffer){0}, &error);
     }
 }
 
@@ -38,13 +38,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     enum { VALUES_READ = 8 }; // a range in every type is slow, and one is as good as the next
     Arena arena = {0};
-    StringList arguments = words_split(&arena, arena_copy(&arena, data, size), '\n');
+    StringList arguments = text_split(&arena, arena_copy(&arena, data, size), '\n');
     Options options;
     Error error;
     options_parse(&arena, arguments.count, arguments.items, &options, &error);
-    for (size_t i = 0; i < options.recipe.count && i < VALUES_READ; i++) {
-        if (options.recipe.items[i].value) {
-            read_value(&arena, &options.recipe.items[i]);
+    for (size_t i = 0; i < options.option_list.count && i < VALUES_READ; i++) {
+        if (options.option_list.items[i].value) {
+            read_value(&arena, &options.option_list.items[i]);
         }
     }
     arena_free(&arena);

@@ -1,8 +1,12 @@
 // Any bytes as a result file. What is read must go into every format, and its JSON must be read again.
 #include <stdlib.h>
 
+#include "render/markdown.h"
+#include "render/terminal.h"
 #include "report/diff.h"
-#include "report/export.h"
+#include "report/diff_report.h"
+#include "report/export_csv.h"
+#include "report/export_gbench.h"
 #include "report/html_page.h"
 #include "json/result.h"
 
@@ -25,10 +29,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
     Result results[2];
     Error error;
-    if (report_read_json(&arena, (Bytes){data, size}, &results[0], &error)) {
+    if (result_from_json(&arena, (Bytes){data, size}, &results[0], &error)) {
         Text out = {.arena = &arena};
-        report_json(&out, &results[0]);
-        if (!report_read_json(&arena, (Bytes){(const uint8_t *)out.data, out.length}, &results[1], &error)) {
+        result_to_json(&out, &results[0]);
+        if (!result_from_json(&arena, (Bytes){(const uint8_t *)out.data, out.length}, &results[1], &error)) {
             abort();
         }
         write_every_format(&out, results, 1 + size % 2);

@@ -1,10 +1,11 @@
 // Any bytes as a module: reading it, describing it, and every rewrite of its first keys.
 #include <stdlib.h>
 
+#include "rewrite/host_values.h"
 #include "rewrite/rewrite.h"
+#include "rewrite/workgroup_size.h"
 #include "spirv/read.h"
 #include "spirv/requirements.h"
-#include "spirv/workgroup.h"
 
 enum { MAX_KEYS_OF_A_KIND = 4 };
 
@@ -49,7 +50,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Shader shader = {0};
     EntryPoints entries;
     ShaderInterface interface;
-    ShaderNeeds needs;
+    ShaderRequirements needs;
     if (spirv_read(&arena, (Bytes){data, size}, &shader.code, &error)) {
         if (!spirv_entry_points(&arena, shader.code, &entries, &error)) {
             abort();
@@ -61,7 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             }
         }
         spirv_set_workgroup_size(&arena, &shader, (uint32_t[]){8, 2, 1}, &error);
-        spirv_needs(&arena, &shader, &needs, &error);
+        spirv_requirements(&arena, &shader, &needs, &error);
     }
     arena_free(&arena);
     return 0;

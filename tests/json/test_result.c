@@ -9,7 +9,7 @@
 
 static const char *written(Arena *arena, const Result *result) {
     Text text = {.arena = arena};
-    report_json(&text, result);
+    result_to_json(&text, result);
     return text_string(&text);
 }
 
@@ -20,7 +20,7 @@ static Bytes bytes_of(const char *text) {
 static Result round_trip(Arena *arena, const Result *result) {
     Result back;
     Error error;
-    assert_succeeds(report_read_json(arena, bytes_of(written(arena, result)), &back, &error), &error);
+    assert_succeeds(result_from_json(arena, bytes_of(written(arena, result)), &back, &error), &error);
     assert_string_equal(written(arena, &back), written(arena, result));
     return back;
 }
@@ -28,7 +28,7 @@ static Result round_trip(Arena *arena, const Result *result) {
 static const char *refusal(Arena *arena, const char *json) {
     Result result;
     Error error;
-    assert_false(report_read_json(arena, bytes_of(json), &result, &error));
+    assert_false(result_from_json(arena, bytes_of(json), &result, &error));
     assert_int_equal(error.status, EXIT_BAD_INPUT);
     return arena_string(arena, error.message);
 }
@@ -95,7 +95,7 @@ static void a_byte_order_mark_and_unknown_keys_are_passed_over(void **state) {
     const char *json = "\xef\xbb\xbf{\"schema\": 1, \"later\": [1], \"device\": {}, \"experiments\": []}\r\n";
     Result result;
     Error error;
-    assert_succeeds(report_read_json(*state, bytes_of(json), &result, &error), &error);
+    assert_succeeds(result_from_json(*state, bytes_of(json), &result, &error), &error);
 }
 
 static void a_refusal_names_the_cause(void **state) {

@@ -4,8 +4,8 @@
 #include "options/case_yaml.h"
 #include "support/testing.h"
 
-static void add_recipe(Text *text, const Recipe *recipe) {
-    LIST_EACH (const Given, given, recipe) {
+static void add_recipe(Text *text, const OptionList *option_list) {
+    LIST_EACH (const OptionValue, given, option_list) {
         text_add(text, "%s(%s%s%s) ", option_key(given->option), given->key ? given->key : "",
                  given->key && given->value ? "=" : "", given->value ? given->value : "");
     }
@@ -20,10 +20,10 @@ static const char *read_back(Arena *arena, const char *yaml) {
         return arena_string(arena, error.message);
     }
     Text text = {.arena = arena};
-    add_recipe(&text, &file.recipe);
+    add_recipe(&text, &file.option_list);
     LIST_EACH (const Override, variant, &file.variants) {
         text_add(&text, "%s: ", variant->name);
-        add_recipe(&text, &variant->recipe);
+        add_recipe(&text, &variant->option_list);
     }
     return text_string(&text);
 }

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "report/case_findings.h"
+#include "report/case_plots.h"
 #include "stats/stats.h"
 #include "support/testing.h"
 
@@ -37,7 +38,7 @@ static void add_experiment(Arena *arena, Result *result, double n, const Timing 
 
 static const char *findings_of(Arena *arena, Result *result) {
     result->settings.threshold_percent = 1;
-    findings_add(arena, result, true);
+    case_findings_add(arena, result, true);
     Text text = {.arena = arena};
     LIST_EACH (const Finding, finding, &result->findings) {
         text_add(&text, "%s\n", finding->text);
@@ -93,8 +94,8 @@ static void values_that_double_are_plotted_on_a_log_axis(void **state) {
         ADD(*state, &doubling, 1 << i, {"a", 100}, {"b", 50});
         ADD(*state, &counting, 1 + i, {"a", 100});
     }
-    findings_add_plots(*state, &doubling);
-    findings_add_plots(*state, &counting);
+    case_plots_add(*state, &doubling);
+    case_plots_add(*state, &counting);
     assert_int_equal(doubling.plots.count, 2);
     assert_true(doubling.plots.items->log_x);
     assert_int_equal(counting.plots.count, 1);

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "report/diff.h"
+#include "report/diff_report.h"
 #include "stats/stats.h"
 #include "support/sample_results.h"
 

@@ -8,7 +8,7 @@
 #include "report/sample_spread.h"
 #include "support/sample_results.h"
 
-static const char *labels_of(Arena *arena, Axis axis) {
+static const char *labels_of(Arena *arena, ChartAxis axis) {
     StringList labels = {0};
     LIST_EACH (const Tick, tick, &axis.ticks) {
         LIST_ADD(arena, &labels, tick->label);
@@ -29,7 +29,7 @@ static void ticks_are_round_and_have_units(void **state) {
 }
 
 static void a_logarithmic_axis_has_a_place_for_zero(void **state) {
-    Axis axis = axis_of_settings(*state, &(Numbers){(double[]){4, 0, 1, 2, 4}, 5}, true);
+    ChartAxis axis = axis_of_settings(*state, &(Numbers){(double[]){4, 0, 1, 2, 4}, 5}, true);
     assert_string_equal(labels_of(*state, axis), "0|1|2|4");
     assert_near(axis_place(&axis, 0), 0, 1e-9);
     assert_near(axis_place(&axis, 1), 1.0 / 3, 1e-9);

@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "model/format.h"
+#include "render/terminal.h"
 #include "report/report.h"
 #include "support/sample_results.h"
 
@@ -132,9 +133,9 @@ static void results_of_different_sizes_say_so(void **state) {
 static void a_narrow_terminal_folds_tables_and_wraps_text(void **state) {
     Result result = sample_case(*state);
     const char *text = shown_in(*state, (Report){&result, 1}, (TerminalStyle){.columns = 50});
-    StringList lines = unicode_wrap(*state, text, SIZE_MAX);
+    StringList lines = utf8_wrap(*state, text, SIZE_MAX);
     for (size_t i = 0; i < lines.count; i++) {
-        assert_in_range(unicode_width(lines.items[i]), 0, 50);
+        assert_in_range(utf8_width(lines.items[i]), 0, 50);
     }
     assert_contains(text, "\nvariant  registers  compile");
 }
@@ -147,17 +148,18 @@ static void a_name_cannot_drive_the_terminal(void **state) {
 
 static void printed_intervals_hold_the_real_ones(void **state) {
     Ratio near_one = {VERDICT_SLOWER, 1.0124, 1.0109, 1.0131};
-    assert_string_equal(word_ratio(*state, near_one), "1.012×");
-    assert_string_equal(word_interval(*state, near_one), "1.010 to 1.014");
-    assert_string_equal(word_interval(*state, (Ratio){VERDICT_SLOWER, 3.01, 3.00, 3.02}), "3.00 to 3.02");
-    assert_string_equal(word_short_ratio(*state, (Ratio){VERDICT_SLOWER, 3.014, 3.01, 3.023}), "3.01±.02 ▲");
-    assert_string_equal(word_short_ratio(*state, (Ratio){VERDICT_SLOWER, 29.97, 29.9, 30.2}), "30.0±0.2 ▲");
-    assert_string_equal(word_short_ratio(*state, (Ratio){VERDICT_FASTER, 0.0731, 0.073, 0.0732}),
+    assert_string_equal(format_ratio(*state, near_one), "1.012×");
+    assert_string_equal(format_interval(*state, near_one), "1.010 to 1.014");
+    assert_string_equal(format_interval(*state, (Ratio){VERDICT_SLOWER, 3.01, 3.00, 3.02}), "3.00 to 3.02");
+    assert_string_equal(format_short_ratio(*state, (Ratio){VERDICT_SLOWER, 3.014, 3.01, 3.023}),
+                        "3.01±.02 ▲");
+    assert_string_equal(format_short_ratio(*state, (Ratio){VERDICT_SLOWER, 29.97, 29.9, 30.2}), "30.0±0.2 ▲");
+    assert_string_equal(format_short_ratio(*state, (Ratio){VERDICT_FASTER, 0.0731, 0.073, 0.0732}),
                         "0.073±.001 ▼");
-    assert_string_equal(word_short_ratio(*state, (Ratio){VERDICT_UNCLEAR, 1.27, 0.405, 3.231}),
+    assert_string_equal(format_short_ratio(*state, (Ratio){VERDICT_UNCLEAR, 1.27, 0.405, 3.231}),
                         "0.40 to 3.24 ?");
-    assert_string_equal(word_estimate(*state, 3310), "3400");
-    assert_string_equal(word_estimate(*state, 0.2), "1");
+    assert_string_equal(format_estimate(*state, 3310), "3400");
+    assert_string_equal(format_estimate(*state, 0.2), "1");
 }
 
 int main(void) {

@@ -2,6 +2,7 @@
 #include <spirv/unified1/spirv.h>
 
 #include "base/text.h"
+#include "rewrite/host_values.h"
 #include "support/spirv_modules.h"
 
 #define OUTPUT "layout(binding = 0) buffer B { uint b[]; };"
@@ -46,9 +47,9 @@ static void new_members_follow_the_padding_of_the_old(void **state) {
                                    "struct S { uvec3 v; }; layout(push_constant) uniform P { S s; };"
                                    "void main() { if (FLAG) b[BYTE] = s.v.x + uint(REAL * b[0]); }");
     Rewritten rewritten = granted(*state, REQUEST(*state, shader, FORM_PUSH, "FLAG", "REAL", "BYTE"));
-    assert_int_equal(rewritten.supplies.items[0].offset, 16);
-    assert_int_equal(rewritten.supplies.items[1].offset, 24);
-    assert_int_equal(rewritten.supplies.items[2].offset, 32);
+    assert_int_equal(rewritten.host_values.items[0].offset, 16);
+    assert_int_equal(rewritten.host_values.items[1].offset, 24);
+    assert_int_equal(rewritten.host_values.items[2].offset, 32);
     assert_int_equal(rewritten.push_bytes, 36);
     const char *text = disassemble(*state, rewritten.code);
     assert_int_equal(count_parts(text, "OpSpecConstant"), 0);
@@ -76,7 +77,7 @@ static void new_members_follow_every_kind_of_last_member(void **state) {
             cases[i].layout, cases[i].members);
         Rewritten rewritten =
             granted(*state, REQUEST(*state, compile(*state, "vulkan1.2", source), FORM_PUSH, "N"));
-        assert_int_equal(rewritten.supplies.items[0].offset, cases[i].offset);
+        assert_int_equal(rewritten.host_values.items[0].offset, cases[i].offset);
     }
 }
 
@@ -104,8 +105,8 @@ static void a_full_push_block_sends_values_to_a_uniform_buffer(void **state) {
     Rewrite rewrite = REQUEST(*state, shader, FORM_PUSH, "N", "words[31]");
     Rewritten rewritten = granted(*state, rewrite);
     assert_contains(rewritten.note, "132 bytes and the limit is 128");
-    assert_int_equal(rewritten.supplies.items[0].form, FORM_UBO);
-    assert_int_equal(rewritten.supplies.items[1].form, FORM_PUSH);
+    assert_int_equal(rewritten.host_values.items[0].form, FORM_UBO);
+    assert_int_equal(rewritten.host_values.items[1].form, FORM_PUSH);
 
     Dispatch dispatch = {shader};
     Buffers buffers = {0};
@@ -140,7 +141,7 @@ static void a_member_becomes_a_constant_and_its_block_stays(void **state) {
     const ShaderInterface *interface = interface_of(*state, (Shader){rewritten.code});
     const SpecConstant *constant = key_named(*state, interface, "spec:c").constant;
     assert_int_equal(constant->id, 1);
-    assert_int_equal(rewritten.supplies.items[0].spec_id, 1);
+    assert_int_equal(rewritten.host_values.items[0].spec_id, 1);
     assert_int_equal(constant->defaults.items[0].bits, 5);
     assert_int_equal(interface->push_bytes, 8);
     assert_true(interface->push.items[0].used);
@@ -155,7 +156,7 @@ static void hoisting_passes_literals_down_to_helpers(void **state) {
     Rewritten rewritten = granted(*state, REQUEST(*state, shader, FORM_HOISTED, "N", "m"));
     const char *text = disassemble(*state, rewritten.code);
     assert_int_equal(rewritten.bodies, 4);
-    assert_int_equal(rewritten.supplies.items[1].offset, 0);
+    assert_int_equal(rewritten.host_values.items[1].offset, 0);
     assert_int_equal(count_parts(text, "OpSwitch"), 1);
     assert_int_equal(count_parts(text, "OpLoad"), 2);
     assert_int_equal(count_parts(text, "OpFunctionCall %void %main %uint_"), 4);
@@ -234,10 +235,11 @@ static void a_push_block_with_no_fixed_end_is_not_extended(void **state) {
                                               "layout(push_constant) uniform P { uint words[N]; };"
                                               "void main() { b[K] = words[N - 1]; }");
     Rewritten rewritten = granted(*state, REQUEST(*state, shader, FORM_PUSH, "K"));
-    assert_int_equal(rewritten.supplies.items[0].form, FORM_UBO);
+    assert_int_equal(rewritten.host_values.items[0].form, FORM_UBO);
     assert_contains(rewritten.note, "no fixed end");
     shader.code = granted(*state, REQUEST(*state, shader, FORM_BAKED, "N")).code;
-    assert_int_equal(granted(*state, REQUEST(*state, shader, FORM_PUSH, "K")).supplies.items[0].offset, 20);
+    assert_int_equal(granted(*state, REQUEST(*state, shader, FORM_PUSH, "K")).host_values.items[0].offset,
+                     20);
 }
 
 static void names_the_device_features_that_a_move_takes(void **state) {

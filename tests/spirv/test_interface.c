@@ -1,7 +1,8 @@
 #include "base/text.h"
+#include "rewrite/workgroup_size.h"
 #include "spirv/read.h"
 #include "spirv/requirements.h"
-#include "spirv/workgroup.h"
+#include "spirv/validate.h"
 #include "support/spirv_modules.h"
 
 static const char *list_members(Arena *arena, const BlockMembers *members) {
@@ -13,17 +14,17 @@ static const char *list_members(Arena *arena, const BlockMembers *members) {
     return text_string(&text);
 }
 
-static ShaderNeeds needs_of(Arena *arena, Shader shader) {
-    ShaderNeeds needs;
+static ShaderRequirements needs_of(Arena *arena, Shader shader) {
+    ShaderRequirements needs;
     Error error;
-    assert_succeeds(spirv_needs(arena, &shader, &needs, &error), &error);
+    assert_succeeds(spirv_requirements(arena, &shader, &needs, &error), &error);
     return needs;
 }
 
 static const char *needs_refusal(Arena *arena, Shader shader) {
-    ShaderNeeds needs;
+    ShaderRequirements needs;
     Error error;
-    assert_false(spirv_needs(arena, &shader, &needs, &error));
+    assert_false(spirv_requirements(arena, &shader, &needs, &error));
     return arena_string(arena, error.message);
 }
 

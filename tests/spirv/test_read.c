@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "spirv/read.h"
+#include "spirv/validate.h"
 #include "support/spirv_modules.h"
 
 #define EMPTY HEADING TYPES MAIN("")

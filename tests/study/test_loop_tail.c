@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "study/grid.h"
+#include "study/build.h"
 
 extern const Study study_loop_tail;
 

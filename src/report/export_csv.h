@@ -1,4 +1,4 @@
-// Results for other programs.
+// Results as CSV.
 #pragma once
 
 #include "base/text.h"
@@ -7,6 +7,3 @@
 // A row for each variant and a column for each quantity and parameter. Text that a spreadsheet would run as a
 // formula gets a ' in front.
 void export_csv(Text *out, const Result *results, size_t count);
-
-// Google Benchmark's JSON, with one benchmark for each variant: "EXPERIMENT/VARIANT".
-void export_gbench(Text *out, const Result *result);

@@ -1,0 +1,15 @@
+// The cells that several tables share, and the legends that explain them.
+#pragma once
+
+#include "model/format.h"
+#include "render/document.h"
+
+#define BREAK_EVEN_LEGEND "Break-even: dispatches until the faster of the pair has saved its compile time."
+
+Tone verdict_tone(Verdict verdict);
+Cell status_cell(Status status);
+
+// The median, with NEAR_FLOOR_MARK where that applies; the status where it is wrong or skipped.
+Cell time_cell(Arena *arena, const VariantResult *variant);
+#define NEAR_FLOOR_MARK "†"
+#define NEAR_FLOOR_LEGEND NEAR_FLOOR_MARK " marks a time within ten times the floor."
