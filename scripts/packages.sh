@@ -4,7 +4,7 @@
 BUILD_PACKAGES=(gcc g++ libc6-dev cmake ninja-build pkg-config libvulkan-dev libvulkan-volk-dev spirv-headers
     spirv-tools libjansson-dev libyaml-dev libutf8proc-dev glslang-tools mesa-vulkan-drivers)
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev vulkan-validationlayers python3-pytest python3-numpy
-    python3-jsonschema python3-yaml)
+    python3-pytest-xdist python3-jsonschema python3-yaml glslc)
 
 is_installed() {
     # A package that another one provides, as pkgconf does pkg-config, counts too.

@@ -25,6 +25,11 @@ static size_t survey_only(size_t key) {
     return 2 + 2 * key;
 }
 
+// Last, where the baseline is a rewrite.
+static size_t survey_original(size_t count) {
+    return 1 + 2 * count;
+}
+
 static bool survey(const Adviser *adviser, TrialResults *results, Error *error) {
     Arena *arena = adviser->arena;
     KeySet all = key_set_filled(arena, adviser->count, true);
@@ -65,8 +70,8 @@ static bool measure_sets(void *context, const KeySet *sets, size_t count, Ratio 
     }
     adviser->note = NULL;
     LIST_EACH (const ExperimentResult *, result, &results) {
-        const char *note = (*result)->variants.items[1].note;
-        adviser->note = note && text_contains_any_case(note, "uniform buffer") ? note : adviser->note;
+        const VariantResult *first = &(*result)->variants.items[1];
+        adviser->note = first->origin.spilled_to_uniform ? first->note : adviser->note;
     }
     for (size_t i = 0; i < count; i++) {
         ratios[i] = trials_worst(&results, i, adviser->threshold_percent);
@@ -141,11 +146,12 @@ static void record(const Adviser *adviser, const TrialResults *surveyed, const C
 }
 
 // Not when the shader itself fails its checks, when its specialized form differs from it, or under --check.
-static bool can_advise(const TrialResults *surveyed) {
+static bool can_advise(const Adviser *adviser, const TrialResults *surveyed) {
+    size_t last = 1 + survey_original(adviser->count);
     for (size_t shape = 0; shape < surveyed->count; shape++) {
-        const VariantResult *original = result_variant(surveyed->items[shape], "original");
-        if (!(surveyed->items[shape]->variants.items[0].median_ns > 0) ||
-            (original && original->status != STATUS_OK)) {
+        const ExperimentResult *result = surveyed->items[shape];
+        if (!variant_has_time(result->variants.items) ||
+            (last < result->variants.count && result->variants.items[last].status != STATUS_OK)) {
             return false;
         }
     }
@@ -173,7 +179,7 @@ bool advise_run(Bench *bench, const Question *question, Error *error) {
     if (!survey(&adviser, &surveyed, error)) {
         return false;
     }
-    if (!can_advise(&surveyed)) {
+    if (!can_advise(&adviser, &surveyed)) {
         return true;
     }
     if (adviser.count && !conclude(&adviser, &surveyed, &conclusion, error)) {

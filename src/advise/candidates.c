@@ -1,6 +1,7 @@
 #include "advise/candidates.h"
 
 #include "base/text.h"
+#include "case/shape.h"
 
 typedef struct {
     Candidate candidate;

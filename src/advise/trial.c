@@ -1,7 +1,7 @@
 #include "advise/trial.h"
 
 #include "base/text.h"
-#include "case/variant_list.h"
+#include "case/variant_build.h"
 
 const char *trial_name(Arena *arena, const Question *question, KeySet set) {
     StringList names[2] = {{0}, {0}};

@@ -105,7 +105,7 @@ static bool parse_fill(Arena *arena, const char *text, ScalarType type, Fill *fi
         text);
 }
 
-bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, Buffer *buffer,
+bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, Resource *buffer,
                          Error *error) {
     const char *rest = NULL;
     const char *type = text_cut(arena, given->value, ':', &rest);

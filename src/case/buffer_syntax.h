@@ -7,7 +7,7 @@
 #define MAX_BUFFER_COUNT ((uint64_t)1 << 40)
 
 // Sets the buffer's type, count and fill.
-bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, Buffer *buffer,
+bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, Resource *buffer,
                          Error *error);
 
 // At least one element, from raw bytes or from a .npy file of that type. `path` is as `given` spells it.

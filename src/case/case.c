@@ -1,7 +1,5 @@
 #include "case/case.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/os.h"
@@ -9,7 +7,7 @@
 #include "base/text.h"
 #include "case/overridden_flags.h"
 #include "case/space.h"
-#include "case/variant_list.h"
+#include "case/variant_build.h"
 
 // ---- Flags over the file
 
@@ -97,13 +95,6 @@ static bool list_shaders(Arena *arena, const CaseFile *file, Case *loaded, Error
 
 // ---- Shapes
 
-// As a number where that loses nothing, so that a plot can put it on an axis.
-static void add_param(Arena *arena, Params *params, const char *name, const char *text) {
-    Param number = {name, .number = strtod(text, NULL)};
-    bool is_number = isfinite(number.number) && text_equal(param_format_value(arena, &number), text);
-    LIST_ADD(arena, params, is_number ? number : (Param){name, text});
-}
-
 static bool add_shapes(Arena *arena, Case *loaded, const Override *shape, Error *error) {
     OptionList option_list = option_list_join(arena, &loaded->options.option_list, &shape->option_list);
     OptionList sweeps = option_top(arena, &option_list, OPTION_SWEEP);
@@ -121,10 +112,10 @@ static bool add_shapes(Arena *arena, Case *loaded, const Override *shape, Error 
     for (size_t i = 0; i < space_count(&axes); i++) {
         ShapeEntry entry = {.option_list = option_list, .swept = space_at(arena, &axes, i)};
         if (shape->name) {
-            add_param(arena, &entry.params, "shape", shape->name);
+            params_add_typed(arena, &entry.params, "shape", shape->name);
         }
         LIST_EACH (const OptionValue, given, &entry.swept) {
-            add_param(arena, &entry.params, given->key, given->value);
+            params_add_typed(arena, &entry.params, given->key, given->value);
         }
         LIST_ADD(arena, &loaded->shapes, entry);
     }
@@ -204,5 +195,5 @@ bool case_load_shader(Arena *arena, const Options *options, CasePass *pass, Erro
     return read_operands(arena, &loaded, &file, error) && list_shaders(arena, &file, &loaded, error) &&
            case_shaders_load(arena, loaded.files, &loaded.options.option_list, &loaded.shaders, &shaders,
                              error) &&
-           pass_make(arena, shaders.items, &(OptionList){0}, &(Buffers){0}, pass, &not_needed, error);
+           pass_make(arena, shaders.items, &(OptionList){0}, &(Resources){0}, pass, &not_needed, error);
 }

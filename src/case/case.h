@@ -28,16 +28,5 @@ typedef struct {
 // `watch` may be null; it gets every file that the case was found to depend on, also on failure.
 bool case_load(Arena *arena, const Options *options, Watchlist *watch, Case *loaded, Error *error);
 
-typedef struct {
-    const char *name;       // "N=64"; null when the case has one shape and no sweep
-    Experiment experiment;  // all but its variants
-    LIST(CasePass) passes;  // the first is the baseline
-    bool baseline_is_extra; // its tuned values are not among those of --tune, so it takes no other form
-    Slot free_slot;         // that no shader uses
-} Shape;
-
-// The arena may be a short-lived one.
-bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shape, Error *error);
-
 // For `rewrite`: the one SHADER operand, validated, with whatever values the flags give. Asks for no more.
 bool case_load_shader(Arena *arena, const Options *options, CasePass *pass, Error *error);

@@ -16,7 +16,7 @@ PRINTF_LIKE(3) static void warn(Arena *arena, StringList *warnings, const char *
 }
 
 // Integers may hold packed or narrower floats, and a fill of zeros or of raw integers may mean anything.
-static bool is_misread(const Binding *binding, const Buffer *buffer) {
+static bool is_misread(const Binding *binding, const Resource *buffer) {
     FillKind fill = buffer->fill.kind;
     if (!binding->read || !binding->has_type || fill == FILL_POISON || fill == FILL_ZERO) {
         return false;
@@ -29,7 +29,8 @@ static bool is_misread(const Binding *binding, const Buffer *buffer) {
 
 static void warn_of_buffers(Arena *arena, const Shape *shape, const CasePass *pass, StringList *warnings) {
     LIST_EACH (const Binding, binding, &pass->interface.bindings) {
-        const Buffer *buffer = buffers_find(&shape->experiment.buffers, binding->slot);
+        const Resource *buffer =
+            resources_find(&shape->experiment.resources, (ResourceId){.slot = binding->slot});
         if (!buffer || !binding->used) {
             continue;
         }

@@ -27,7 +27,7 @@ static bool overrules(Arena *arena, const CaseShaders *shaders, const OptionValu
         return is_grid(own->option) && is_grid(flag->option);
     }
     if (flag->option == OPTION_BUFFER || flag->option == OPTION_EXPECT) {
-        return buffers_are_one(arena, shaders, own, flag);
+        return resources_are_one(arena, shaders, own, flag);
     }
     if (option_value_fixes_a_value(flag) && sets_the_one_value(arena, shaders, own, flag)) {
         return true;

@@ -153,13 +153,13 @@ static bool set_members(Arena *arena, const CasePass *pass, const OptionValue *g
     return true;
 }
 
-static bool set_blocks(Arena *arena, const OptionList *option_list, const Buffers *supplied, CasePass *pass,
+static bool set_blocks(Arena *arena, const OptionList *option_list, const Resources *supplied, CasePass *pass,
                        Error *error) {
     if (!add_block(arena, pass, NULL, error)) {
         return false;
     }
     LIST_EACH (const Binding, binding, &pass->interface.bindings) {
-        if (binding->uniform && !buffers_find(supplied, binding->slot) &&
+        if (binding_is_uniform(binding) && !resources_find(supplied, (ResourceId){.slot = binding->slot}) &&
             !add_block(arena, pass, binding, error)) {
             return false;
         }
@@ -181,8 +181,8 @@ static void finish_block(Arena *arena, CasePass *pass, const FilledBlock *block,
     for (size_t i = 0; i < block->members->count && !missing_is_full(missing); i++) {
         const BlockMember *member = &block->members->items[i];
         if (member->used && !block->sources[i]) {
-            if (uniform && !buffers_is_asked_by_member(uniform) && !block->is_begun) {
-                buffers_list_missing(arena, uniform, missing);
+            if (uniform && !binding_is_asked_by_member(uniform) && !block->is_begun) {
+                binding_list_missing(arena, uniform, missing);
                 break;
             }
             missing_add(arena, missing, uniform ? OPTION_UNIFORM : OPTION_PUSH,
@@ -196,8 +196,11 @@ static void finish_block(Arena *arena, CasePass *pass, const FilledBlock *block,
         pass->dispatch.push = bytes;
     } else if (uniform->used) {
         LIST_ADD(arena, &pass->uniforms,
-                 (Buffer){uniform->name, uniform->slot, SCALAR_U32, bytes.size / sizeof(uint32_t),
-                          .fill = {FILL_BYTES, .bytes = bytes}});
+                 (Resource){{.slot = uniform->slot},
+                            uniform->name,
+                            SCALAR_U32,
+                            bytes.size / sizeof(uint32_t),
+                            .fill = {FILL_BYTES, .bytes = bytes}});
     }
 }
 
@@ -234,7 +237,7 @@ static void list_moves(Arena *arena, const OptionList *option_list, CasePass *pa
     }
 }
 
-bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series, const Buffers *supplied,
+bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series, const Resources *supplied,
                CasePass *pass, MissingInputs *missing, Error *error) {
     *pass = (CasePass){.shader = shader, .series = *series, .dispatch.shader = shader->compiled};
     OptionList option_list = option_list_join(arena, &shader->option_list, series);

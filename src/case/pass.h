@@ -24,14 +24,14 @@ typedef struct {
     ShaderInterface interface; // with its constants' values; keys point into this one
     Dispatch dispatch;
     LIST(FilledBlock) blocks; // the push block first
-    Buffers uniforms;         // built from --uniform
+    Resources uniforms;       // built from --uniform
     Moves moves;  // the keys of --vary that it has, each with its value and its list from --values
     Moves listed; // the same for the keys of --values
 } CasePass;
 
 // `series` sets one value for each of its keys, over those of the shader's options. Keys that the shader
 // lacks are passed over. `supplied` are the buffers of --buffer. The pass must stay where it is made.
-bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series, const Buffers *supplied,
+bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series, const Resources *supplied,
                CasePass *pass, MissingInputs *missing, Error *error);
 
 // The value that is given, else a constant's default, else zero. False for a member that was not given, and

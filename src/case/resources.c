@@ -9,22 +9,13 @@
 #include "model/format.h"
 #include "model/scalar_parse.h"
 
-bool buffers_is_asked_by_member(const Binding *binding) {
+bool binding_is_asked_by_member(const Binding *binding) {
     enum { MOST_MEMBERS = 64 };
-    return binding->uniform && binding->members.count <= MOST_MEMBERS;
+    return binding_is_uniform(binding) && binding->members.count <= MOST_MEMBERS;
 }
 
-const char *buffers_role(const Binding *binding) {
+const char *binding_role(const Binding *binding) {
     return !binding->written ? "an input" : binding->read ? "read and written" : "an output";
-}
-
-Buffer *buffers_find(const Buffers *buffers, Slot slot) {
-    LIST_EACH (Buffer, buffer, buffers) {
-        if (slot_equal(buffer->slot, slot)) {
-            return buffer;
-        }
-    }
-    return NULL;
 }
 
 static bool parse_slot(Arena *arena, const char *text, Slot *slot) {
@@ -46,7 +37,7 @@ static bool refuse_binding(Arena *arena, const CaseShaders *shaders, const Optio
     LIST_EACH (const CaseShader, shader, shaders) {
         LIST_EACH (const Binding, binding, &shader->interface.bindings) {
             const char *label = format_binding(arena, binding->slot, binding->name);
-            if (!text_list_has(&labels, label)) {
+            if (binding_is_buffer(binding) && !text_list_has(&labels, label)) {
                 LIST_ADD(arena, &labels, label);
                 LIST_ADD(arena, &names, binding->name ? binding->name : label);
             }
@@ -67,7 +58,8 @@ static bool find_binding(Arena *arena, const CaseShaders *shaders, const OptionV
     size_t matches = 0;
     LIST_EACH (const CaseShader, shader, shaders) {
         LIST_EACH (const Binding, binding, &shader->interface.bindings) {
-            if (is_slot ? !slot_equal(binding->slot, slot) : !text_equal(binding->name, text)) {
+            if (!binding_is_buffer(binding) ||
+                (is_slot ? !slot_equal(binding->slot, slot) : !text_equal(binding->name, text))) {
                 continue;
             }
             if (matches++ == 0) {
@@ -82,7 +74,7 @@ static bool find_binding(Arena *arena, const CaseShaders *shaders, const OptionV
     return matches || refuse_binding(arena, shaders, given, text, error);
 }
 
-bool buffers_are_one(Arena *arena, const CaseShaders *shaders, const OptionValue *a, const OptionValue *b) {
+bool resources_are_one(Arena *arena, const CaseShaders *shaders, const OptionValue *a, const OptionValue *b) {
     Binding first = {0};
     Binding second = {0};
     Error ignored;
@@ -122,7 +114,8 @@ static bool find_mentions(Arena *arena, const CaseShaders *shaders, OptionList l
     return true;
 }
 
-static bool read_check(Arena *arena, FileCache *files, const Mention *mention, Buffer *buffer, Error *error) {
+static bool read_check(Arena *arena, FileCache *files, const Mention *mention, Resource *buffer,
+                       Error *error) {
     const OptionValue *given = mention->given;
     buffer->unordered |= given->option == OPTION_UNORDERED;
     buffer->ignored |= given->option == OPTION_IGNORE;
@@ -137,21 +130,21 @@ static bool read_check(Arena *arena, FileCache *files, const Mention *mention, B
     if (!buffer_syntax_load(arena, files, given, path, buffer->type, &buffer->expected, error)) {
         return FAIL_IN(error, given);
     }
-    return buffer->expected.size == buffer_size(buffer) ||
+    return buffer->expected.size == resource_size(buffer) ||
            REFUSE(error, given, "%s holds %zu elements of %s, but the buffer has %" PRIu64, path,
                   buffer->expected.size / scalar_size(buffer->type), scalar_type_name(buffer->type),
                   buffer->count);
 }
 
 static bool read_checks(Arena *arena, FileCache *files, const CaseShaders *shaders, OptionList list,
-                        const Buffers *buffers, Error *error) {
+                        const Resources *buffers, Error *error) {
     Mentions mentions;
     if (!find_mentions(arena, shaders, list, &mentions, error)) {
         return false;
     }
     LIST_EACH (const Mention, mention, &mentions) {
         // A binding without a buffer is reported as missing.
-        Buffer *buffer = buffers_find(buffers, mention->binding.slot);
+        Resource *buffer = resources_find(buffers, (ResourceId){.slot = mention->binding.slot});
         if (buffer && !read_check(arena, files, mention, buffer, error)) {
             return false;
         }
@@ -170,8 +163,8 @@ static bool read_tolerance(const OptionValue *given, bool *is_given, double *tol
            REFUSE(error, given, "a tolerance is finite and at least 0, unlike %s", given->value);
 }
 
-bool buffers_read(Arena *arena, FileCache *files, const OptionList *option_list, const CaseShaders *shaders,
-                  Buffers *buffers, Error *error) {
+bool resources_read(Arena *arena, FileCache *files, const OptionList *option_list, const CaseShaders *shaders,
+                    Resources *buffers, Error *error) {
     Tolerance tolerance;
     Mentions mentions;
     if (!read_tolerance(option_last(option_list, OPTION_RTOL), &tolerance.has_rtol, &tolerance.rtol, error) ||
@@ -180,7 +173,7 @@ bool buffers_read(Arena *arena, FileCache *files, const OptionList *option_list,
         return false;
     }
     LIST_EACH (const Mention, mention, &mentions) {
-        Buffer buffer = {mention->binding.name, mention->binding.slot, .tolerance = tolerance};
+        Resource buffer = {{.slot = mention->binding.slot}, mention->binding.name, .tolerance = tolerance};
         if (!buffer_syntax_parse(arena, files, mention->given, &buffer, error)) {
             return FAIL_IN(error, mention->given);
         }
@@ -193,8 +186,8 @@ bool buffers_read(Arena *arena, FileCache *files, const OptionList *option_list,
            read_checks(arena, files, shaders, option_all(arena, option_list, OPTION_EXPECT), buffers, error);
 }
 
-void buffers_list_missing(Arena *arena, const Binding *binding, MissingInputs *missing) {
-    const char *use = buffers_role(binding);
+void binding_list_missing(Arena *arena, const Binding *binding, MissingInputs *missing) {
+    const char *use = binding_role(binding);
     const char *argument = arena_format(arena, "%s=%s:COUNT%s", format_slot(arena, binding->slot),
                                         binding->has_type ? scalar_type_name(binding->type) : "TYPE",
                                         binding->read ? ":FILL" : "");
@@ -202,22 +195,22 @@ void buffers_list_missing(Arena *arena, const Binding *binding, MissingInputs *m
                 binding->name ? arena_format(arena, "%s, %s", binding->name, use) : use);
 }
 
-bool buffers_check(Arena *arena, const Buffers *buffers, const ShaderInterface *interface, const char *path,
-                   MissingInputs *missing, Error *error) {
+bool resources_check(Arena *arena, const Resources *buffers, const ShaderInterface *interface,
+                     const char *path, MissingInputs *missing, Error *error) {
     LIST_EACH (const Binding, binding, &interface->bindings) {
-        const Buffer *buffer = buffers_find(buffers, binding->slot);
-        if (binding->used && !buffer && !binding->uniform) {
-            buffers_list_missing(arena, binding, missing);
+        const Resource *buffer = resources_find(buffers, (ResourceId){.slot = binding->slot});
+        if (binding->used && !buffer && !binding_is_uniform(binding)) {
+            binding_list_missing(arena, binding, missing);
         }
         if (!binding->used || !buffer) {
             continue;
         }
         const char *label = format_binding(arena, binding->slot, binding->name);
-        if (buffer_size(buffer) < binding->least_bytes) {
+        if (resource_size(buffer) < binding->least_bytes) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "the buffer of binding %s is too small: it has %" PRIu64
                         " bytes, and its block in %s takes %" PRIu64,
-                        label, buffer_size(buffer), path, binding->least_bytes);
+                        label, resource_size(buffer), path, binding->least_bytes);
         }
         if (buffer->fill.kind == FILL_POISON && binding->read && !binding->written) {
             missing_add(arena, missing, OPTION_BUFFER,
@@ -230,12 +223,12 @@ bool buffers_check(Arena *arena, const Buffers *buffers, const ShaderInterface *
     return true;
 }
 
-Buffers buffers_in_use(Arena *arena, const Buffers *buffers, const CaseShaders *shaders) {
-    Buffers in_use = {0};
+Resources resources_in_use(Arena *arena, const Resources *buffers, const CaseShaders *shaders) {
+    Resources in_use = {0};
     LIST_EACH (const CaseShader, shader, shaders) {
         LIST_EACH (const Binding, binding, &shader->interface.bindings) {
-            const Buffer *buffer = buffers_find(buffers, binding->slot);
-            if (buffer && binding->used && !buffers_find(&in_use, binding->slot)) {
+            const Resource *buffer = resources_find(buffers, (ResourceId){.slot = binding->slot});
+            if (buffer && binding->used && !resources_find(&in_use, (ResourceId){.slot = binding->slot})) {
                 LIST_ADD(arena, &in_use, *buffer);
             }
         }

@@ -6,26 +6,24 @@
 #include "model/experiment.h"
 
 // `option_list` is the shape's. Includes buffers that are declared but that no shader uses.
-bool buffers_read(Arena *arena, FileCache *files, const OptionList *option_list, const CaseShaders *shaders,
-                  Buffers *buffers, Error *error);
+bool resources_read(Arena *arena, FileCache *files, const OptionList *option_list, const CaseShaders *shaders,
+                    Resources *buffers, Error *error);
 
 // Lists the storage buffers that the interface needs and lacks, and refuses those that cannot serve it.
-bool buffers_check(Arena *arena, const Buffers *buffers, const ShaderInterface *interface, const char *path,
-                   MissingInputs *missing, Error *error);
+bool resources_check(Arena *arena, const Resources *buffers, const ShaderInterface *interface,
+                     const char *path, MissingInputs *missing, Error *error);
 
 // Without those that no shader uses.
-Buffers buffers_in_use(Arena *arena, const Buffers *buffers, const CaseShaders *shaders);
+Resources resources_in_use(Arena *arena, const Resources *buffers, const CaseShaders *shaders);
 
 // Whether two entries name one binding, by number or by name.
-bool buffers_are_one(Arena *arena, const CaseShaders *shaders, const OptionValue *a, const OptionValue *b);
-
-Buffer *buffers_find(const Buffers *buffers, Slot slot); // null when absent
+bool resources_are_one(Arena *arena, const CaseShaders *shaders, const OptionValue *a, const OptionValue *b);
 
 // Whether to ask for a binding's values with --uniform. A large uniform buffer is asked for with --buffer.
-bool buffers_is_asked_by_member(const Binding *binding);
+bool binding_is_asked_by_member(const Binding *binding);
 
 // The flag to add for a binding that has no buffer.
-void buffers_list_missing(Arena *arena, const Binding *binding, MissingInputs *missing);
+void binding_list_missing(Arena *arena, const Binding *binding, MissingInputs *missing);
 
 // "an input", "an output", or "read and written".
-const char *buffers_role(const Binding *binding);
+const char *binding_role(const Binding *binding);

@@ -1,14 +1,14 @@
-// Opens one shape of a case: its shaders, its buffers, and a pass for each tuned value.
+#include "case/shape.h"
+
 #include "base/path.h"
 #include "base/text.h"
-#include "case/case.h"
 #include "case/input_warnings.h"
 #include "case/resources.h"
 #include "case/space.h"
 
 typedef struct {
     Arena *arena;
-    Buffers supplied;
+    Resources supplied;
     MissingInputs missing;
     Shape *shape;
     Error *error;
@@ -17,10 +17,12 @@ typedef struct {
 static bool check_runnable(Arena *arena, const CaseShader *shader, Error *error) {
     LIST_EACH (const EntryPoint, entry, &shader->interface.entries) {
         if (entry->is_compute && text_equal(entry->name, shader->interface.entry)) {
-            return !shader->interface.unsupported.count ||
+            StringList unsupported =
+                bindings_unsupported(arena, &shader->interface.bindings, shader->interface.uses_addresses);
+            return !unsupported.count ||
                    FAIL(error, EXIT_BAD_INPUT,
                         "%s uses %s; only storage and uniform buffers can be supplied so far", shader->path,
-                        text_list(arena, &shader->interface.unsupported, "and"));
+                        text_list(arena, &unsupported, "and"));
         }
     }
     return FAIL(error, EXIT_BAD_INPUT, "%s: the entry point %s is not a compute shader", shader->path,
@@ -93,13 +95,13 @@ static bool make_pass(Opening *opening, CasePass *pass) {
     const CasePass listed = *pass;
     if (!pass_make(opening->arena, listed.shader, &listed.series, &opening->supplied, pass, &opening->missing,
                    opening->error) ||
-        !buffers_check(opening->arena, &opening->supplied, &pass->interface, listed.shader->path,
-                       &opening->missing, opening->error)) {
+        !resources_check(opening->arena, &opening->supplied, &pass->interface, listed.shader->path,
+                         &opening->missing, opening->error)) {
         return listed.tuning ? FAIL_AT(opening->error, "with %s, ", listed.tuning) : false;
     }
     pass->tuning = listed.tuning;
     Slot *free_slot = &opening->shape->free_slot;
-    free_slot->binding = MAX_OF(free_slot->binding, spirv_free_slot(&pass->interface).binding);
+    free_slot->binding = MAX_OF(free_slot->binding, pass->interface.free_slot.binding);
     return true;
 }
 
@@ -116,7 +118,7 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
     LIST_EACH (const CaseShader, shader, &shaders) {
         ok = ok && check_runnable(arena, shader, error);
     }
-    ok = ok && buffers_read(arena, loaded->files, &option_list, &shaders, &opening.supplied, error);
+    ok = ok && resources_read(arena, loaded->files, &option_list, &shaders, &opening.supplied, error);
     LIST_EACH (const CaseShader, shader, &shaders) {
         ok = ok && list_passes(&opening, shader);
     }
@@ -130,8 +132,9 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
     shape->experiment =
         (Experiment){.id = shape->name ? arena_format(arena, "%s/%s", stem, shape->name) : stem,
                      .params = entry->params,
-                     .buffers = buffers_in_use(arena, &opening.supplied, &shaders),
-                     .robust = option_is_on(&option_list, OPTION_ROBUST)};
+                     .resources = resources_in_use(arena, &opening.supplied, &shaders),
+                     .robust = option_is_on(&option_list, OPTION_ROBUST),
+                     .any_block_layout = true};
     shape->experiment.warnings = input_warnings(arena, shape);
     return true;
 }

@@ -1,7 +1,7 @@
-// Makes the variants that plans describe, by rewriting their shaders, and the probes of hoisted ones.
+#include "case/variant_build.h"
+
 #include "base/text.h"
 #include "case/space.h"
-#include "case/variant_list.h"
 #include "rewrite/host_values.h"
 
 // One rewrite. Its keys are those of the pass; the rewrite's own point into the shader as it was by then.
@@ -50,16 +50,16 @@ static bool find_keys_again(Arena *arena, Rewrite *rewrite, Error *error) {
 }
 
 static Variant variant_of(Arena *arena, const char *name, const CasePass *pass, const RewriteSteps *steps) {
-    Variant variant = {.name = name, .buffers = pass->uniforms};
+    Variant variant = {.name = name, .resources = pass->uniforms};
     Dispatch dispatch = pass->dispatch;
     LIST_EACH (const RewriteStep, step, steps) {
         Scalar *values = ARENA_NEW(arena, Scalar, step->moves.count);
         for (size_t i = 0; i < step->moves.count; i++) {
             values[i] = pass_value(pass, step->moves.items[i].key);
         }
-        rewritten_apply(arena, &step->rewritten, values, &dispatch, &variant.buffers);
+        rewritten_apply(arena, &step->rewritten, values, &dispatch, &variant.resources);
     }
-    LIST_ADD(arena, &variant.dispatches, dispatch);
+    variant_add_dispatch(arena, &variant, dispatch);
     return variant;
 }
 
@@ -73,7 +73,7 @@ static bool rewrite_for(Builder *builder, const VariantPlan *plan, RewriteSteps 
         if (!step.moves.count) {
             continue;
         }
-        Shader shader = variant_of(arena, plan->name, plan->pass, steps).dispatches.items[0].shader;
+        Shader shader = variant_of(arena, plan->name, plan->pass, steps).passes.items[0].dispatch.shader;
         Rewrite rewrite = {shader, order[i], step.moves, builder->push_limit, &slot};
         if ((steps->count && !find_keys_again(arena, &rewrite, builder->error)) ||
             !spirv_rewrite(arena, &rewrite, &step.rewritten, builder->error)) {
@@ -122,7 +122,7 @@ static const CasePass *with_values(Builder *builder, const CasePass *pass, const
     OptionList series = option_list_join(builder->arena, &pass->series, values);
     CasePass *changed = ARENA_NEW(builder->arena, CasePass, 1);
     MissingInputs none = {0};
-    return pass_make(builder->arena, pass->shader, &series, &builder->experiment->buffers, changed, &none,
+    return pass_make(builder->arena, pass->shader, &series, &builder->experiment->resources, changed, &none,
                      builder->error)
                ? changed
                : NULL;
@@ -135,10 +135,10 @@ static bool add_probe(Builder *builder, const VariantPlans *plans, const Variant
     Arena *arena = builder->arena;
     Experiment *probe = ARENA_NEW(arena, Experiment, 1);
     *probe = (Experiment){.id = space_point_name(arena, &values), .robust = builder->experiment->robust};
-    LIST_EACH (const Buffer, buffer, &builder->experiment->buffers) {
-        LIST_ADD(arena, &probe->buffers, *buffer);
+    LIST_EACH (const Resource, buffer, &builder->experiment->resources) {
+        LIST_ADD(arena, &probe->resources, *buffer);
         // What is expected holds for the timed values only.
-        probe->buffers.items[probe->buffers.count - 1].expected = (Bytes){0};
+        probe->resources.items[probe->resources.count - 1].expected = (Bytes){0};
     }
     const VariantPlan *first = plans->items;
     while (first->pass->shader != hoisted->pass->shader) {
@@ -190,6 +190,10 @@ bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *p
         }
         Variant variant = variant_of(arena, plan->name, plan->pass, &steps);
         variant.note = note_for(arena, plan, &steps);
+        variant.origin = plan->origin;
+        LIST_EACH (const RewriteStep, step, &steps) {
+            variant.origin.spilled_to_uniform |= step->rewritten.spilled_to_uniform;
+        }
         LIST_ADD(arena, &experiment->variants, variant);
         SpaceAxes axes = hoisted_axes(arena, plan);
         for (size_t i = 0; axes.count && i < space_count(&axes); i++) {

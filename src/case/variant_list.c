@@ -1,4 +1,3 @@
-// Which variants `run` makes, and their names.
 #include "case/variant_list.h"
 
 #include "base/text.h"
@@ -62,7 +61,11 @@ static bool check_values(Arena *arena, const Shape *shape, Error *error) {
 
 // `form` is FORM_COUNT for the shader as it is.
 static void add_plan(Arena *arena, VariantPlans *plans, const CasePass *pass, Form form, bool names_tuning) {
-    VariantPlan plan = {.pass = pass};
+    VariantPlan plan = {.pass = pass,
+                        .origin = {.has_form = pass->moves.count && form != FORM_COUNT, .form = form}};
+    LIST_EACH (const OptionValue, given, &pass->series) {
+        params_add_typed(arena, &plan.origin.tuned, given->key, given->value);
+    }
     StringList parts = {0};
     if (pass->shader->name) {
         LIST_ADD(arena, &parts, pass->shader->name);

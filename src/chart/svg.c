@@ -1,7 +1,8 @@
 #include "chart/svg.h"
 
 #include "base/utf8.h"
-#include "chart/svg_canvas.h"
+#include "chart/svg_bars.h"
+#include "chart/svg_lines.h"
 #include "model/format.h"
 #include "render/html.h"
 

@@ -1,5 +1,4 @@
-// Drawing bars and histograms. A row has its name on the left and its figures on the right, above its shape.
-#include "chart/svg_canvas.h"
+#include "chart/svg_bars.h"
 
 #include <math.h>
 

@@ -29,7 +29,3 @@ const char *canvas_axis_title(const Canvas *canvas, const ChartAxis *axis, doubl
 
 // Ticks, labels and title under the data, and grid lines through it if asked. Moves `y` past them.
 void canvas_x_axis(Canvas *canvas, const ChartAxis *axis, bool with_grid);
-
-// Each starts at `y` and moves it on.
-void canvas_draw_lines(Canvas *canvas, const Chart *chart);
-void canvas_draw_rows(Canvas *canvas, const Chart *chart);

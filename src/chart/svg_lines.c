@@ -1,5 +1,4 @@
-// Drawing a line chart.
-#include "chart/svg_canvas.h"
+#include "chart/svg_lines.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "case/variant_list.h"
+#include "case/variant_build.h"
 #include "cli/commands.h"
 #include "cli/measurement.h"
 #include "cli/watch.h"

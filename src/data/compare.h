@@ -1,7 +1,7 @@
 // Comparing an output with what it should be. Arrays are aligned for their type.
 #pragma once
 
-#include "model/experiment.h"
+#include "model/resource.h"
 
 enum { SHOWN_DIFFERENCES = 3 };
 

@@ -44,11 +44,19 @@ typedef struct {
     uint64_t float_largest;
 } RandomRange;
 
-static RandomRange random_range(const Buffer *buffer, uint64_t seed) {
-    const Fill *fill = &buffer->fill;
+static uint64_t number_of(ResourceId id) {
+    uint64_t number = id.name ? 0 : (uint64_t)id.slot.set << 32 | id.slot.binding;
+    for (const char *letter = id.name; letter && *letter; letter++) {
+        number = random_at(number, (unsigned char)*letter);
+    }
+    return number;
+}
+
+static RandomRange random_range(const Resource *resource, uint64_t seed) {
+    const Fill *fill = &resource->fill;
     RandomRange range = {
-        .type = buffer->type,
-        .stream = random_at(seed, (uint64_t)buffer->slot.set << 32 | buffer->slot.binding),
+        .type = resource->type,
+        .stream = random_at(seed, number_of(resource->id)),
         .low = (uint64_t)scalar_to_integer(fill->low),
         .float_low = scalar_to_double(fill->low),
         .float_high = scalar_to_double(fill->high),
@@ -82,18 +90,19 @@ static uint64_t random_bits(const RandomRange *range, bool is_float, uint64_t in
     return range->low + (range->span ? bits % range->span : bits);
 }
 
-static void fill_elements(const Buffer *buffer, uint64_t seed, uint64_t first, void *out, size_t count) {
-    size_t size = scalar_size(buffer->type);
-    bool is_float = scalar_is_float(buffer->type);
-    if (buffer->fill.kind == FILL_INDEX) {
+static void fill_elements(const Resource *resource, uint64_t seed, uint64_t first, void *out, size_t count) {
+    size_t size = scalar_size(resource->type);
+    bool is_float = scalar_is_float(resource->type);
+    if (resource->fill.kind == FILL_INDEX) {
         for (size_t i = 0; i < count; i++) {
             element_store(out, i, size,
-                          is_float ? scalar_from_double(buffer->type, (double)(first + i)).bits : first + i);
+                          is_float ? scalar_from_double(resource->type, (double)(first + i)).bits
+                                   : first + i);
         }
         return;
     }
-    RandomRange range = random_range(buffer, seed);
-    if (buffer->type == SCALAR_F32) {
+    RandomRange range = random_range(resource, seed);
+    if (resource->type == SCALAR_F32) {
         fill_random_f32(&range, first, out, count);
         return;
     }
@@ -102,9 +111,9 @@ static void fill_elements(const Buffer *buffer, uint64_t seed, uint64_t first, v
     }
 }
 
-void fill_part(const Buffer *buffer, uint64_t seed, uint64_t offset, void *out, size_t size) {
-    size_t element = scalar_size(buffer->type);
-    switch (buffer->fill.kind) {
+void fill_part(const Resource *resource, uint64_t seed, uint64_t offset, void *out, size_t size) {
+    size_t element = scalar_size(resource->type);
+    switch (resource->fill.kind) {
     case FILL_POISON:
         fill_word(POISON_WORD, offset, out, size);
         break;
@@ -112,14 +121,14 @@ void fill_part(const Buffer *buffer, uint64_t seed, uint64_t offset, void *out, 
         memset(out, 0, size);
         break;
     case FILL_CONST:
-        fill_repeat((Bytes){(const uint8_t *)&buffer->fill.low.bits, element}, offset, out, size);
+        fill_repeat((Bytes){(const uint8_t *)&resource->fill.low.bits, element}, offset, out, size);
         break;
     case FILL_BYTES:
-        fill_repeat(buffer->fill.bytes, offset, out, size);
+        fill_repeat(resource->fill.bytes, offset, out, size);
         break;
     case FILL_INDEX:
     case FILL_RANDOM:
-        fill_elements(buffer, seed, offset / element, out, size / element);
+        fill_elements(resource, seed, offset / element, out, size / element);
         break;
     }
 }

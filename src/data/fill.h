@@ -1,7 +1,7 @@
 // What a buffer holds before a dispatch. Any part can be made at any time, so no copy of it is kept.
 #pragma once
 
-#include "model/experiment.h"
+#include "model/resource.h"
 
 // Repeated through an output. As f16, f32 and f64 it is a NaN that no arithmetic makes.
 #define POISON_WORD 0x7ffa7ffaU
@@ -10,7 +10,7 @@
 #define OTHER_POISON_WORD 0x3c553c55U
 
 // `size` bytes from byte `offset` of the buffer; both are whole elements.
-void fill_part(const Buffer *buffer, uint64_t seed, uint64_t offset, void *out, size_t size);
+void fill_part(const Resource *resource, uint64_t seed, uint64_t offset, void *out, size_t size);
 
 // The same of an endless repetition of `pattern`.
 void fill_repeat(Bytes pattern, uint64_t offset, void *out, size_t size);

@@ -80,13 +80,14 @@ GpuBuffer *gpu_buffer_create(Gpu *gpu, uint64_t size, Error *error) {
     return buffer_create_local(gpu, size, usage, error);
 }
 
-GpuBuffer *buffer_create_staging(Gpu *gpu, Error *error) {
+static bool have_staging(Gpu *gpu, Error *error) {
     BufferKind kind = {
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
         .required = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
         .preferred = VK_MEMORY_PROPERTY_HOST_CACHED_BIT, // uncached memory is very slow to read
     };
-    return create(gpu, GPU_CHUNK_BYTES, kind, error);
+    gpu->staging = gpu->staging ? gpu->staging : create(gpu, GPU_CHUNK_BYTES, kind, error);
+    return gpu->staging != NULL;
 }
 
 void gpu_buffer_destroy(Gpu *gpu, GpuBuffer *buffer) {
@@ -125,7 +126,7 @@ static GpuChunk chunk_at(const Gpu *gpu, const GpuBuffer *buffer, uint64_t offse
 }
 
 bool gpu_buffer_write(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor produce, void *context, Error *error) {
-    bool ok = true;
+    bool ok = have_staging(gpu, error);
     for (uint64_t offset = 0; ok && offset < buffer->size; offset += GPU_CHUNK_BYTES) {
         GpuChunk chunk = chunk_at(gpu, buffer, offset);
         ok = produce(context, chunk, error) &&
@@ -136,7 +137,7 @@ bool gpu_buffer_write(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor produce, void
 }
 
 bool gpu_buffer_read(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor consume, void *context, Error *error) {
-    bool ok = true;
+    bool ok = have_staging(gpu, error);
     for (uint64_t offset = 0; ok && offset < buffer->size; offset += GPU_CHUNK_BYTES) {
         GpuChunk chunk = chunk_at(gpu, buffer, offset);
         ok = copy_now(gpu, gpu->staging, buffer, (VkBufferCopy){.srcOffset = offset, .size = chunk.size},

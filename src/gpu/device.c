@@ -97,24 +97,28 @@ static bool create_device(Gpu *gpu, const FeatureSet *features, Error *error) {
     }
     gpu->enabled = *features;
     volkLoadDevice(gpu->device);
-    vkGetDeviceQueue(gpu->device, gpu->physical.queue_family, 0, &gpu->queue);
-    gpu->staging = buffer_create_staging(gpu, error);
-    return gpu->staging && submit_open(gpu, error);
+    return true;
+}
+
+// Robustness changes the code of every shader, so it alone is never left on from earlier work.
+static bool features_for(const Gpu *gpu, GpuMode mode, FeatureSet *features, Error *error) {
+    *features = gpu->wanted;
+    return (!mode.any_block_layout || features_add(features, &gpu->physical, NEED_ANY_BLOCK_LAYOUT, error)) &&
+           (!mode.robust || features_add(features, &gpu->physical, NEED_ROBUSTNESS, error));
+}
+
+bool gpu_is_ready(const Gpu *gpu, GpuMode mode) {
+    FeatureSet features;
+    return gpu->device && gpu->mode.robust == mode.robust &&
+           features_for(gpu, mode, &features, &(Error){0}) && features_contain(&gpu->enabled, &features);
 }
 
 bool gpu_start(Gpu *gpu, GpuMode mode, Error *error) {
-    if (mode.any_block_layout && !features_add(&gpu->wanted, &gpu->physical, NEED_ANY_BLOCK_LAYOUT, error)) {
+    FeatureSet features;
+    if (!features_for(gpu, mode, &features, error)) {
         return false;
     }
-    // Robustness changes the code of every shader, so it alone is never left on from earlier work.
-    FeatureSet features = gpu->wanted;
-    if (mode.robust && !features_add(&features, &gpu->physical, NEED_ROBUSTNESS, error)) {
-        return false;
-    }
-    if (gpu->device && gpu->robust == mode.robust && features_contain(&gpu->enabled, &features)) {
-        return true;
-    }
-    gpu->robust = mode.robust;
+    gpu->mode = mode;
     watch_driver(&gpu->desc, true);
     stop(gpu);
     bool ok = create_device(gpu, &features, error);

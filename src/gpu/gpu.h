@@ -46,7 +46,10 @@ typedef struct {
     bool any_block_layout; // no capability announces a scalar or std430 layout, so allow those where possible
 } GpuMode;
 
-// Makes the logical device, or makes it anew when it lacks something. No buffer or work may exist.
+// Whether there is a logical device, and it has all that the mode and the admitted dispatches need.
+bool gpu_is_ready(const Gpu *gpu, GpuMode mode);
+
+// Makes the logical device, in place of any earlier one. No buffer or work may exist.
 bool gpu_start(Gpu *gpu, GpuMode mode, Error *error);
 
 // ---- Pipelines, which belong to the Gpu
@@ -84,22 +87,22 @@ bool gpu_buffer_write(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor produce, void
 bool gpu_buffer_read(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor consume, void *context, Error *error);
 bool gpu_buffer_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word, Error *error);
 
-// ---- Work: dispatches with their buffers bound
+// ---- Work: passes with their buffers bound
 
 typedef struct {
-    Slot slot;
     GpuBuffer *buffer;
-} GpuBinding;
+    uint64_t offset, range; // in bytes
+} GpuRange;
 
+// A dispatch, or without one the clearing of `target`.
 typedef struct {
-    const Dispatch *dispatches;    // must outlive the work
-    GpuPipeline *const *pipelines; // built; one for each dispatch
-    size_t dispatch_count;
-    const GpuBinding *bindings; // at least the slots that the dispatches use
-    size_t binding_count;
-} GpuWorkDesc;
+    const Dispatch *dispatch; // must outlive the work
+    GpuPipeline *pipeline;    // built
+    const GpuRange *bound;    // one for each binding of the pipeline's requirements
+    GpuBuffer *target;        // of a dispatch: where an indirect one reads its grid
+} GpuPass;
 
-GpuWork *gpu_work_create(Gpu *gpu, const GpuWorkDesc *desc, Error *error);
+GpuWork *gpu_work_create(Gpu *gpu, const GpuPass *passes, size_t count, Error *error);
 void gpu_work_destroy(Gpu *gpu, GpuWork *work);
 
 // ---- Submissions. Each recorded step waits for the one before it.

@@ -29,7 +29,7 @@ struct Gpu {
     Physical physical;
 
     FeatureSet wanted, enabled;
-    bool robust;
+    GpuMode mode;
     VkDevice device;
     VkQueue queue;
     bool stuck; // a submission may still be running, so nothing may be destroyed or waited for
@@ -83,10 +83,6 @@ static inline void watch_driver(const GpuDesc *desc, bool entering) {
     }
 }
 
-static inline VkDescriptorType descriptor_type(const NeededBuffer *buffer) {
-    return buffer->uniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-}
-
 static inline uint32_t push_range_bytes(const GpuPipeline *pipeline) {
     return (pipeline->needs.push_bytes + 3) / 4 * 4;
 }
@@ -98,7 +94,13 @@ bool instance_is_clean(Instance *instance, Error *error); // of validation messa
 
 // buffer.c
 GpuBuffer *buffer_create_local(Gpu *gpu, uint64_t size, VkBufferUsageFlags usage, Error *error);
-GpuBuffer *buffer_create_staging(Gpu *gpu, Error *error);
+
+// descriptors.c
+VkDescriptorType descriptor_type(const Binding *binding);
+bool descriptors_create_pool(Gpu *gpu, const GpuPass *passes, size_t count, VkDescriptorPool *pool,
+                             Error *error);
+bool descriptors_write(Gpu *gpu, VkDescriptorPool pool, const GpuPass *pass, VkDescriptorSet *sets,
+                       Error *error);
 
 // pipeline_build.c
 void pipeline_unbuild(Gpu *gpu, GpuPipeline *pipeline);
@@ -113,7 +115,6 @@ bool ray_tracing_make_shader_table(Gpu *gpu, GpuPipeline *pipeline, Error *error
 bool statistics_read(Gpu *gpu, VkPipeline captured, Params *statistics, Error *error);
 
 // submit.c
-bool submit_open(Gpu *gpu, Error *error);
 void submit_close(Gpu *gpu);
 void record_full_barrier(Gpu *gpu);
 

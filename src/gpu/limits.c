@@ -13,9 +13,9 @@ static bool within(uint64_t value, uint64_t limit, const char *what, Error *why_
 static bool resources_fit(const DeviceLimits *limits, const ShaderRequirements *needs, Error *why_not) {
     uint64_t sets = 0;
     uint64_t uniform_buffers = 0;
-    LIST_EACH (const NeededBuffer, buffer, &needs->buffers) {
+    LIST_EACH (const Binding, buffer, &needs->bindings) {
         sets = MAX_OF(sets, (uint64_t)buffer->slot.set + 1);
-        uniform_buffers += buffer->uniform;
+        uniform_buffers += binding_is_uniform(buffer);
         // No limit says so, but drivers size their tables by the highest binding.
         if (buffer->slot.binding > UINT16_MAX) {
             return FAIL(why_not, EXIT_BAD_INPUT, "it uses binding %u, and unswitch's limit is %u",
@@ -25,7 +25,7 @@ static bool resources_fit(const DeviceLimits *limits, const ShaderRequirements *
     return within(needs->push_bytes, limits->push_bytes, "bytes of push constants", why_not) &&
            within(sets, limits->sets, "descriptor sets", why_not) &&
            within(uniform_buffers, limits->uniform_buffers, "uniform buffers", why_not) &&
-           within(needs->buffers.count - uniform_buffers, limits->storage_buffers, "storage buffers",
+           within(needs->bindings.count - uniform_buffers, limits->storage_buffers, "storage buffers",
                   why_not);
 }
 

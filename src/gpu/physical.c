@@ -68,6 +68,8 @@ static DeviceLimits limits_of(const VkPhysicalDeviceLimits *from,
         .uniform_buffers = from->maxPerStageDescriptorUniformBuffers,
         .storage_buffer_bytes = from->maxStorageBufferRange,
         .uniform_buffer_bytes = from->maxUniformBufferRange,
+        .storage_alignment = from->minStorageBufferOffsetAlignment,
+        .uniform_alignment = from->minUniformBufferOffsetAlignment,
     };
     memcpy(limits.groups, from->maxComputeWorkGroupCount, sizeof limits.groups);
     memcpy(limits.workgroup_size, from->maxComputeWorkGroupSize, sizeof limits.workgroup_size);
@@ -116,6 +118,7 @@ static void describe_further(Arena *arena, Physical *physical) {
         VkPhysicalDeviceDriverProperties driver = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
         query_properties(physical, &driver);
         info->driver = arena_format(arena, "%s %s", driver.driverName, driver.driverInfo);
+        info->is_lavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     }
     if (features_offered(physical, SpvCapabilityDenormPreserve)) {
         physical->float_controls.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES;

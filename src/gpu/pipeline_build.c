@@ -9,7 +9,7 @@ VkShaderStageFlags pipeline_stages(const GpuPipeline *pipeline) {
 
 static bool create_set_layout(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, uint32_t set, Error *error) {
     LIST(VkDescriptorSetLayoutBinding) bindings = {0};
-    LIST_EACH (const NeededBuffer, buffer, &pipeline->needs.buffers) {
+    LIST_EACH (const Binding, buffer, &pipeline->needs.bindings) {
         if (buffer->slot.set == set) {
             LIST_ADD(scratch, &bindings,
                      (VkDescriptorSetLayoutBinding){.binding = buffer->slot.binding,
@@ -25,7 +25,7 @@ static bool create_set_layout(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, u
 }
 
 static bool create_layout(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, Error *error) {
-    LIST_EACH (const NeededBuffer, buffer, &pipeline->needs.buffers) {
+    LIST_EACH (const Binding, buffer, &pipeline->needs.bindings) {
         pipeline->set_count = MAX_OF(pipeline->set_count, buffer->slot.set + 1);
     }
     pipeline->set_layouts = ARENA_NEW(&gpu->arena, VkDescriptorSetLayout, pipeline->set_count);

@@ -56,9 +56,9 @@ static void merge_needs(Arena *arena, ShaderRequirements *all, const ShaderRequi
     LIST_EACH (const char *, extension, &stage->extensions) {
         LIST_ADD(arena, &all->extensions, *extension);
     }
-    LIST_EACH (const NeededBuffer, buffer, &stage->buffers) {
+    LIST_EACH (const Binding, buffer, &stage->bindings) {
         bool known = false;
-        LIST_EACH (NeededBuffer, earlier, &all->buffers) {
+        LIST_EACH (Binding, earlier, &all->bindings) {
             if (slot_equal(earlier->slot, buffer->slot)) {
                 earlier->writable |= buffer->writable;
                 earlier->read |= buffer->read;
@@ -66,7 +66,7 @@ static void merge_needs(Arena *arena, ShaderRequirements *all, const ShaderRequi
             }
         }
         if (!known) {
-            LIST_ADD(arena, &all->buffers, *buffer);
+            LIST_ADD(arena, &all->bindings, *buffer);
         }
     }
 }

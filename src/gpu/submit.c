@@ -3,7 +3,9 @@
 #include "gpu/internal.h"
 #include "gpu/ticks.h"
 
-bool submit_open(Gpu *gpu, Error *error) {
+// At the first submission, since compiling needs none of this.
+static bool submit_open(Gpu *gpu, Error *error) {
+    vkGetDeviceQueue(gpu->device, gpu->physical.queue_family, 0, &gpu->queue);
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .queueFamilyIndex = gpu->physical.queue_family};
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
@@ -34,7 +36,8 @@ bool gpu_begin(Gpu *gpu, Error *error) {
     VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                      .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     gpu->brackets = 0;
-    return VULKAN(error, vkResetCommandPool, gpu->device, gpu->command_pool, 0) &&
+    return (gpu->timestamps || submit_open(gpu, error)) &&
+           VULKAN(error, vkResetCommandPool, gpu->device, gpu->command_pool, 0) &&
            VULKAN(error, vkBeginCommandBuffer, gpu->commands, &info);
 }
 

@@ -94,7 +94,7 @@ static void add_blocks(Text *out, const ShaderInterface *interface) {
     Text uniform = {.arena = out->arena};
     LIST_EACH (const Binding, binding, &interface->bindings) {
         LIST_EACH (const BlockMember, member, &binding->members) {
-            if (member->used && buffers_is_asked_by_member(binding)) {
+            if (member->used && binding_is_asked_by_member(binding)) {
                 add_blank(&uniform, key_of_uniform(out->arena, interface, binding, member).name,
                           scalar_type_name(member->type));
             }
@@ -110,11 +110,11 @@ static void add_buffers(Text *out, const ShaderInterface *interface) {
                   "a .npy file.\n"
                   "# FILL is zero, index, const:V or random[:LO:HI].\nbuffers:\n");
     LIST_EACH (const Binding, binding, &interface->bindings) {
-        if (binding->used && !buffers_is_asked_by_member(binding)) {
+        if (binding->used && binding_is_buffer(binding) && !binding_is_asked_by_member(binding)) {
             const char *quote = binding->slot.set ? "\"" : ""; // or other readers of YAML take 1.10 for 1.1
             add_line(out, arena_format(arena, "  %s%s%s:", quote, format_slot(arena, binding->slot), quote),
                      arena_format(arena, "%s%s%s, such as %s:1M%s", binding->name ? binding->name : "",
-                                  binding->name ? ": " : "", buffers_role(binding),
+                                  binding->name ? ": " : "", binding_role(binding),
                                   scalar_type_name(binding->type),
                                   !binding->read                   ? ""
                                   : scalar_is_float(binding->type) ? ":random"

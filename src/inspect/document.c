@@ -79,7 +79,8 @@ static void add_facts(Document *document, const ShaderInterface *interface) {
              interface->shared_bytes ? text_size(arena, interface->shared_bytes) : "");
     add_fact(document, "Capabilities", text_join(arena, &capabilities, ", "));
     add_fact(document, "Extensions", text_join(arena, &interface->extensions, ", "));
-    add_fact(document, "Cannot be run yet, since it uses", text_list(arena, &interface->unsupported, "and"));
+    StringList unsupported = bindings_unsupported(arena, &interface->bindings, interface->uses_addresses);
+    add_fact(document, "Cannot be run yet, since it uses", text_list(arena, &unsupported, "and"));
 }
 
 static void add_section(Document *document, const char *heading, const Table *table) {
@@ -144,11 +145,14 @@ static void add_bindings(Document *document, const ShaderInterface *interface) {
     Arena *arena = document->arena;
     Table table = {.arena = arena};
     LIST_EACH (const Binding, binding, &interface->bindings) {
+        if (!binding_is_buffer(binding)) {
+            continue;
+        }
         table_start_row(&table, false);
         table_add_number(&table, "Binding", (Cell){format_slot(arena, binding->slot)});
         table_add_text(&table, "Name", (Cell){binding->name});
         table_end_keys(&table);
-        table_add_text(&table, "Kind", (Cell){binding->uniform ? "uniform" : "storage"});
+        table_add_text(&table, "Kind", (Cell){binding_is_uniform(binding) ? "uniform" : "storage"});
         table_add_text(&table, "Access",
                        binding->used ? (Cell){describe_access(binding)} : (Cell){"unused", TONE_FAINT});
         table_add_text(&table, "Type", (Cell){binding->has_type ? scalar_type_name(binding->type) : "mixed"});

@@ -35,10 +35,13 @@ static json_t *json_of_members(Arena *arena, const BlockMembers *members) {
 static json_t *json_of_bindings(Arena *arena, const ShaderInterface *interface) {
     json_t *array = json_array();
     LIST_EACH (const Binding, binding, &interface->bindings) {
+        if (!binding_is_buffer(binding)) {
+            continue;
+        }
         json_t *object = json_pack(
             "{s:I, s:I, s:o, s:s, s:b, s:s, s:s?}", "set", (json_int_t)binding->slot.set, "binding",
             (json_int_t)binding->slot.binding, "name", json_of_text(arena, binding->name), "kind",
-            binding->uniform ? "uniform" : "storage", "used", binding->used, "access",
+            binding_is_uniform(binding) ? "uniform" : "storage", "used", binding->used, "access",
             describe_access(binding), "type", binding->has_type ? scalar_type_name(binding->type) : NULL);
         json_object_set_new(object, "fixed_bytes", json_of_number((double)binding->least_bytes));
         json_object_set_new(object, "stride", binding->stride ? json_integer(binding->stride) : json_null());
@@ -73,7 +76,8 @@ void inspect_json(Text *out, const CaseShader *shader) {
     json_object_set_new(root, "shared_bytes", json_of_number((double)interface->shared_bytes));
     json_object_set_new(root, "capabilities", capabilities);
     json_object_set_new(root, "extensions", json_of_texts(arena, &interface->extensions));
-    json_object_set_new(root, "unsupported", json_of_texts(arena, &interface->unsupported));
+    StringList unsupported = bindings_unsupported(arena, &interface->bindings, interface->uses_addresses);
+    json_object_set_new(root, "unsupported", json_of_texts(arena, &unsupported));
     json_object_set_new(root, "constants", json_of_constants(arena, interface));
     json_object_set_new(root, "push_bytes", json_integer(interface->push_bytes));
     json_object_set_new(root, "push", json_of_members(arena, &interface->push));

@@ -1,78 +1,104 @@
-// Which buffers and pipelines each variant has, and whether the device can run it.
+#include "measure/admission.h"
+
+#include <inttypes.h>
+
 #include "base/text.h"
-#include "measure/loaded_experiment.h"
 
-static LoadedResource *find_binding(LoadedVariant *variant, Slot slot) {
-    LIST_EACH (LoadedResource, binding, &variant->bindings) {
-        if (slot_equal(binding->buffer->slot, slot)) {
-            return binding;
-        }
-    }
-    return NULL;
-}
-
-static void add_bindings(LoadedExperiment *loaded, LoadedVariant *variant, const Buffers *buffers) {
-    LIST_EACH (const Buffer, buffer, buffers) {
-        if (!find_binding(variant, buffer->slot)) {
-            LIST_ADD(&loaded->arena, &variant->bindings, (LoadedResource){.buffer = buffer});
+static void add_resources(LoadedExperiment *loaded, LoadedVariant *variant, const Resources *resources) {
+    LIST_EACH (const Resource, resource, resources) {
+        if (!loaded_resource(variant, resource->id)) {
+            LIST_ADD(&loaded->arena, &variant->resources, (LoadedResource){resource});
         }
     }
 }
 
-static bool use_buffer(LoadedExperiment *loaded, LoadedVariant *variant, NeededBuffer needed,
+static LoadedResource *use(LoadedExperiment *loaded, LoadedVariant *variant, ResourceId id, Error *why_not) {
+    LoadedResource *held = loaded_resource(variant, id);
+    if (held) {
+        held->used = true;
+    } else {
+        error_set(why_not, EXIT_BAD_INPUT, "it uses %s, which has no buffer",
+                  resource_describe(&loaded->arena, &(Resource){id}));
+    }
+    return held;
+}
+
+static bool range_fits(LoadedExperiment *loaded, Bind bind, const Resource *resource, bool uniform,
                        Error *why_not) {
-    LoadedResource *binding = find_binding(variant, needed.slot);
-    if (!binding) {
-        return FAIL(why_not, EXIT_BAD_INPUT, "it uses binding %u.%u, which has no buffer", needed.slot.set,
-                    needed.slot.binding);
-    }
-    binding->used = true;
-    binding->read |= needed.read;
-    binding->writable |= needed.writable && !needed.uniform;
-    binding->uniform |= needed.uniform;
+    Arena *arena = &loaded->arena;
     const DeviceLimits *limits = &gpu_info(loaded->engine->gpu)->limits;
-    uint64_t limit = needed.uniform ? limits->uniform_buffer_bytes : limits->storage_buffer_bytes;
-    return binding->buffer->count <= limit / scalar_size(binding->buffer->type) ||
+    uint64_t limit = uniform ? limits->uniform_buffer_bytes : limits->storage_buffer_bytes;
+    uint64_t alignment = MAX_OF(uniform ? limits->uniform_alignment : limits->storage_alignment, 1);
+    uint64_t size = resource_size(resource);
+    if (bind.offset >= size || bind.range > size - bind.offset) {
+        return FAIL(why_not, EXIT_BAD_INPUT, "it binds bytes past the end of %s, which has %" PRIu64,
+                    resource_describe(arena, resource), size);
+    }
+    if (bind.offset % alignment) {
+        return FAIL(why_not, EXIT_BAD_INPUT,
+                    "it binds %s from byte %" PRIu64 ", and the device needs a multiple of %" PRIu64,
+                    resource_describe(arena, resource), bind.offset, alignment);
+    }
+    return bind_size(bind, resource) <= limit ||
            FAIL(why_not, EXIT_BAD_INPUT, "%s takes %s, and the device's limit for a %s buffer is %s",
-                loaded_buffer_name(loaded, binding->buffer),
-                text_size(&loaded->arena, buffer_size(binding->buffer)),
-                needed.uniform ? "uniform" : "storage", text_size(&loaded->arena, limit));
+                resource_describe(arena, resource), text_size(arena, bind_size(bind, resource)),
+                uniform ? "uniform" : "storage", text_size(arena, limit));
 }
 
-static bool admit(LoadedExperiment *loaded, LoadedVariant *variant, Error *why_not) {
-    for (size_t i = 0; i < variant->variant->dispatches.count; i++) {
-        const Dispatch *dispatch = &variant->variant->dispatches.items[i];
-        LIST_EACH (const NeededBuffer, needed, &gpu_pipeline_requirements(variant->pipelines[i])->buffers) {
-            if (!use_buffer(loaded, variant, *needed, why_not)) {
-                return false;
-            }
+static bool use_resources(LoadedExperiment *loaded, LoadedVariant *variant, size_t index, Error *why_not) {
+    const Pass *pass = &variant->variant->passes.items[index];
+    if (pass->kind == PASS_CLEAR) {
+        LoadedResource *held = use(loaded, variant, pass->cleared, why_not);
+        if (held) {
+            held->writable = true;
         }
-        if ((dispatch->indirect &&
-             !use_buffer(loaded, variant, (NeededBuffer){dispatch->indirect_slot}, why_not)) ||
-            !gpu_admit(loaded->engine->gpu, variant->pipelines[i], dispatch, why_not)) {
+        return held != NULL;
+    }
+    LIST_EACH (const Binding, binding, &gpu_pipeline_requirements(variant->pipelines[index])->bindings) {
+        Bind bind = dispatch_bind(&pass->dispatch, binding->slot);
+        LoadedResource *held = use(loaded, variant, bind.resource, why_not);
+        if (!held || !range_fits(loaded, bind, held->resource, binding_is_uniform(binding), why_not)) {
+            return false;
+        }
+        held->read |= binding->read;
+        held->writable |= binding->writable;
+        held->uniform |= binding_is_uniform(binding);
+    }
+    return !pass->dispatch.indirect || use(loaded, variant, pass->dispatch.grid, why_not);
+}
+
+static bool admit(LoadedExperiment *loaded, LoadedVariant *variant, Stage last, Error *why_not) {
+    for (size_t i = 0; i < variant->variant->passes.count; i++) {
+        const Dispatch *dispatch = &variant->variant->passes.items[i].dispatch;
+        if ((last > STAGE_COMPILE && !use_resources(loaded, variant, i, why_not)) ||
+            (variant->pipelines[i] &&
+             !gpu_admit(loaded->engine->gpu, variant->pipelines[i], dispatch, why_not))) {
             return false;
         }
     }
     return true;
 }
 
-static bool plan_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
+static bool plan_variant(LoadedExperiment *loaded, LoadedVariant *variant, Stage last, Error *error) {
     const Variant *source = variant->variant;
     if (source->skip_reason) {
         loaded_reject(loaded, variant, STATUS_SKIPPED, "%s", source->skip_reason);
         return true;
     }
-    add_bindings(loaded, variant, &source->buffers);
-    add_bindings(loaded, variant, &loaded->experiment->buffers);
-    variant->pipelines = ARENA_NEW(&loaded->arena, GpuPipeline *, source->dispatches.count);
-    for (size_t i = 0; i < source->dispatches.count; i++) {
-        variant->pipelines[i] =
-            gpu_pipeline(loaded->engine->gpu, &source->dispatches.items[i], loaded->timed->robust, error);
+    add_resources(loaded, variant, &source->resources);
+    add_resources(loaded, variant, &loaded->experiment->resources);
+    variant->pipelines = ARENA_NEW(&loaded->arena, GpuPipeline *, source->passes.count);
+    for (size_t i = 0; i < source->passes.count; i++) {
+        if (source->passes.items[i].kind != PASS_DISPATCH) {
+            continue;
+        }
+        variant->pipelines[i] = gpu_pipeline(loaded->engine->gpu, &source->passes.items[i].dispatch,
+                                             loaded->timed->robust, error);
         if (!variant->pipelines[i]) {
             return FAIL_AT(error, "variant %s: ", source->name);
         }
     }
-    if (admit(loaded, variant, error)) {
+    if (admit(loaded, variant, last, error)) {
         return true;
     }
     if (variant == loaded->variants.items && !loaded->timed->optional) {
@@ -83,7 +109,7 @@ static bool plan_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error
     return true;
 }
 
-bool loaded_plan(LoadedExperiment *loaded, Error *error) {
+bool admit_variants(LoadedExperiment *loaded, Stage last, Error *error) {
     if (loaded->experiment->variants.count != loaded->result->variants.count ||
         loaded->result->variants.count == 0) {
         return FAIL(error, EXIT_BAD_INPUT, "%s has no variants, or others than its probe", loaded->timed->id);
@@ -100,7 +126,7 @@ bool loaded_plan(LoadedExperiment *loaded, Error *error) {
         }
         if (baseline->status == STATUS_SKIPPED) {
             loaded_reject(loaded, variant, STATUS_SKIPPED, "%s", baseline->reason);
-        } else if (!plan_variant(loaded, variant, error)) {
+        } else if (!plan_variant(loaded, variant, last, error)) {
             return false;
         }
     }

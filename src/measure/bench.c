@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "measure/admission.h"
 #include "measure/check.h"
 #include "measure/timing.h"
 #include "stats/stats.h"
@@ -44,6 +45,7 @@ bool bench_close(Bench *bench, Error *error) {
     if (!bench) {
         return true;
     }
+    instruments_close(bench->engine.gpu, &bench->engine.instruments);
     bool ok = gpu_close(bench->engine.gpu, error);
     Arena arena = bench->arena;
     arena_free(&arena);
@@ -96,22 +98,28 @@ static ExperimentResult start_result(Arena *arena, const Experiment *experiment)
         .params = params_copy(arena, &experiment->params),
     };
     LIST_EACH (const Variant, variant, &experiment->variants) {
+        VariantOrigin origin = variant->origin;
+        origin.tuned = params_copy(arena, &origin.tuned);
         LIST_ADD(arena, &result.variants,
                  (VariantResult){.name = arena_string(arena, variant->name),
-                                 .note = arena_string(arena, variant->note)});
+                                 .note = arena_string(arena, variant->note),
+                                 .origin = origin});
     }
     return result;
 }
 
-static void record_pipelines(LoadedExperiment *loaded, LoadedVariant *variant) {
+static void record_pipelines(LoadedExperiment *loaded, LoadedVariant *variant, bool with_time) {
     VariantResult *result = variant->result;
-    for (size_t i = 0; i < variant->variant->dispatches.count; i++) {
+    for (size_t i = 0; i < variant->variant->passes.count; i++) {
+        if (!variant->pipelines[i]) {
+            continue;
+        }
         const PipelineFacts *facts = gpu_pipeline_facts(variant->pipelines[i]);
         size_t first_use = 0;
         while (variant->pipelines[first_use] != variant->pipelines[i]) {
             first_use++;
         }
-        result->compile_ns += first_use == i && result->median_ns > 0 ? facts->compile_ns : 0;
+        result->compile_ns += first_use == i && with_time ? facts->compile_ns : 0;
         LIST_EACH (const Param, statistic, &facts->statistics) {
             params_keep_largest(loaded->engine->results, &result->driver_statistics, statistic->name,
                                 statistic->number);
@@ -119,12 +127,12 @@ static void record_pipelines(LoadedExperiment *loaded, LoadedVariant *variant) {
     }
 }
 
-static void record_prices(LoadedExperiment *loaded) {
+static void record_prices(LoadedExperiment *loaded, Stage last) {
     const VariantResult *baseline = loaded->result->variants.items;
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
         VariantResult *result = variant->result;
-        if (variant->work) {
-            record_pipelines(loaded, variant);
+        if (variant->is_compiled) {
+            record_pipelines(loaded, variant, last == STAGE_COMPILE || result->median_ns > 0);
         }
         if (result->ratio.verdict == VERDICT_FASTER || result->ratio.verdict == VERDICT_SLOWER) {
             double price_ns =
@@ -134,34 +142,42 @@ static void record_prices(LoadedExperiment *loaded) {
     }
 }
 
-// The probes come first, so that what they find wrong is not timed. The last is the experiment's own.
-static bool run_loaded(Engine *engine, LoadedExperiment *all, size_t count, Error *error) {
-    LoadedExperiment *timed = &all[count - 1];
-    bool robust = timed->experiment->robust;
-    Instruments instruments = {0};
-    loaded_announce(timed, "preparing", NULL);
-    bool ok = gpu_start(engine->gpu, (GpuMode){robust, .any_block_layout = !timed->experiment->study}, error);
+static bool start_device(Engine *engine, const Experiment *experiment, Stage last, Error *error) {
+    GpuMode mode = {experiment->robust, experiment->any_block_layout};
+    if (!gpu_is_ready(engine->gpu, mode)) {
+        instruments_close(engine->gpu, &engine->instruments);
+        if (!gpu_start(engine->gpu, mode, error)) {
+            return false;
+        }
+    }
     // Before any variant is built, so that none is charged for the start of the driver's compiler.
-    ok = ok && (engine->settings->check_only || timing_prepare(engine, robust, &instruments, error));
+    return last < STAGE_TIME || timing_prepare(engine, mode.robust, error);
+}
+
+// The probes come first, so that what they find wrong is not timed. The last is the experiment's own.
+static bool run_stages(Engine *engine, LoadedExperiment *all, size_t count, Stage last, Error *error) {
+    LoadedExperiment *timed = &all[count - 1];
+    loaded_announce(timed, "preparing", NULL);
+    bool ok = start_device(engine, timed->experiment, last, error);
     for (LoadedExperiment *loaded = all; ok && loaded <= timed; loaded++) {
-        ok = loaded_build(loaded, error) && check_variants(loaded, error);
+        ok = loaded_compile(loaded, error) &&
+             (last < STAGE_CHECK || (loaded_bind(loaded, error) && check_variants(loaded, error)));
         if (loaded != timed) {
             loaded_close(loaded);
         }
     }
-    ok = ok && (engine->settings->check_only || time_variants(timed, &instruments, error));
+    ok = ok && (last < STAGE_TIME || time_variants(timed, error));
     if (ok) {
-        record_prices(timed);
+        record_prices(timed, last);
     }
-    instruments_close(engine->gpu, &instruments);
     return ok || FAIL_AT(error, "while %s: ", engine->activity);
 }
 
-const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error) {
+const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, Stage last, Error *error) {
     ExperimentResult result = start_result(&bench->arena, experiment);
     Arena scratch = {0};
     LIST(LoadedExperiment) all = {0};
-    for (const Experiment *probe = experiment->probe; probe; probe = probe->probe) {
+    for (const Experiment *probe = experiment->probe; probe && last > STAGE_COMPILE; probe = probe->probe) {
         LIST_ADD(&scratch, &all,
                  (LoadedExperiment){
                      .engine = &bench->engine, .experiment = probe, .timed = experiment, .result = &result});
@@ -171,10 +187,10 @@ const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment
                  .engine = &bench->engine, .experiment = experiment, .timed = experiment, .result = &result});
     bool ok = true;
     for (size_t i = all.count; ok && i-- > 0;) {
-        ok = loaded_plan(&all.items[i], error);
+        ok = admit_variants(&all.items[i], last, error);
     }
     ok = ok && (!loaded_takes_part(all.items[all.count - 1].variants.items) ||
-                run_loaded(&bench->engine, all.items, all.count, error));
+                run_stages(&bench->engine, all.items, all.count, last, error));
     LIST_EACH (LoadedExperiment, loaded, &all) {
         loaded_close(loaded);
     }
@@ -188,4 +204,8 @@ const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment
     LIST_ADD(&bench->arena, &bench->result.experiments, result);
     bench_publish(bench);
     return &bench->result.experiments.items[bench->result.experiments.count - 1];
+}
+
+const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error) {
+    return bench_run(bench, experiment, bench_settings(bench)->check_only ? STAGE_CHECK : STAGE_TIME, error);
 }

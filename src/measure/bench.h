@@ -30,9 +30,16 @@ const Settings *bench_settings(const Bench *bench);
 // Announces experiments to come, for the estimate of the time left.
 void bench_expect(Bench *bench, size_t experiments);
 
-// Checks and times one experiment and adds it to the result. A wrong or skipped variant is a result, not a
-// failure. The answer lives as long as the bench and holds no pointer into `experiment`. Null on failure. A
-// pipeline is built once, however many variants and experiments use it.
+// Each builds on those before it. Compiling needs shaders and constants only: no resources, push values or
+// grid.
+typedef enum { STAGE_COMPILE, STAGE_CHECK, STAGE_TIME } Stage;
+
+// Takes one experiment through the stages up to `last`, and adds it to the result. A wrong or skipped variant
+// is a result, not a failure. The answer lives as long as the bench and holds no pointer into `experiment`.
+// Null on failure. A pipeline is built once, however many variants and experiments use it.
+const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, Stage last, Error *error);
+
+// The same, as far as the settings ask.
 const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error);
 
 // One variant over another of the same experiment, paired; no ratio unless both were timed.

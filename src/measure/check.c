@@ -32,7 +32,7 @@ static const char *file_safe(Arena *arena, const char *name) {
 // Each of several experiments, which their parameters tell apart, gets a folder of its own.
 static bool prepare_dump(LoadedExperiment *loaded, const LoadedVariant *variant, Scan *scan, Error *error) {
     const char *folder = loaded->engine->settings->dump_folder;
-    if (!folder || loaded->experiment != loaded->timed || !scan->binding->used || scan->binding->uniform) {
+    if (!folder || loaded->experiment != loaded->timed || !scan->held->used || scan->held->uniform) {
         return true;
     }
     Arena *arena = &loaded->arena;
@@ -40,26 +40,27 @@ static bool prepare_dump(LoadedExperiment *loaded, const LoadedVariant *variant,
         folder = arena_format(arena, "%s/%s", folder,
                               file_safe(arena, params_format(arena, &loaded->experiment->params)));
     }
-    Slot slot = scan->binding->buffer->slot;
-    scan->dump_to = arena_format(arena, "%s/%s.%u.%u.bin", folder, file_safe(arena, variant->variant->name),
-                                 slot.set, slot.binding);
+    ResourceId id = scan->held->resource->id;
+    scan->dump_to = arena_format(arena, "%s/%s.%s.bin", folder, file_safe(arena, variant->variant->name),
+                                 id.name ? file_safe(arena, id.name)
+                                         : arena_format(arena, "%u.%u", id.slot.set, id.slot.binding));
     return os_make_folders(folder, error);
 }
 
 static Scan plan_scan(Checker *checker, Arena *arena, const LoadedVariant *variant,
-                      const LoadedResource *binding) {
-    const Buffer *buffer = binding->buffer;
-    const Scan *baseline = scan_of(&checker->baseline, buffer);
-    Scan scan = {.binding = binding, .poison = POISON_WORD};
-    if (buffer->ignored) {
+                      const LoadedResource *held) {
+    const Resource *resource = held->resource;
+    const Scan *baseline = scan_of(&checker->baseline, resource);
+    Scan scan = {.held = held, .poison = POISON_WORD};
+    if (resource->ignored) {
         return scan;
     }
-    if (buffer->expected.size && buffer->unordered) {
-        uint8_t *whole = ARENA_NEW(arena, uint8_t, buffer_size(buffer));
-        fill_repeat(buffer->expected, 0, whole, buffer_size(buffer));
+    if (resource->expected.size && resource->unordered) {
+        uint8_t *whole = ARENA_NEW(arena, uint8_t, resource_size(resource));
+        fill_repeat(resource->expected, 0, whole, resource_size(resource));
         scan_compare_with(&scan, whole);
-    } else if (buffer->expected.size) {
-        scan.reference = buffer->expected;
+    } else if (resource->expected.size) {
+        scan.reference = resource->expected;
     } else if (is_baseline(checker->loaded, variant)) {
         scan.keep_in = &checker->references;
     } else if (baseline && baseline->kept) {
@@ -71,22 +72,23 @@ static Scan plan_scan(Checker *checker, Arena *arena, const LoadedVariant *varia
 }
 
 static bool scan_variant(Checker *checker, Arena *arena, LoadedVariant *variant, Scans *scans, Error *error) {
-    LIST_EACH (const LoadedResource, binding, &variant->bindings) {
-        if (!binding->storage) {
+    LIST_EACH (const LoadedResource, held, &variant->resources) {
+        if (!held->storage) {
             continue;
         }
-        const Buffer *buffer = binding->buffer;
-        Scan scan = plan_scan(checker, arena, variant, binding);
-        bool is_study_scratch = buffer->ignored && buffer_is_output(buffer) && checker->loaded->timed->study;
+        const Resource *resource = held->resource;
+        Scan scan = plan_scan(checker, arena, variant, held);
+        bool is_known_scratch =
+            resource->ignored && resource_is_output(resource) && checker->loaded->timed->writes_scratch_first;
         if (!prepare_dump(checker->loaded, variant, &scan, error)) {
             return false;
         }
         if (scan.dump_to || scan.reference.size ||
-            ((binding->writable || buffer_is_output(buffer)) && !is_study_scratch)) {
+            ((held->writable || resource_is_output(resource)) && !is_known_scratch)) {
             if (!scan_buffer(checker->loaded, arena, &scan, error)) {
                 return false;
             }
-            binding->storage->holds_fill = !buffer_is_output(buffer) && scan.untouched == buffer->count;
+            held->storage->holds_fill = !resource_is_output(resource) && scan.untouched == resource->count;
             LIST_ADD(arena, scans, scan);
         }
     }
@@ -98,15 +100,12 @@ static bool confirm_unwritten(LoadedExperiment *loaded, Arena *arena, LoadedVari
                               Error *error) {
     bool has_rerun = false;
     LIST_EACH (Scan, scan, scans) {
-        if (!scan->unwritten || !scan->binding->writable) {
+        if (!scan->unwritten || !scan->held->writable) {
             continue;
         }
-        Scan second = {.binding = scan->binding,
-                       .poison = OTHER_POISON_WORD,
-                       .unwritten = scan->unwritten,
-                       .is_second = true};
-        if ((!has_rerun && (!loaded_reset(loaded, variant, OTHER_POISON_WORD, error) ||
-                            !loaded_run(loaded, variant, error))) ||
+        Scan second = {
+            .held = scan->held, .poison = OTHER_POISON_WORD, .unwritten = scan->unwritten, .is_second = true};
+        if ((!has_rerun && !loaded_run(loaded, variant, OTHER_POISON_WORD, error)) ||
             !scan_buffer(loaded, arena, &second, error)) {
             return false;
         }
@@ -119,22 +118,22 @@ static bool confirm_unwritten(LoadedExperiment *loaded, Arena *arena, LoadedVari
 static void record_outputs(LoadedExperiment *loaded, LoadedVariant *variant, const Scans *scans) {
     Arena *results = loaded->engine->results;
     LIST_EACH (const Scan, scan, scans) {
-        const Buffer *buffer = scan->binding->buffer;
-        bool changed = scan->untouched < buffer->count;
-        if (buffer_is_output(buffer) || changed || scan->reference.size) {
+        const Resource *resource = scan->held->resource;
+        bool changed = scan->untouched < resource->count;
+        if (resource_is_output(resource) || changed || scan->reference.size) {
             LIST_ADD(results, &variant->result->outputs,
-                     (OutputResult){.name = arena_string(results, buffer->name),
-                                    .slot = buffer->slot,
-                                    .count = buffer->count,
-                                    .written = buffer->count - scan->untouched,
-                                    .in_place = !buffer_is_output(buffer),
+                     (OutputResult){.name = arena_string(results, resource->id.name ? resource->id.name
+                                                                                    : resource->label),
+                                    .slot = resource->id.slot,
+                                    .count = resource->count,
+                                    .written = resource->count - scan->untouched,
+                                    .in_place = !resource_is_output(resource),
                                     .compared = scan->reference.size || scan->against_fill,
                                     .max_error = scan->diff.max_error});
         }
-        // A study's shaders are known to write their scratch space before they read it.
-        bool sees_earlier_runs = !buffer_is_output(buffer) || (scan->binding->read && !loaded->timed->study);
-        scan->binding->storage->restored |=
-            changed && sees_earlier_runs && variant->result->status == STATUS_OK;
+        bool sees_earlier_runs =
+            !resource_is_output(resource) || (scan->held->read && !loaded->timed->writes_scratch_first);
+        scan->held->storage->restored |= changed && sees_earlier_runs && variant->result->status == STATUS_OK;
     }
 }
 
@@ -142,18 +141,18 @@ static void record_outputs(LoadedExperiment *loaded, LoadedVariant *variant, con
 // time.
 static bool run_once(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     LIST(PipelineFacts *) fresh = {0};
-    for (size_t i = 0; i < variant->variant->dispatches.count; i++) {
-        PipelineFacts *facts = gpu_pipeline_facts(variant->pipelines[i]);
-        if (!facts->has_run) {
+    for (size_t i = 0; i < variant->variant->passes.count; i++) {
+        PipelineFacts *facts = variant->pipelines[i] ? gpu_pipeline_facts(variant->pipelines[i]) : NULL;
+        if (facts && !facts->has_run) {
             facts->has_run = true;
             LIST_ADD(&loaded->arena, &fresh, facts);
         }
     }
-    bool ok = loaded_reset(loaded, variant, POISON_WORD, error) && loaded_run(loaded, variant, error);
+    bool ok = loaded_run(loaded, variant, POISON_WORD, error);
     if (ok && fresh.count && gpu_info(loaded->engine->gpu)->kind == DEVICE_SOFTWARE &&
         !loaded->engine->settings->check_only) {
         double first_ns = variant->run_ns;
-        ok = loaded_reset(loaded, variant, POISON_WORD, error) && loaded_run(loaded, variant, error);
+        ok = loaded_run(loaded, variant, POISON_WORD, error);
         LIST_EACH (PipelineFacts *, facts, &fresh) {
             (*facts)->compile_ns += MAX_OF(first_ns - variant->run_ns, 0) / (double)fresh.count;
         }
@@ -187,14 +186,14 @@ static bool check_variant(Checker *checker, LoadedVariant *variant, Error *error
 // buffer alone.
 static bool has_own_reference(const Checker *checker, const LoadedVariant *variant) {
     bool any = false;
-    LIST_EACH (const LoadedResource, binding, &variant->bindings) {
-        const Buffer *buffer = binding->buffer;
-        const Scan *baseline = scan_of(&checker->baseline, buffer);
-        if (binding->writable && !buffer->ignored && !buffer->expected.size &&
+    LIST_EACH (const LoadedResource, held, &variant->resources) {
+        const Resource *resource = held->resource;
+        const Scan *baseline = scan_of(&checker->baseline, resource);
+        if (held->writable && !resource->ignored && !resource->expected.size &&
             (!baseline || baseline->kept)) {
             return false;
         }
-        any |= buffer->expected.size > 0;
+        any |= resource->expected.size > 0;
     }
     return any;
 }

@@ -5,12 +5,12 @@
 #include "data/fill.h"
 
 static bool is_hardly_ever_finite(const Scan *scan) {
-    const Buffer *buffer = scan->binding->buffer;
+    const Resource *resource = scan->held->resource;
     size_t written = 0;
     size_t finite = 0;
-    for (size_t i = 0; i < MIN_OF(buffer->count, (uint64_t)SAMPLED_ELEMENTS); i++) {
-        size_t index = sampled_index(i, buffer->count);
-        Scalar value = scalar_load(buffer->type, scan->kept, index);
+    for (size_t i = 0; i < MIN_OF(resource->count, (uint64_t)SAMPLED_ELEMENTS); i++) {
+        size_t index = sampled_index(i, resource->count);
+        Scalar value = scalar_load(resource->type, scan->kept, index);
         written += !fill_is_poison(value, index);
         finite += isfinite(scalar_to_double(value)) != 0;
     }
@@ -20,16 +20,16 @@ static bool is_hardly_ever_finite(const Scan *scan) {
 static void warn_of_weak_checks(LoadedExperiment *loaded, const LoadedVariant *baseline, const Scans *scans) {
     bool compares = loaded->variants.count == 1;
     LIST_EACH (const Scan, scan, scans) {
-        const Buffer *buffer = scan->binding->buffer;
-        compares |= !buffer->ignored && scan_written(scan) > 0;
-        if (!buffer->ignored && buffer_is_output(buffer) && scan_written(scan) == 0) {
+        const Resource *resource = scan->held->resource;
+        compares |= !resource->ignored && scan_written(scan) > 0;
+        if (!resource->ignored && resource_is_output(resource) && scan_written(scan) == 0) {
             loaded_warn(loaded, "%s wrote nothing to %s.", baseline->variant->name,
-                        loaded_buffer_name(loaded, buffer));
+                        resource_describe(&loaded->arena, resource));
         } else if (scan->kept && is_hardly_ever_finite(scan)) {
             loaded_warn(loaded,
                         "Nearly all that %s wrote to %s is NaN or infinite, so comparing it proves little. "
                         "Check the inputs.",
-                        baseline->variant->name, loaded_buffer_name(loaded, buffer));
+                        baseline->variant->name, resource_describe(&loaded->arena, resource));
         }
     }
     if (!compares) {
@@ -44,23 +44,19 @@ static void warn_of_weak_checks(LoadedExperiment *loaded, const LoadedVariant *b
 static bool count_changes(LoadedExperiment *loaded, const Scan *first, uint32_t poison, uint64_t *changes,
                           Error *error) {
     Arena scratch = {0};
-    const Buffer *buffer = first->binding->buffer;
-    Scan again = {.binding = first->binding, .poison = poison};
+    const Resource *resource = first->held->resource;
+    Scan again = {.held = first->held, .poison = poison};
     scan_compare_with(&again, first->kept);
     bool ok = scan_buffer(loaded, &scratch, &again, error);
-    uint64_t unwritten = buffer_is_output(buffer) && poison != POISON_WORD ? first->untouched : 0;
+    uint64_t unwritten = resource_is_output(resource) && poison != POISON_WORD ? first->untouched : 0;
     *changes = again.diff.differing - MIN_OF(again.diff.differing, unwritten);
     arena_free(&scratch);
     return ok;
 }
 
-static bool rerun(LoadedExperiment *loaded, LoadedVariant *baseline, uint32_t poison, Error *error) {
-    return loaded_reset(loaded, baseline, poison, error) && loaded_run(loaded, baseline, error);
-}
-
 static bool reads_an_output(const LoadedVariant *variant) {
-    LIST_EACH (const LoadedResource, binding, &variant->bindings) {
-        if (binding->read && buffer_is_output(binding->buffer)) {
+    LIST_EACH (const LoadedResource, held, &variant->resources) {
+        if (held->read && resource_is_output(held->resource)) {
             return true;
         }
     }
@@ -72,13 +68,13 @@ static bool explain_changes(LoadedExperiment *loaded, LoadedVariant *baseline, c
                             uint64_t changes, Error *error) {
     uint64_t on_first = 0;
     uint64_t on_other = 0;
-    if (!rerun(loaded, baseline, POISON_WORD, error) ||
+    if (!loaded_run(loaded, baseline, POISON_WORD, error) ||
         !count_changes(loaded, scan, POISON_WORD, &on_first, error) ||
-        !rerun(loaded, baseline, OTHER_POISON_WORD, error) ||
+        !loaded_run(loaded, baseline, OTHER_POISON_WORD, error) ||
         !count_changes(loaded, scan, OTHER_POISON_WORD, &on_other, error)) {
         return false;
     }
-    const char *name = loaded_buffer_name(loaded, scan->binding->buffer);
+    const char *name = resource_describe(&loaded->arena, scan->held->resource);
     if (on_first == 0 && on_other == changes && reads_an_output(baseline)) {
         loaded_reject(
             loaded, baseline, STATUS_WRONG,
@@ -99,14 +95,14 @@ bool doubt_baseline(LoadedExperiment *loaded, LoadedVariant *baseline, const Sca
     warn_of_weak_checks(loaded, baseline, scans);
     bool has_rerun = false;
     LIST_EACH (const Scan, scan, scans) {
-        const Buffer *buffer = scan->binding->buffer;
+        const Resource *resource = scan->held->resource;
         // Sorting would move the unwritten elements of an output with the poison.
-        bool comparable = !(buffer->unordered && buffer_is_output(buffer) && scan->untouched);
+        bool comparable = !(resource->unordered && resource_is_output(resource) && scan->untouched);
         uint64_t changes = 0;
         if (!scan->kept || !comparable) {
             continue;
         }
-        if ((!has_rerun && !rerun(loaded, baseline, OTHER_POISON_WORD, error)) ||
+        if ((!has_rerun && !loaded_run(loaded, baseline, OTHER_POISON_WORD, error)) ||
             !count_changes(loaded, scan, OTHER_POISON_WORD, &changes, error)) {
             return false;
         }

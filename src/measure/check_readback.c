@@ -11,7 +11,7 @@ enum { PIECE_BYTES = 128 << 10 };
 
 typedef struct {
     Scan *scan;
-    const Buffer *buffer;
+    const Resource *resource;
     uint64_t seed;
     Arena *arena;
     Arena scratch;
@@ -21,10 +21,10 @@ typedef struct {
 } Scanner;
 
 static void make_fill(const Scanner *scanner, uint64_t offset, void *out, size_t size) {
-    if (buffer_is_output(scanner->buffer)) {
+    if (resource_is_output(scanner->resource)) {
         fill_word(scanner->scan->poison, offset, out, size);
     } else {
-        fill_part(scanner->buffer, scanner->seed, offset, out, size);
+        fill_part(scanner->resource, scanner->seed, offset, out, size);
     }
 }
 
@@ -32,12 +32,12 @@ static void make_fill(const Scanner *scanner, uint64_t offset, void *out, size_t
 static uint32_t mark_unwritten(Scanner *scanner, uint64_t first, const uint8_t *data, uint32_t count,
                                uint32_t equal) {
     Scan *scan = scanner->scan;
-    size_t size = scalar_size(scanner->buffer->type);
+    size_t size = scalar_size(scanner->resource->type);
     if (equal == 0 || (scan->is_second && !scan->unwritten)) {
         return 0;
     }
     if (!scan->unwritten) {
-        scan->unwritten = ARENA_NEW(scanner->arena, uint8_t, scanner->buffer->count / 8 + 1);
+        scan->unwritten = ARENA_NEW(scanner->arena, uint8_t, scanner->resource->count / 8 + 1);
     }
     uint32_t marked = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -53,10 +53,10 @@ static uint32_t mark_unwritten(Scanner *scanner, uint64_t first, const uint8_t *
 
 static void keep_piece(Scanner *scanner, uint64_t offset, const uint8_t *data, size_t size, bool changed) {
     Scan *scan = scanner->scan;
-    bool is_sorted_later = scanner->buffer->unordered && scan->reference.size;
+    bool is_sorted_later = scanner->resource->unordered && scan->reference.size;
     if (!scanner->whole && ((scan->keep_in && changed) || is_sorted_later)) {
         scanner->whole = ARENA_NEW(scan->keep_in ? scan->keep_in : &scanner->scratch, uint8_t,
-                                   buffer_size(scanner->buffer));
+                                   resource_size(scanner->resource));
         make_fill(scanner, 0, scanner->whole, offset); // nothing had changed up to here
     }
     if (scanner->whole) {
@@ -69,7 +69,7 @@ static const uint8_t *expected_piece(Scanner *scanner, uint64_t offset, size_t s
     if (scanner->scan->against_fill) {
         return scanner->before;
     }
-    if (reference.size == 0 || scanner->buffer->unordered) {
+    if (reference.size == 0 || scanner->resource->unordered) {
         return NULL;
     }
     fill_repeat(reference, offset, scanner->expected, size);
@@ -78,8 +78,8 @@ static const uint8_t *expected_piece(Scanner *scanner, uint64_t offset, size_t s
 
 static void scan_piece(Scanner *scanner, uint64_t offset, const uint8_t *data, size_t size) {
     Scan *scan = scanner->scan;
-    ScalarType type = scanner->buffer->type;
-    bool is_output = buffer_is_output(scanner->buffer);
+    ScalarType type = scanner->resource->type;
+    bool is_output = resource_is_output(scanner->resource);
     uint64_t first = offset / scalar_size(type);
     uint32_t count = (uint32_t)(size / scalar_size(type));
     if (!is_output || offset == 0) { // every piece of poison is like the first
@@ -105,19 +105,19 @@ static bool scan_chunk(void *context, GpuChunk chunk, Error *error) {
 
 static void finish(Scanner *scanner) {
     Scan *scan = scanner->scan;
-    const Buffer *buffer = scanner->buffer;
-    if (buffer->unordered && scan->sortable &&
-        !same_elements(buffer->type, scanner->whole, scan->sortable, buffer->count)) {
-        sort_elements(buffer->type, scanner->whole, buffer->count);
-        sort_elements(buffer->type, scan->sortable, buffer->count);
-        output_diff_add(&scan->diff, 0, scanner->whole, scan->sortable, buffer->count);
+    const Resource *resource = scanner->resource;
+    if (resource->unordered && scan->sortable &&
+        !same_elements(resource->type, scanner->whole, scan->sortable, resource->count)) {
+        sort_elements(resource->type, scanner->whole, resource->count);
+        sort_elements(resource->type, scan->sortable, resource->count);
+        output_diff_add(&scan->diff, 0, scanner->whole, scan->sortable, resource->count);
     }
     scan->kept = scan->keep_in ? scanner->whole : NULL;
 }
 
 bool scan_buffer(LoadedExperiment *loaded, Arena *arena, Scan *scan, Error *error) {
     Scanner scanner = {.scan = scan,
-                       .buffer = scan->binding->buffer,
+                       .resource = scan->held->resource,
                        .seed = loaded->engine->settings->seed,
                        .arena = arena};
     if (scan->dump_to) {
@@ -129,9 +129,8 @@ bool scan_buffer(LoadedExperiment *loaded, Arena *arena, Scan *scan, Error *erro
     scanner.before = ARENA_NEW(&scanner.scratch, uint8_t, PIECE_BYTES);
     scanner.expected = ARENA_NEW(&scanner.scratch, uint8_t, PIECE_BYTES);
     scan->untouched = 0;
-    scan->diff = output_diff_start(scanner.buffer->type, scanner.buffer->tolerance, scan->reference);
-    bool ok =
-        gpu_buffer_read(loaded->engine->gpu, scan->binding->storage->memory, scan_chunk, &scanner, error);
+    scan->diff = output_diff_start(scanner.resource->type, scanner.resource->tolerance, scan->reference);
+    bool ok = gpu_buffer_read(loaded->engine->gpu, scan->held->storage->memory, scan_chunk, &scanner, error);
     if (ok) {
         finish(&scanner);
         ok = !scanner.dump || os_file_commit(scanner.dump, error);
@@ -142,9 +141,9 @@ bool scan_buffer(LoadedExperiment *loaded, Arena *arena, Scan *scan, Error *erro
     return ok;
 }
 
-const Scan *scan_of(const Scans *scans, const Buffer *buffer) {
+const Scan *scan_of(const Scans *scans, const Resource *resource) {
     LIST_EACH (const Scan, scan, scans) {
-        if (scan->binding->buffer == buffer) {
+        if (scan->held->resource == resource) {
             return scan;
         }
     }

@@ -6,7 +6,7 @@
 
 typedef struct {
     // What to do.
-    const LoadedResource *binding;
+    const LoadedResource *held;
     uint32_t poison;     // that an output held before the run
     Bytes reference;     // to compare with, repeated
     void *sortable;      // for an unordered buffer: the same, whole, which the scan may reorder
@@ -28,14 +28,14 @@ typedef struct {
 
 typedef LIST(Scan) Scans;
 
-const Scan *scan_of(const Scans *scans, const Buffer *buffer); // null when there is none
+const Scan *scan_of(const Scans *scans, const Resource *resource); // null when there is none
 
 static inline uint64_t scan_written(const Scan *scan) {
-    return scan->binding->buffer->count - scan->untouched;
+    return scan->held->resource->count - scan->untouched;
 }
 
 static inline void scan_compare_with(Scan *scan, uint8_t *whole) {
-    scan->reference = (Bytes){whole, buffer_size(scan->binding->buffer)};
+    scan->reference = (Bytes){whole, resource_size(scan->held->resource)};
     scan->sortable = whole;
 }
 

@@ -13,9 +13,8 @@ static bool open_one(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buf
         !gpu_pipeline_build(gpu, pipeline, error)) {
         return false;
     }
-    GpuBinding binding = {.buffer = instrument->buffer};
-    instrument->work =
-        gpu_work_create(gpu, &(GpuWorkDesc){&instrument->dispatch, &pipeline, 1, &binding, 1}, error);
+    GpuRange whole = {instrument->buffer, 0, buffer_bytes};
+    instrument->work = gpu_work_create(gpu, &(GpuPass){&instrument->dispatch, pipeline, &whole}, 1, error);
     return instrument->work != NULL;
 }
 

@@ -28,72 +28,100 @@ void loaded_warn(LoadedExperiment *loaded, const char *warning, ...) {
     va_end(arguments);
 }
 
-const char *loaded_buffer_name(LoadedExperiment *loaded, const Buffer *buffer) {
-    Slot slot = buffer->slot;
-    const char *place = slot.set ? arena_format(&loaded->arena, "binding %u.%u", slot.set, slot.binding)
-                                 : arena_format(&loaded->arena, "binding %u", slot.binding);
-    return buffer->name && *buffer->name ? arena_format(&loaded->arena, "%s (%s)", place, buffer->name)
-                                         : place;
+LoadedResource *loaded_resource(const LoadedVariant *variant, ResourceId id) {
+    LIST_EACH (LoadedResource, held, &variant->resources) {
+        if (resource_id_equal(held->resource->id, id)) {
+            return held;
+        }
+    }
+    return NULL;
 }
 
-static bool can_share(const Buffer *a, const Buffer *b) {
-    return a == b || (buffer_is_output(a) && buffer_is_output(b) && slot_equal(a->slot, b->slot) &&
-                      buffer_size(a) == buffer_size(b));
+bool loaded_compile(LoadedExperiment *loaded, Error *error) {
+    LIST_EACH (LoadedVariant, variant, &loaded->variants) {
+        if (!loaded_takes_part(variant)) {
+            continue;
+        }
+        loaded_announce(loaded, "building", variant);
+        for (size_t i = 0; i < variant->variant->passes.count; i++) {
+            if (variant->pipelines[i] &&
+                !gpu_pipeline_build(loaded->engine->gpu, variant->pipelines[i], error)) {
+                return false;
+            }
+        }
+        variant->is_compiled = true;
+    }
+    return true;
 }
 
-static Storage *storage_for(LoadedExperiment *loaded, const Buffer *buffer, Error *error) {
+static bool can_share(const Resource *a, const Resource *b) {
+    return a == b || (resource_is_output(a) && resource_is_output(b) && resource_id_equal(a->id, b->id) &&
+                      resource_size(a) == resource_size(b));
+}
+
+static Storage *storage_for(LoadedExperiment *loaded, const Resource *resource, Error *error) {
     LIST_EACH (Storage *, storage, &loaded->storages) {
-        if (can_share((*storage)->buffer, buffer)) {
+        if (can_share((*storage)->resource, resource)) {
             return *storage;
         }
     }
     Storage *storage = ARENA_NEW(&loaded->arena, Storage, 1);
-    *storage = (Storage){.buffer = buffer,
-                         .memory = gpu_buffer_create(loaded->engine->gpu, buffer_size(buffer), error)};
+    *storage = (Storage){.resource = resource,
+                         .memory = gpu_buffer_create(loaded->engine->gpu, resource_size(resource), error)};
     LIST_ADD(&loaded->arena, &loaded->storages, storage);
     return storage->memory ? storage : NULL;
 }
 
-static bool baseline_writes(const LoadedExperiment *loaded, const Buffer *buffer) {
-    LIST_EACH (const LoadedResource, binding, &loaded->variants.items[0].bindings) {
-        if (binding->buffer == buffer) {
-            return binding->writable;
+static bool baseline_writes(const LoadedExperiment *loaded, const Resource *resource) {
+    LIST_EACH (const LoadedResource, held, &loaded->variants.items[0].resources) {
+        if (held->resource == resource) {
+            return held->writable;
         }
     }
     return false;
 }
 
-static bool build_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
-    Gpu *gpu = loaded->engine->gpu;
-    const Variant *source = variant->variant;
+static GpuPass bind_pass(Arena *arena, const LoadedVariant *variant, size_t index) {
+    const Pass *pass = &variant->variant->passes.items[index];
+    if (pass->kind == PASS_CLEAR) {
+        return (GpuPass){.target = loaded_resource(variant, pass->cleared)->storage->memory};
+    }
+    const Dispatch *dispatch = &pass->dispatch;
+    LIST(GpuRange) bound = {0};
+    LIST_EACH (const Binding, binding, &gpu_pipeline_requirements(variant->pipelines[index])->bindings) {
+        Bind bind = dispatch_bind(dispatch, binding->slot);
+        const LoadedResource *held = loaded_resource(variant, bind.resource);
+        LIST_ADD(arena, &bound,
+                 (GpuRange){held->storage->memory, bind.offset, bind_size(bind, held->resource)});
+    }
+    return (GpuPass){dispatch, variant->pipelines[index], bound.items,
+                     dispatch->indirect ? loaded_resource(variant, dispatch->grid)->storage->memory : NULL};
+}
+
+static bool bind_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     loaded_announce(loaded, "building", variant);
-    LIST(GpuBinding) bound = {0};
-    LIST_EACH (LoadedResource, binding, &variant->bindings) {
-        const Buffer *buffer = binding->buffer;
+    LIST_EACH (LoadedResource, held, &variant->resources) {
+        const Resource *resource = held->resource;
         // A variant that leaves an output alone must still be found out.
-        if (binding->used ||
-            (!buffer->ignored && (buffer->expected.size || baseline_writes(loaded, buffer)))) {
-            binding->storage = storage_for(loaded, buffer, error);
-            if (!binding->storage) {
+        if (held->used ||
+            (!resource->ignored && (resource->expected.size || baseline_writes(loaded, resource)))) {
+            held->storage = storage_for(loaded, resource, error);
+            if (!held->storage) {
                 return false;
             }
-            LIST_ADD(&loaded->arena, &bound, (GpuBinding){buffer->slot, binding->storage->memory});
         }
     }
-    for (size_t i = 0; i < source->dispatches.count; i++) {
-        if (!gpu_pipeline_build(gpu, variant->pipelines[i], error)) {
-            return false;
-        }
+    LIST(GpuPass) passes = {0};
+    for (size_t i = 0; i < variant->variant->passes.count; i++) {
+        LIST_ADD(&loaded->arena, &passes, bind_pass(&loaded->arena, variant, i));
     }
-    GpuWorkDesc work = {source->dispatches.items, variant->pipelines, source->dispatches.count, bound.items,
-                        bound.count};
-    variant->work = gpu_work_create(gpu, &work, error);
+    variant->work = gpu_work_create(loaded->engine->gpu, passes.items, passes.count, error);
     return variant->work != NULL;
 }
 
-bool loaded_build(LoadedExperiment *loaded, Error *error) {
+bool loaded_bind(LoadedExperiment *loaded, Error *error) {
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
-        if (loaded_takes_part(variant) && !build_variant(loaded, variant, error)) {
+        if (loaded_takes_part(variant) && !bind_variant(loaded, variant, error)) {
             return false;
         }
     }
@@ -114,46 +142,40 @@ void loaded_close(LoadedExperiment *loaded) {
 }
 
 typedef struct {
-    const Buffer *buffer;
+    const Resource *resource;
     uint64_t seed;
 } Upload;
 
 static bool produce_fill(void *context, GpuChunk chunk, Error *error) {
     (void)error;
     const Upload *upload = context;
-    fill_part(upload->buffer, upload->seed, chunk.offset, chunk.data, chunk.size);
+    fill_part(upload->resource, upload->seed, chunk.offset, chunk.data, chunk.size);
     return true;
 }
 
-bool loaded_upload(LoadedExperiment *loaded, const Buffer *buffer, GpuBuffer *memory, Error *error) {
-    Upload upload = {buffer, loaded->engine->settings->seed};
-    return buffer->fill.kind == FILL_ZERO
+bool loaded_upload(LoadedExperiment *loaded, const Resource *resource, GpuBuffer *memory, Error *error) {
+    Upload upload = {resource, loaded->engine->settings->seed};
+    return resource->fill.kind == FILL_ZERO
                ? gpu_buffer_fill(loaded->engine->gpu, memory, 0, error)
                : gpu_buffer_write(loaded->engine->gpu, memory, produce_fill, &upload, error);
 }
 
 bool loaded_reset_storage(LoadedExperiment *loaded, Storage *storage, uint32_t poison, Error *error) {
-    if (buffer_is_output(storage->buffer)) {
+    if (resource_is_output(storage->resource)) {
         return gpu_buffer_fill(loaded->engine->gpu, storage->memory, poison, error);
     }
-    bool ok = storage->holds_fill || loaded_upload(loaded, storage->buffer, storage->memory, error);
+    bool ok = storage->holds_fill || loaded_upload(loaded, storage->resource, storage->memory, error);
     storage->holds_fill = ok;
     return ok;
 }
 
-bool loaded_reset(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error) {
-    LIST_EACH (LoadedResource, binding, &variant->bindings) {
-        if (binding->storage && !loaded_reset_storage(loaded, binding->storage, poison, error)) {
+bool loaded_run(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error) {
+    LIST_EACH (LoadedResource, held, &variant->resources) {
+        if (held->storage && !loaded_reset_storage(loaded, held->storage, poison, error)) {
             return false;
         }
-    }
-    return true;
-}
-
-bool loaded_run(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
-    LIST_EACH (LoadedResource, binding, &variant->bindings) {
-        if (binding->writable) {
-            binding->storage->holds_fill = false;
+        if (held->storage && held->writable) {
+            held->storage->holds_fill = false;
         }
     }
     GpuTimes times;

@@ -26,14 +26,14 @@ typedef struct {
 } Timer;
 
 static bool prepare_buffers(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
-    LIST_EACH (LoadedResource, binding, &variant->bindings) {
-        Storage *storage = binding->storage;
-        if (!storage || (storage->restored && buffer_is_output(storage->buffer))) {
+    LIST_EACH (LoadedResource, held, &variant->resources) {
+        Storage *storage = held->storage;
+        if (!storage || (storage->restored && resource_is_output(storage->resource))) {
             continue;
         }
         if (storage->restored && !storage->copy) {
-            storage->copy = gpu_buffer_create(loaded->engine->gpu, buffer_size(storage->buffer), error);
-            if (!storage->copy || !loaded_upload(loaded, storage->buffer, storage->copy, error)) {
+            storage->copy = gpu_buffer_create(loaded->engine->gpu, resource_size(storage->resource), error);
+            if (!storage->copy || !loaded_upload(loaded, storage->resource, storage->copy, error)) {
                 return false;
             }
         } else if (!storage->restored && !loaded_reset_storage(loaded, storage, POISON_WORD, error)) {
@@ -44,11 +44,11 @@ static bool prepare_buffers(LoadedExperiment *loaded, LoadedVariant *variant, Er
 }
 
 static void record_sample(Timer *timer, const LoadedVariant *variant) {
-    LIST_EACH (const LoadedResource, binding, &variant->bindings) {
-        if (binding->used && binding->storage->copy) {
-            gpu_record_copy(timer->gpu, binding->storage->memory, binding->storage->copy);
-        } else if (binding->used && binding->storage->restored) {
-            gpu_record_fill(timer->gpu, binding->storage->memory, POISON_WORD);
+    LIST_EACH (const LoadedResource, held, &variant->resources) {
+        if (held->used && held->storage->copy) {
+            gpu_record_copy(timer->gpu, held->storage->memory, held->storage->copy);
+        } else if (held->used && held->storage->restored) {
+            gpu_record_fill(timer->gpu, held->storage->memory, POISON_WORD);
         }
     }
     if (timer->instruments->evict.work) {
@@ -196,8 +196,12 @@ static bool sample_at_full_clock(Timer *timer, Sampled *sampled, Error *error) {
     return true;
 }
 
-bool timing_prepare(Engine *engine, bool robust, Instruments *instruments, Error *error) {
+bool timing_prepare(Engine *engine, bool robust, Error *error) {
     Gpu *gpu = engine->gpu;
+    Instruments *instruments = &engine->instruments;
+    if (instruments->empty.work) {
+        return true;
+    }
     double floor_ns = 0; // not kept: this run is what starts a compiler that waits for the first dispatch
     return instruments_open(gpu, robust, engine->settings->evict, instruments, error) &&
            instrument_time(gpu, &instruments->empty, 1, &floor_ns, error) &&
@@ -205,7 +209,8 @@ bool timing_prepare(Engine *engine, bool robust, Instruments *instruments, Error
             instrument_time(gpu, &instruments->gauge, 15, &engine->gauge.best_ns, error));
 }
 
-bool time_variants(LoadedExperiment *loaded, const Instruments *instruments, Error *error) {
+bool time_variants(LoadedExperiment *loaded, Error *error) {
+    const Instruments *instruments = &loaded->engine->instruments;
     Timer timer = {.loaded = loaded, .gpu = loaded->engine->gpu, .instruments = instruments};
     StringList names = {0};
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {

@@ -4,7 +4,8 @@
 #include "measure/instruments.h"
 #include "measure/loaded_experiment.h"
 
-// Opens the instruments, and reads the gauge while the GPU is still awake from making the device.
-bool timing_prepare(Engine *engine, bool robust, Instruments *instruments, Error *error);
+// Opens the instruments if they are closed, and reads the gauge while the GPU is still awake from making the
+// device.
+bool timing_prepare(Engine *engine, bool robust, Error *error);
 
-bool time_variants(LoadedExperiment *loaded, const Instruments *instruments, Error *error);
+bool time_variants(LoadedExperiment *loaded, Error *error);

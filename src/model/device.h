@@ -14,7 +14,8 @@ typedef struct {
     uint32_t sets;
     uint32_t storage_buffers, uniform_buffers; // in one shader
     uint64_t storage_buffer_bytes, uniform_buffer_bytes;
-    uint64_t memory_bytes; // the largest device-local heap
+    uint64_t storage_alignment, uniform_alignment; // of a bind's offset
+    uint64_t memory_bytes;                         // the largest device-local heap
 } DeviceLimits;
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
 
     // Only an open device has these.
     const char *unusable; // why nothing can run on it; usually null
+    bool is_lavapipe;     // by its driver's id
     uint32_t min_subgroup_size, max_subgroup_size;
     bool has_subgroup_size_control;
     bool has_float64;

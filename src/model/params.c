@@ -3,12 +3,17 @@
 #include "base/text.h"
 #include "model/scalar.h"
 
+#include <math.h>
+#include <stdlib.h>
+
 void params_add_number(Arena *arena, Params *params, const char *name, double number) {
     LIST_ADD(arena, params, (Param){.name = name, .number = number});
 }
 
-void params_add_text(Arena *arena, Params *params, const char *name, const char *text) {
-    LIST_ADD(arena, params, (Param){.name = name, .text = text});
+void params_add_typed(Arena *arena, Params *params, const char *name, const char *text) {
+    Param number = {name, .number = strtod(text, NULL)};
+    bool is_number = isfinite(number.number) && text_equal(param_format_value(arena, &number), text);
+    LIST_ADD(arena, params, is_number ? number : (Param){name, text});
 }
 
 void params_keep_largest(Arena *arena, Params *params, const char *name, double number) {

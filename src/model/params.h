@@ -13,7 +13,8 @@ typedef LIST(Param) Params;
 
 // Neither copies its strings.
 void params_add_number(Arena *arena, Params *params, const char *name, double number);
-void params_add_text(Arena *arena, Params *params, const char *name, const char *text);
+// As a number where that loses nothing, so that a plot can put it on an axis.
+void params_add_typed(Arena *arena, Params *params, const char *name, const char *text);
 
 // Adds the number, with a copy of its name, or raises the one that is there.
 void params_keep_largest(Arena *arena, Params *params, const char *name, double number);

@@ -17,15 +17,6 @@ const VariantResult *result_variant(const ExperimentResult *experiment, const ch
     return NULL;
 }
 
-const ExperimentResult *result_experiment(const Result *result, const char *id) {
-    for (size_t i = 0; result && i < result->experiments.count; i++) {
-        if (text_equal(result->experiments.items[i].id, id)) {
-            return &result->experiments.items[i];
-        }
-    }
-    return NULL;
-}
-
 static double first_statistic(const VariantResult *variant, const char *const *names, size_t count) {
     for (size_t i = 0; variant && i < count; i++) {
         if (params_find(&variant->driver_statistics, names[i])) {

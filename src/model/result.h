@@ -4,6 +4,7 @@
 
 #include "model/advice.h"
 #include "model/device.h"
+#include "model/origin.h"
 #include "model/params.h"
 #include "model/ratio.h"
 #include "model/settings.h"
@@ -25,8 +26,9 @@ typedef struct {
 typedef struct {
     const char *name;
     Status status;
-    const char *reason; // why it is wrong or skipped; may hold several lines
-    const char *note;   // may be null
+    const char *reason;   // why it is wrong or skipped; may hold several lines
+    const char *note;     // may be null
+    VariantOrigin origin; // a file keeps none of it
     LIST(OutputResult) outputs;
 
     LIST(double) samples_ns; // one for each round, so sample i of two variants is a pair
@@ -93,9 +95,8 @@ typedef struct {
 
 const char *status_name(Status status); // "ok"
 
-// Null when there is none. Both accept null.
+// Null when there is none. Accepts null.
 const VariantResult *result_variant(const ExperimentResult *experiment, const char *name);
-const ExperimentResult *result_experiment(const Result *result, const char *id);
 
 static inline bool variant_has_time(const VariantResult *variant) {
     return variant && variant->status == STATUS_OK && variant->median_ns > 0;

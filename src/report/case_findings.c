@@ -142,9 +142,22 @@ static void tell_baseline_holds(Text *text, const ExperimentResult *experiment, 
              unclear.nearest ? " A longer --max-time may settle what is unclear." : "");
 }
 
+// The one variant that pushes the varied values; else null.
+static const VariantResult *only_pushed(const ExperimentResult *experiment) {
+    const VariantResult *found = NULL;
+    size_t count = 0;
+    LIST_EACH (const VariantResult, variant, &experiment->variants) {
+        if (variant->origin.has_form && variant->origin.form == FORM_PUSH) {
+            found = variant;
+            count++;
+        }
+    }
+    return count == 1 ? found : NULL;
+}
+
 static void tell_break_even(Text *text, const ExperimentResult *experiment, const VariantResult *best) {
     const VariantResult *baseline = experiment->variants.items;
-    const VariantResult *pushed = result_variant(experiment, "push");
+    const VariantResult *pushed = only_pushed(experiment);
     const VariantResult *paired = best != baseline ? best
                                   : pushed && pushed != baseline
                                       ? pushed

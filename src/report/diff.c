@@ -42,6 +42,11 @@ static bool became_wrong(const Change *change) {
            change->new->status == STATUS_WRONG;
 }
 
+bool change_is_newly_skipped(const Change *change) {
+    return change->old && change->new && change->old->status != STATUS_SKIPPED &&
+           change->new->status == STATUS_SKIPPED;
+}
+
 const char *change_name(const Change *change) {
     static const char *const by_status[3][3] = {
         [STATUS_OK] = {"not timed", "became wrong", "now skipped"},

@@ -28,6 +28,8 @@ static inline bool diff_fails(const Diff *diff) {
     return diff->regressions || diff->became_wrong;
 }
 
+bool change_is_newly_skipped(const Change *change);
+
 // "added", "removed", "became wrong", "slower", "faster", "same", "unclear", or, where there are no two
 // times, "fixed", "now skipped", "now runs", "still wrong", "still skipped" and "not timed".
 const char *change_name(const Change *change);

@@ -25,7 +25,8 @@ static bool registers_changed(const Change *change) {
 
 // Unclear, but with a best guess past the threshold.
 static bool is_suspect(const Diff *diff, const Change *change) {
-    return is_named(change, "unclear") && change->ratio.value > 1 + diff->threshold_percent / 100;
+    return change->ratio.verdict == VERDICT_UNCLEAR &&
+           change->ratio.value > 1 + diff->threshold_percent / 100;
 }
 
 static bool is_news(const Diff *diff, const Change *change) {
@@ -33,7 +34,8 @@ static bool is_news(const Diff *diff, const Change *change) {
         return false; // add_comings_and_goings has it
     }
     return change->old->status != change->new->status || is_wrong_now(change) || registers_changed(change) ||
-           is_named(change, "slower") || is_named(change, "faster") || is_suspect(diff, change);
+           change->ratio.verdict == VERDICT_SLOWER || change->ratio.verdict == VERDICT_FASTER ||
+           is_suspect(diff, change);
 }
 
 static const char *finding_on_times(Arena *arena, const Diff *diff) {
@@ -41,7 +43,7 @@ static const char *finding_on_times(Arena *arena, const Diff *diff) {
     size_t undecided = 0;
     LIST_EACH (const Change, change, &diff->changes) {
         undecided += change->ratio.high > 1 + diff->threshold_percent / 100;
-        if (is_named(change, "slower") && (!worst || change->ratio.value > worst->ratio.value)) {
+        if (change->ratio.verdict == VERDICT_SLOWER && (!worst || change->ratio.value > worst->ratio.value)) {
             worst = change;
         }
     }
@@ -156,7 +158,7 @@ static void add_tally(Document *document, const Diff *diff, bool details) {
 
 static void add_reasons(Document *document, const Diff *diff) {
     LIST_EACH (const Change, change, &diff->changes) {
-        if (is_wrong_now(change) || is_named(change, "now skipped")) {
+        if (is_wrong_now(change) || change_is_newly_skipped(change)) {
             const char *subject = arena_format(document->arena, "%s %s in %s", change->variant,
                                                status_name(change->new->status), change->experiment);
             document_add(document, (Block){BLOCK_REMARK, status_cell(change->new->status).tone, subject,

@@ -12,24 +12,24 @@ static bool is_moved(const Rewritten *rewritten, uint32_t spec_id) {
 }
 
 static void add_uniform_buffer(Arena *arena, const Rewritten *rewritten, const uint8_t *bytes,
-                               Buffers *buffers) {
-    Buffers longer = {0};
-    LIST_EACH (const Buffer, buffer, buffers) {
-        if (!slot_equal(buffer->slot, rewritten->uniform_slot)) {
+                               Resources *buffers) {
+    Resources longer = {0};
+    LIST_EACH (const Resource, buffer, buffers) {
+        if (!resource_id_equal(buffer->id, (ResourceId){.slot = rewritten->uniform_slot})) {
             LIST_ADD(arena, &longer, *buffer);
         }
     }
     LIST_ADD(arena, &longer,
-             (Buffer){.name = "moved",
-                      .slot = rewritten->uniform_slot,
-                      .type = SCALAR_U32,
-                      .count = rewritten->uniform_bytes / sizeof(uint32_t),
-                      .fill = {FILL_BYTES, .bytes = {bytes, rewritten->uniform_bytes}}});
+             (Resource){.id.slot = rewritten->uniform_slot,
+                        .label = "moved",
+                        .type = SCALAR_U32,
+                        .count = rewritten->uniform_bytes / sizeof(uint32_t),
+                        .fill = {FILL_BYTES, .bytes = {bytes, rewritten->uniform_bytes}}});
     *buffers = longer;
 }
 
 void rewritten_apply(Arena *arena, const Rewritten *rewritten, const Scalar *values, Dispatch *dispatch,
-                     Buffers *buffers) {
+                     Resources *buffers) {
     SpecValues spec = {0};
     LIST_EACH (const SpecValue, value, &dispatch->shader.spec) {
         if (!is_moved(rewritten, value->id)) {

@@ -9,4 +9,4 @@
 // buffer if there is one. `values` has one for each move, or is null for the moves' own; baked ones are
 // fixed.
 void rewritten_apply(Arena *arena, const Rewritten *rewritten, const Scalar *values, Dispatch *dispatch,
-                     Buffers *buffers);
+                     Resources *buffers);

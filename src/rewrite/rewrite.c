@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "rewrite/passes.h"
-#include "spirv/bindings.h"
 #include "spirv/classify.h"
+#include "spirv/entry_memory.h"
 #include "spirv/read.h"
 #include "spirv/validate.h"
 #include "spirv/workgroup.h"
@@ -173,8 +173,8 @@ static Slot choose_slot(const Rewriter *rewriter) {
     if (rewriter->rewrite->uniform_slot) {
         return *rewriter->rewrite->uniform_slot;
     }
-    Resources resources = entry_resources(rewriter->scratch, rewriter->entry);
-    return slot_after(&resources);
+    Bindings bindings = entry_bindings(rewriter->scratch, rewriter->entry);
+    return slot_after(&bindings);
 }
 
 // Null when the push block can take the movers.
@@ -223,6 +223,7 @@ static bool give_locations(Rewriter *rewriter) {
     if (!obstacle) {
         return place_in_push_block(rewriter);
     }
+    rewriter->rewritten->spilled_to_uniform = true;
     add_note(rewriter, arena_format(rewriter->arena, "in a uniform buffer, because %s", obstacle));
     return place_in_uniform_buffer(rewriter);
 }

@@ -21,7 +21,7 @@ typedef struct {
     Form form;
     Moves moves;
     uint32_t push_limit;      // in bytes; 0: SPIRV_GUARANTEED_PUSH_BYTES
-    const Slot *uniform_slot; // for a new uniform buffer; null: spirv_free_slot
+    const Slot *uniform_slot; // for a new uniform buffer; null: the interface's free_slot
 } Rewrite;
 
 // How the host now supplies one value.
@@ -39,7 +39,8 @@ typedef struct {
     uint32_t push_bytes;         // the size of the push block now
     uint32_t uniform_bytes;      // of the new uniform buffer; 0 when there is none
     Slot uniform_slot;
-    uint32_t bodies;   // of `hoisted`, besides the dynamic one
+    bool spilled_to_uniform; // values that were to be pushed are there
+    uint32_t bodies;         // of `hoisted`, besides the dynamic one
     const char *note;  // null, or what is not as asked, such as why pushed values went to a uniform buffer
     StringList duties; // clauses on what else a host must now do, such as enable a device feature
 } Rewritten;

@@ -4,6 +4,7 @@
 // when callers differ: each case of a hoisted switch passes its own literal, and another entry point, which
 // has no such block, passes the old constant.
 #include "rewrite/derived_constants.h"
+#include "rewrite/passes.h"
 #include "rewrite/run_time_features.h"
 #include "rewrite/to_hoisted.h"
 

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "spirv/bindings.h"
 #include "spirv/classify.h"
+#include "spirv/entry_memory.h"
 #include "spirv/names.h"
 #include "spirv/workgroup.h"
 
@@ -66,56 +66,17 @@ static void flatten(const Describer *describer, const Instruction *variable, siz
     each_leaf(&entry->layouts, pointee_of(&entry->module, variable)->result, budget, add_member, &flattening);
 }
 
-static const char *name_buffer(const SpirvEntry *entry, const Instruction *variable) {
-    const Layout *block = variable_layout(entry, variable);
-    const char *name = name_of(&entry->module, variable);
-    if (!name && block->length == 1) {
-        name = block->fields[0].name;
-    }
-    return name ? name : name_of(&entry->module, pointee_of(&entry->module, variable));
-}
-
-// The first used variable of a slot speaks for it, or the first one when none is used.
-static void add_variable(Describer *describer, Binding *binding, const Resource *resource, bool is_first) {
-    const SpirvEntry *entry = describer->entry;
-    const Access *access = &entry->accesses[resource->variable->index];
-    const Layout *block = variable_layout(entry, resource->variable);
-    if (is_first || (access->used && !binding->used)) {
-        bool has_type = block->has_numbers && !block->mixes_types;
-        *binding = (Binding){.slot = resource->slot,
-                             .name = arena_string(describer->arena, name_buffer(entry, resource->variable)),
-                             .uniform = resource->uniform,
-                             .has_type = has_type,
-                             .type = has_type ? block->number : SCALAR_U32,
-                             .stride = block->stride};
-    } else if (!access->used) {
-        return;
-    }
-    binding->used |= access->used;
-    binding->read |= access->read && !resource->write_only;
-    binding->written |= access->written && !resource->read_only;
-    binding->least_bytes = MAX_OF(binding->least_bytes, block->size);
-    if (resource->uniform) {
-        flatten(describer, resource->variable, &describer->budget, &binding->members);
-    }
-}
-
 static void describe_bindings(Describer *describer, ShaderInterface *interface) {
-    Resources resources = entry_resources(describer->scratch, describer->entry);
-    LIST_EACH (const Resource, resource, &resources) {
-        if (!resource->is_buffer) {
-            continue;
+    const SpirvEntry *entry = describer->entry;
+    interface->bindings = entry_bindings(describer->arena, entry);
+    interface->uses_addresses = entry_uses_addresses(entry);
+    LIST_EACH (Binding, binding, &interface->bindings) {
+        for (size_t i = 0; binding_is_uniform(binding) && i < binding->variables.count; i++) {
+            flatten(describer, definition_of(&entry->module, binding->variables.items[i]), &describer->budget,
+                    &binding->members);
         }
-        size_t count = interface->bindings.count;
-        bool is_first = count == 0 || !slot_equal(interface->bindings.items[count - 1].slot, resource->slot);
-        if (is_first) {
-            LIST_ADD(describer->arena, &interface->bindings, (Binding){0});
-        }
-        add_variable(describer, &interface->bindings.items[interface->bindings.count - 1], resource,
-                     is_first);
     }
-    interface->free_slot = slot_after(&resources);
-    interface->unsupported = entry_unsupported(describer->arena, describer->entry, &resources);
+    interface->free_slot = slot_after(&interface->bindings);
 }
 
 static void describe_workgroup(const SpirvEntry *entry, ShaderInterface *interface) {
@@ -242,8 +203,4 @@ bool spirv_interface(Arena *arena, const Shader *shader, ShaderInterface *interf
     }
     arena_free(&scratch);
     return describer.entry != NULL;
-}
-
-Slot spirv_free_slot(const ShaderInterface *interface) {
-    return interface->free_slot;
 }

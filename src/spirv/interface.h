@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/shader.h"
+#include "spirv/binding.h"
 
 // Of one block. Those past it are left out of its list.
 #define SPIRV_MAX_BLOCK_MEMBERS 65536
@@ -19,32 +20,6 @@ typedef struct {
     ConstantClass class;
     const char *reason; // of a pinned one, worded to follow its name: "sizes the array tile"; else null
 } SpecConstant;
-
-// One number in a push or uniform block. Vectors, matrices, arrays and structures are taken apart.
-typedef struct {
-    const char *path; // "n", "light.count", "size[1]", "m[2][0]"; null when the module has no names
-    uint32_t offset;
-    ScalarType type;
-    bool used;        // the entry point may read it
-    bool shares_path; // with another push member; or, in a uniform buffer, with a member of any
-} BlockMember;
-
-typedef LIST(BlockMember) BlockMembers; // in the order of declaration
-
-// All buffer variables in one slot.
-typedef struct {
-    Slot slot;
-    const char *name;   // the variable's, else its only member's, else its block's; may be null
-    bool uniform;       // else a storage buffer
-    bool used;          // by the entry point; an unused one needs no buffer
-    bool read, written; // by its instructions, whatever the declarations say
-
-    bool has_type;        // every number in its first used variable has one type
-    ScalarType type;      // that type; else u32
-    uint64_t least_bytes; // up to the end of the block, or to the start of its runtime array
-    uint32_t stride;      // of the runtime array; 0 when there is none
-    BlockMembers members; // of a uniform buffer
-} Binding;
 
 typedef struct {
     const char *name;
@@ -66,17 +41,15 @@ typedef struct {
     uint64_t shared_bytes;
 
     LIST(SpecConstant) constants; // by SpecId
-    LIST(Binding) bindings;       // by set and binding
-    Slot free_slot;               // for spirv_free_slot
+    Bindings bindings;            // by set and binding
+    Slot free_slot;               // the binding after the last one of set 0
 
     const char *push_name; // of the block's variable; may be null
     BlockMembers push;
     uint32_t push_bytes;
     StringList names_of_both; // a constant and a push member; sorted
 
-    // What the entry point uses that the tool cannot supply: "the image tex (binding 0.1)",
-    // "buffer addresses".
-    StringList unsupported;
+    bool uses_addresses; // of buffers
 } ShaderInterface;
 
 // Every entry point, for a caller that must choose one. Safe on any words.
@@ -87,6 +60,3 @@ bool spirv_entry_points(Arena *arena, ShaderCode code, EntryPoints *entries, Err
 bool spirv_interface(Arena *arena, const Shader *shader, ShaderInterface *interface, Error *error);
 
 const char *constant_class_name(ConstantClass class); // "movable"
-
-// The binding after the last one of set 0.
-Slot spirv_free_slot(const ShaderInterface *interface);

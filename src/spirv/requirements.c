@@ -1,8 +1,8 @@
 #include "spirv/requirements.h"
 
 #include "base/text.h"
-#include "spirv/bindings.h"
 #include "spirv/classify.h"
+#include "spirv/entry_memory.h"
 #include "spirv/workgroup.h"
 
 static void read_headings(Arena *arena, const SpirvEntry *entry, ShaderRequirements *needs) {
@@ -21,31 +21,27 @@ static void read_headings(Arena *arena, const SpirvEntry *entry, ShaderRequireme
     }
 }
 
-static bool read_buffers(Arena *arena, Arena *scratch, const SpirvEntry *entry, ShaderRequirements *needs,
-                         Error *error) {
-    Resources resources = entry_resources(scratch, entry);
-    StringList unsupported = entry_unsupported(scratch, entry, &resources);
+static bool read_bindings(Arena *arena, Arena *scratch, const SpirvEntry *entry, ShaderRequirements *needs,
+                          Error *error) {
+    Bindings declared = entry_bindings(arena, entry);
+    StringList unsupported = bindings_unsupported(scratch, &declared, entry_uses_addresses(entry));
     if (unsupported.count) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "the shader uses %s; only storage and uniform buffers are supported",
                     text_join(scratch, &unsupported, ", "));
     }
-    LIST_EACH (const Resource, resource, &resources) {
-        if (!entry->accesses[resource->variable->index].used) {
+    const Binding *previous = NULL;
+    LIST_EACH (const Binding, binding, &declared) {
+        if (!binding->used) {
             continue;
         }
-        if (!needs->buffers.count ||
-            !slot_equal(needs->buffers.items[needs->buffers.count - 1].slot, resource->slot)) {
-            LIST_ADD(arena, &needs->buffers, (NeededBuffer){resource->slot, resource->uniform});
-        }
-        NeededBuffer *buffer = &needs->buffers.items[needs->buffers.count - 1];
-        if (buffer->uniform != resource->uniform) {
+        if (previous && slot_equal(previous->slot, binding->slot)) {
             return FAIL(error, EXIT_BAD_INPUT,
                         "binding %u.%u is both a uniform and a storage buffer; give each its own binding",
-                        resource->slot.set, resource->slot.binding);
+                        binding->slot.set, binding->slot.binding);
         }
-        buffer->read |= entry->accesses[resource->variable->index].read;
-        buffer->writable |= !resource->read_only;
+        LIST_ADD(arena, &needs->bindings, *binding);
+        previous = binding;
     }
     return true;
 }
@@ -81,7 +77,7 @@ static bool read_needs(Arena *arena, Arena *scratch, const SpirvEntry *entry, Sh
         }
         needs->initializes_shared |= is_variable_in(global, SpvStorageClassWorkgroup) && global->count > 4;
     }
-    return read_buffers(arena, scratch, entry, needs, error) &&
+    return read_bindings(arena, scratch, entry, needs, error) &&
            (!needs->is_compute || read_workgroup(entry, needs, error));
 }
 

@@ -2,13 +2,7 @@
 #pragma once
 
 #include "model/shader.h"
-
-typedef struct {
-    Slot slot;
-    bool uniform;  // else a storage buffer
-    bool writable; // false when every variable in the slot is declared read-only
-    bool read;     // by an instruction, atomics included
-} NeededBuffer;
+#include "spirv/binding.h"
 
 // An execution mode that asks for a way of treating floats of one width.
 typedef struct {
@@ -22,7 +16,7 @@ typedef struct {
     uint32_t spirv_version;      // as in the module's header: 0x00010300
     LIST(uint32_t) capabilities; // SpvCapability, as declared
     StringList extensions;       // as declared
-    LIST(NeededBuffer) buffers;  // those that the entry point uses, one for each slot
+    Bindings bindings;           // those that the entry point uses, one for each slot
     uint32_t push_bytes;         // up to the end of its push block; 0 when it uses none
     uint32_t workgroup_size[3];  // of a compute shader
     uint64_t shared_bytes;       // the least that its workgroup variables can take

@@ -1,10 +1,11 @@
 // SPIRV-Tools' validator, and telling a module that is too new for it from a broken one.
+#include "spirv/validate.h"
+
 #include <spirv-tools/libspirv.h>
 #include <string.h>
 
 #include "spirv/module.h"
 #include "spirv/read.h"
-#include "spirv/validate.h"
 
 #define NEWEST_KNOWN_VERSION 0x10600
 

@@ -8,28 +8,28 @@ void study_specialize(const StudyContext *context, Shader *shader, uint32_t id, 
     spec_value_set(context->arena, &shader->spec, (SpecValue){id, {SCALAR_U32, value}});
 }
 
-Buffer study_input(const char *name, uint32_t binding, ScalarType type, uint64_t count, const void *values,
-                   size_t period) {
-    return (Buffer){.name = name,
-                    .slot = {.binding = binding},
-                    .type = type,
-                    .count = count,
-                    .fill = {.kind = FILL_BYTES, .bytes = {values, period * scalar_size(type)}}};
+Resource study_input(const char *name, uint32_t binding, ScalarType type, uint64_t count, const void *values,
+                     size_t period) {
+    return (Resource){.id.slot.binding = binding,
+                      .label = name,
+                      .type = type,
+                      .count = count,
+                      .fill = {.kind = FILL_BYTES, .bytes = {values, period * scalar_size(type)}}};
 }
 
-Buffer study_output(const char *name, uint32_t binding, ScalarType type, uint64_t count, const void *expected,
-                    size_t period) {
-    return (Buffer){.name = name,
-                    .slot = {.binding = binding},
-                    .type = type,
-                    .count = count,
-                    .expected = {expected, period * scalar_size(type)}};
+Resource study_output(const char *name, uint32_t binding, ScalarType type, uint64_t count,
+                      const void *expected, size_t period) {
+    return (Resource){.id.slot.binding = binding,
+                      .label = name,
+                      .type = type,
+                      .count = count,
+                      .expected = {expected, period * scalar_size(type)}};
 }
 
 Variant *study_add_variant(const StudyContext *context, Experiment *experiment, const char *name,
                            Dispatch dispatch) {
     Variant variant = {.name = name};
-    LIST_ADD(context->arena, &variant.dispatches, dispatch);
+    variant_add_dispatch(context->arena, &variant, dispatch);
     LIST_ADD(context->arena, &experiment->variants, variant);
     return &experiment->variants.items[experiment->variants.count - 1];
 }

@@ -17,12 +17,12 @@ void study_specialize(const StudyContext *context, Shader *shader, uint32_t id, 
     ((Bytes){arena_copy((context)->arena, &(value), sizeof(value)), sizeof(value)})
 
 // `count` elements in set 0 that repeat the `period` elements at `values`, which must last.
-Buffer study_input(const char *name, uint32_t binding, ScalarType type, uint64_t count, const void *values,
-                   size_t period);
+Resource study_input(const char *name, uint32_t binding, ScalarType type, uint64_t count, const void *values,
+                     size_t period);
 
 // The same for what must be written.
-Buffer study_output(const char *name, uint32_t binding, ScalarType type, uint64_t count, const void *expected,
-                    size_t period);
+Resource study_output(const char *name, uint32_t binding, ScalarType type, uint64_t count,
+                      const void *expected, size_t period);
 
 // Adds a variant of one dispatch. The pointer is good until the next variant is added.
 Variant *study_add_variant(const StudyContext *context, Experiment *experiment, const char *name,

@@ -79,9 +79,9 @@ static void add_buffers(const StudyContext *context, Experiment *experiment, con
                 scramble_step(work->functions[i], step % work->body.steps, values[i] + values[i] / DIVISOR);
         }
     }
-    LIST_ADD(context->arena, &experiment->buffers, scrambled_inputs(work->items, inputs, STUDY_PERIOD));
-    LIST_ADD(context->arena, &experiment->buffers, scrambled_outputs(work->items, values, STUDY_PERIOD));
-    LIST_ADD(context->arena, &experiment->buffers,
+    LIST_ADD(context->arena, &experiment->resources, scrambled_inputs(work->items, inputs, STUDY_PERIOD));
+    LIST_ADD(context->arena, &experiment->resources, scrambled_outputs(work->items, values, STUDY_PERIOD));
+    LIST_ADD(context->arena, &experiment->resources,
              study_input("selectors", 2, SCALAR_U32, work->items, work->functions, STUDY_PERIOD));
 }
 
@@ -144,11 +144,11 @@ static void add_pipelines(const StudyContext *context, Experiment *experiment, c
         if (share.push.count > 0) {
             Dispatch dispatch = caller(context, "calls_pipeline", &share, share.push.count);
             study_specialize(context, &dispatch.shader, SPEC_FUNCTION, function);
-            dispatch.overlaps = variant.dispatches.count > 0;
-            LIST_ADD(context->arena, &variant.dispatches, dispatch);
+            dispatch.overlaps = variant.passes.count > 0;
+            variant_add_dispatch(context->arena, &variant, dispatch);
         }
     }
-    LIST_ADD(context->arena, &variant.buffers,
+    LIST_ADD(context->arena, &variant.resources,
              study_input("binned", 3, SCALAR_U32, work->items, binned, work->items));
     LIST_ADD(context->arena, &experiment->variants, variant);
 }

@@ -88,7 +88,7 @@ static CasesWork work_of(const StudyContext *context, const Params *params) {
     };
 }
 
-static Buffer expected_outputs(const StudyContext *context, const CasesWork *work, const uint32_t *inputs) {
+static Resource expected_outputs(const StudyContext *context, const CasesWork *work, const uint32_t *inputs) {
     const CasesPush *push = &work->push;
     uint32_t *values = arena_copy(context->arena, inputs, PERIOD * sizeof *inputs);
     for (uint32_t group = 0; group < PHASES; group++) {
@@ -119,7 +119,7 @@ static uint32_t forms_worth_trying(const CasesWork *work) {
 }
 
 static const char *reason_to_skip(const StudyContext *context, const CasesWork *work, ChoiceForm form) {
-    if (work->cases < MOST_CASES || !text_contains_any_case(context->device->name, "llvmpipe")) {
+    if (work->cases < MOST_CASES || !context->device->is_lavapipe) {
         return NULL;
     }
     if (work->steps == LARGE_STEPS) {
@@ -131,8 +131,8 @@ static const char *reason_to_skip(const StudyContext *context, const CasesWork *
 static void build(const StudyContext *context, Experiment *experiment) {
     CasesWork work = work_of(context, &experiment->params);
     const uint32_t *inputs = scrambled_words(context, 0, PERIOD);
-    LIST_ADD(context->arena, &experiment->buffers, scrambled_inputs(work.items, inputs, PERIOD));
-    LIST_ADD(context->arena, &experiment->buffers, expected_outputs(context, &work, inputs));
+    LIST_ADD(context->arena, &experiment->resources, scrambled_inputs(work.items, inputs, PERIOD));
+    LIST_ADD(context->arena, &experiment->resources, expected_outputs(context, &work, inputs));
 
     Variant *spec = add_variant(context, experiment, "spec", &work, SPEC_FIXED_CASE, work.push.first_case);
     if (work.push.stride) {
@@ -140,7 +140,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
         staying.push.stride = 0;
         staying.push.phases = 1;
         spec->note = "as much work, in one case";
-        LIST_ADD(context->arena, &spec->buffers, expected_outputs(context, &staying, inputs));
+        LIST_ADD(context->arena, &spec->resources, expected_outputs(context, &staying, inputs));
     }
 
     for (ChoiceForm form = SWITCH; form < forms_worth_trying(&work); form++) {

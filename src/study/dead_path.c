@@ -126,7 +126,8 @@ static Pair run_threads(const DeadPathWork *work, const PathForm *form, uint32_t
     return value;
 }
 
-static Buffer expected_outputs(const StudyContext *context, const DeadPathWork *work, const PathForm *form) {
+static Resource expected_outputs(const StudyContext *context, const DeadPathWork *work,
+                                 const PathForm *form) {
     uint32_t period = MIN_OF(work->push.threads, STUDY_PERIOD);
     Pair *pairs = ARENA_NEW(context->arena, Pair, (period + 1) / 2);
     for (uint32_t thread = 0; thread < period; thread += 2) {
@@ -177,7 +178,7 @@ static Variant *add_form(const StudyContext *context, Experiment *experiment, co
                          const PathForm *form) {
     Variant *variant = study_add_variant(context, experiment, form->name, full_dispatch(context, work, form));
     if (is_probe(work)) {
-        LIST_ADD(context->arena, &variant->buffers, expected_outputs(context, work, form));
+        LIST_ADD(context->arena, &variant->resources, expected_outputs(context, work, form));
     }
     return variant;
 }
@@ -190,13 +191,13 @@ static void add_pipelines(const StudyContext *context, Experiment *experiment, c
     Dispatch full = full_dispatch(context, work, &branch_form);
     Variant *variant =
         study_add_variant(context, experiment, "pipelines", is_probe(work) && !work->loaded ? full : lean);
-    Buffer launch = study_input("launch", LAUNCH_BINDING, SCALAR_U32, 3, empty_grid, 3);
+    Resource launch = study_input("launch", LAUNCH_BINDING, SCALAR_U32, 3, empty_grid, 3);
     launch.ignored = true;
-    LIST_ADD(context->arena, &variant->buffers, launch);
+    LIST_ADD(context->arena, &variant->resources, launch);
     if (work->loaded) {
         full.indirect = true;
-        full.indirect_slot = launch.slot;
-        LIST_ADD(context->arena, &variant->dispatches, full);
+        full.grid = launch.id;
+        variant_add_dispatch(context->arena, variant, full);
         variant->note = "registers are those of the empty dispatch";
     }
 }
@@ -204,9 +205,9 @@ static void add_pipelines(const StudyContext *context, Experiment *experiment, c
 static void fill(const StudyContext *context, Experiment *experiment, const DeadPathWork *work) {
     uint32_t threads = work->push.threads;
     uint64_t inputs = (uint64_t)threads * (work->live == LOAD_LOOP ? work->push.rounds : 1);
-    LIST_ADD(context->arena, &experiment->buffers, scrambled_inputs(inputs, work->inputs, STUDY_PERIOD));
-    LIST_ADD(context->arena, &experiment->buffers, expected_outputs(context, work, &branch_form));
-    LIST_ADD(context->arena, &experiment->buffers,
+    LIST_ADD(context->arena, &experiment->resources, scrambled_inputs(inputs, work->inputs, STUDY_PERIOD));
+    LIST_ADD(context->arena, &experiment->resources, expected_outputs(context, work, &branch_form));
+    LIST_ADD(context->arena, &experiment->resources,
              study_input("tags", 2, SCALAR_U32, threads, work->tags, MIN_OF(threads, STUDY_PERIOD)));
     add_form(context, experiment, work, &spec_form);
     add_form(context, experiment, work, &branch_form);

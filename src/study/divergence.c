@@ -60,7 +60,7 @@ static const uint32_t *after_side(const StudyContext *context, const DivergenceW
     return values;
 }
 
-static Buffer expected_outputs(const StudyContext *context, const DivergenceWork *work, Pattern pattern) {
+static Resource expected_outputs(const StudyContext *context, const DivergenceWork *work, Pattern pattern) {
     size_t period = (size_t)MIN_OF((uint64_t)pattern.period * STUDY_PERIOD, work->items);
     uint32_t *values = ARENA_NEW(context->arena, uint32_t, period);
     for (size_t i = 0; i < period; i++) {
@@ -88,7 +88,7 @@ static void add_packed(const StudyContext *context, Experiment *experiment, Dive
     Variant *variant =
         study_add_variant(context, experiment, "packed", dispatch_of(context, &work, all, false));
     variant->note = "only the active items, side by side";
-    LIST_ADD(context->arena, &variant->buffers, expected_outputs(context, &work, all));
+    LIST_ADD(context->arena, &variant->resources, expected_outputs(context, &work, all));
 }
 
 static void build(const StudyContext *context, Experiment *experiment) {
@@ -106,8 +106,8 @@ static void build(const StudyContext *context, Experiment *experiment) {
     uint32_t run = (uint32_t)params_number(params, "run");
     uint32_t lanes = (uint32_t)params_number(params, "lanes");
     Pattern pattern = work.sides == 2 ? (Pattern){2 * run, run} : (Pattern){size, lanes};
-    LIST_ADD(context->arena, &experiment->buffers, scrambled_inputs(work.items, inputs, STUDY_PERIOD));
-    LIST_ADD(context->arena, &experiment->buffers, expected_outputs(context, &work, pattern));
+    LIST_ADD(context->arena, &experiment->resources, scrambled_inputs(work.items, inputs, STUDY_PERIOD));
+    LIST_ADD(context->arena, &experiment->resources, expected_outputs(context, &work, pattern));
     study_add_variant(context, experiment, "select", dispatch_of(context, &work, pattern, true));
     study_add_variant(context, experiment, "branch", dispatch_of(context, &work, pattern, false));
 

@@ -117,13 +117,13 @@ static uint32_t column_of(uint32_t index) {
 
 // ---- The variants
 
-static Buffers buffers_of(const StudyContext *context, LoopTailWork work, Trips trips,
-                          const uint32_t *table) {
+static Resources buffers_of(const StudyContext *context, LoopTailWork work, Trips trips,
+                            const uint32_t *table) {
     uint32_t *expected = ARENA_NEW(context->arena, uint32_t, trips.period);
     for (uint32_t i = 0; i < trips.period; i++) {
         expected[i] = table[trips.counts[i] * VALUES + column_of(i)];
     }
-    Buffers buffers = {0};
+    Resources buffers = {0};
     LIST_ADD(context->arena, &buffers,
              study_input("trips", BINDING_TRIPS, SCALAR_U32, work.items, trips.counts, trips.period));
     LIST_ADD(context->arena, &buffers,
@@ -139,7 +139,7 @@ static void fill(const StudyContext *context, Experiment *experiment, LoopTailWo
     for (uint32_t i = 0; i < period_of(work); i++) {
         values[i] = table[column_of(i)];
     }
-    LIST_ADD(context->arena, &experiment->buffers,
+    LIST_ADD(context->arena, &experiment->resources,
              study_input("values", BINDING_VALUES, SCALAR_U32, work.items, values, period_of(work)));
 
     Bytes push = STUDY_BYTES(context, work.items);
@@ -165,7 +165,7 @@ static void fill(const StudyContext *context, Experiment *experiment, LoopTailWo
     for (size_t i = 0; i < COUNT_OF(variants); i++) {
         Variant *variant = study_add_variant(context, experiment, variants[i].name, variants[i].dispatch);
         variant->note = variants[i].note;
-        variant->buffers = buffers_of(context, work, variants[i].trips, table);
+        variant->resources = buffers_of(context, work, variants[i].trips, table);
     }
 }
 

@@ -156,14 +156,14 @@ static ScalarType value_type(const MixedWork *work) {
 
 // Adds the types, and the results that they must give. `period` is all items, or a multiple of the
 // reference's.
-static void add_types(const StudyContext *context, Buffers *buffers, const MixedWork *work,
+static void add_types(const StudyContext *context, Resources *buffers, const MixedWork *work,
                       const Reference *reference, const uint32_t *types, uint32_t period) {
     uint32_t *expected = ARENA_NEW(context->arena, uint32_t, period);
     for (uint32_t i = 0, column = 0; i < period; i++) {
         expected[i] = reference->results[MIN_OF(types[i], work->types) * reference->period + column];
         column = column + 1 < reference->period ? column + 1 : 0;
     }
-    Buffer results =
+    Resource results =
         study_output("results", BINDING_RESULTS, value_type(work), work->items, expected, period);
     results.tolerance = work->exact ? (Tolerance){0} : tolerance;
     LIST_ADD(context->arena, buffers,
@@ -196,41 +196,41 @@ static Dispatch binned_pass(const StudyContext *context, MixedWork work, const c
     return dispatch;
 }
 
-static Buffer scratch(const char *name, uint32_t binding, uint64_t words) {
-    return (Buffer){.name = name, .slot = {.binding = binding}, .count = words, .ignored = true};
+static Resource scratch(const char *name, uint32_t binding, uint64_t words) {
+    return (Resource){.id.slot.binding = binding, .label = name, .count = words, .ignored = true};
 }
 
 static void add_binned(const StudyContext *context, Experiment *experiment, const MixedWork *work) {
     Arena *arena = context->arena;
     Variant *binned =
         study_add_variant(context, experiment, "binned", binned_pass(context, *work, "clear", 1));
-    LIST_ADD(arena, &binned->buffers, scratch("bins", BINDING_BINS, (work->types + 1) * MIXED_BIN_WORDS));
-    LIST_ADD(arena, &binned->buffers, scratch("sorted", BINDING_SORTED, work->items));
-    LIST_ADD(arena, &binned->buffers, scratch("slots", BINDING_SLOTS, work->items));
+    LIST_ADD(arena, &binned->resources, scratch("bins", BINDING_BINS, (work->types + 1) * MIXED_BIN_WORDS));
+    LIST_ADD(arena, &binned->resources, scratch("sorted", BINDING_SORTED, work->items));
+    LIST_ADD(arena, &binned->resources, scratch("slots", BINDING_SLOTS, work->items));
 
-    LIST_ADD(arena, &binned->dispatches, binned_pass(context, *work, "count", work->items));
-    LIST_ADD(arena, &binned->dispatches, binned_pass(context, *work, "plan", 1));
-    LIST_ADD(arena, &binned->dispatches, binned_pass(context, *work, "sort", work->items));
+    variant_add_dispatch(arena, binned, binned_pass(context, *work, "count", work->items));
+    variant_add_dispatch(arena, binned, binned_pass(context, *work, "plan", 1));
+    variant_add_dispatch(arena, binned, binned_pass(context, *work, "sort", work->items));
     for (uint32_t bin = 0; bin <= work->types; bin++) {
         Dispatch apply = binned_pass(context, *work, "apply", 1);
         study_specialize(context, &apply.shader, SPEC_BIN, bin);
         apply.indirect = true;
-        apply.indirect_slot = (Slot){.binding = BINDING_BINS};
-        apply.indirect_offset = sizeof(uint32_t) * MIXED_BIN_WORDS * bin;
+        apply.grid.slot.binding = BINDING_BINS;
+        apply.grid_offset = sizeof(uint32_t) * MIXED_BIN_WORDS * bin;
         apply.overlaps = bin > 0;
-        LIST_ADD(arena, &binned->dispatches, apply);
+        variant_add_dispatch(arena, binned, apply);
     }
-    LIST_ADD(arena, &binned->dispatches, binned_pass(context, *work, "restore", work->items));
+    variant_add_dispatch(arena, binned, binned_pass(context, *work, "restore", work->items));
 }
 
 static void fill(const StudyContext *context, Experiment *experiment, const MixedWork *work) {
     Reference reference = work->exact ? exact_reference(context, work) : float_reference(context, work);
     uint32_t period = MIN_OF(work->items, (uint32_t)TYPES_PERIOD);
     const uint32_t *types = draw_types(context, work, period);
-    LIST_ADD(context->arena, &experiment->buffers,
+    LIST_ADD(context->arena, &experiment->resources,
              study_input("values", BINDING_VALUES, value_type(work), work->items, reference.values,
                          reference.period));
-    add_types(context, &experiment->buffers, work, &reference, types, period);
+    add_types(context, &experiment->resources, work, &reference, types, period);
 
     Dispatch plain = one_pass(context, work, "switch", MIXED_THREADS);
     study_add_variant(context, experiment, "switch", plain);
@@ -240,7 +240,7 @@ static void fill(const StudyContext *context, Experiment *experiment, const Mixe
 
     Variant *presorted = study_add_variant(context, experiment, "presorted", plain);
     presorted->note = "different input order";
-    add_types(context, &presorted->buffers, work, &reference, sort_types(context, work, types, period),
+    add_types(context, &presorted->resources, work, &reference, sort_types(context, work, types, period),
               work->items);
 }
 

@@ -38,10 +38,10 @@ Dispatch scrambled_dispatch(const StudyContext *context, const char *module, uin
                       .groups = {(items + SCRAMBLED_WORKGROUP - 1) / SCRAMBLED_WORKGROUP}};
 }
 
-Buffer scrambled_inputs(uint64_t count, const uint32_t *values, size_t period) {
+Resource scrambled_inputs(uint64_t count, const uint32_t *values, size_t period) {
     return study_input("inputs", 0, SCALAR_U32, count, values, MIN_OF(period, count));
 }
 
-Buffer scrambled_outputs(uint64_t count, const uint32_t *expected, size_t period) {
+Resource scrambled_outputs(uint64_t count, const uint32_t *expected, size_t period) {
     return study_output("outputs", 1, SCALAR_U32, count, expected, MIN_OF(period, count));
 }

@@ -20,5 +20,5 @@ Shader scrambled_shader(const StudyContext *context, const char *module, uint32_
 Dispatch scrambled_dispatch(const StudyContext *context, const char *module, uint32_t steps, uint32_t items,
                             Bytes push);
 
-Buffer scrambled_inputs(uint64_t count, const uint32_t *values, size_t period);
-Buffer scrambled_outputs(uint64_t count, const uint32_t *expected, size_t period);
+Resource scrambled_inputs(uint64_t count, const uint32_t *values, size_t period);
+Resource scrambled_outputs(uint64_t count, const uint32_t *expected, size_t period);

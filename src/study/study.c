@@ -42,6 +42,8 @@ static bool measure_row(Bench *bench, const Study *study, StudyContext context, 
         .study = study->name,
         .params = params_copy(&arena, row),
         .optional = true,
+        .writes_scratch_first = true,
+        .reference_name = "the CPU reference",
     };
     study->build(&context, &experiment);
     const ExperimentResult *result = bench_measure(bench, &experiment, error);

@@ -88,15 +88,15 @@ static void add_buffers(const StudyContext *context, Experiment *experiment, con
             scalar_store(scalar_from_double(real, value + first), expected, item + step * push.store_stride);
         }
     }
-    Buffer outputs = study_output("outputs", 1, real, workload->items * layers, expected, period * layers);
+    Resource outputs = study_output("outputs", 1, real, workload->items * layers, expected, period * layers);
     // Vulkan holds a square root in f64 only to the precision of f32.
     outputs.tolerance = (Tolerance){.has_rtol = true,
                                     .rtol = real == SCALAR_F32 ? 5e-5
                                             : push.type == 2   ? 1e-6
                                                                : 1e-12};
-    LIST_ADD(context->arena, &experiment->buffers,
+    LIST_ADD(context->arena, &experiment->resources,
              study_input("inputs", 0, real, workload->items, inputs, period));
-    LIST_ADD(context->arena, &experiment->buffers, outputs);
+    LIST_ADD(context->arena, &experiment->resources, outputs);
 }
 
 static void add_variants(const StudyContext *context, Experiment *experiment, const Workload *workload) {
@@ -116,7 +116,7 @@ static void add_variants(const StudyContext *context, Experiment *experiment, co
                              .groups = {workload->items / WORKGROUP}};
         Variant *variant = study_add_variant(context, experiment, form, dispatch);
         if (text_equal(form, "ubo")) {
-            LIST_ADD(context->arena, &variant->buffers,
+            LIST_ADD(context->arena, &variant->resources,
                      study_input("choice", 2, SCALAR_U32, 4, STUDY_BYTES(context, type).data, 1));
         }
     }

@@ -68,25 +68,25 @@ static void large_integers_compare_exactly(void **state) {
         "1 of 102 elements differ\n[101] is 18446744073709551614, expected 18446744073709551615");
 }
 
-static Buffer random_buffer(ScalarType type, double low, double high) {
+static Resource random_buffer(ScalarType type, double low, double high) {
     bool is_float = scalar_is_float(type);
     Fill fill = {FILL_RANDOM,
                  is_float ? scalar_from_double(type, low) : scalar_from_integer(type, (uint64_t)(int64_t)low),
                  is_float ? scalar_from_double(type, high)
                           : scalar_from_integer(type, (uint64_t)(int64_t)high)};
-    return (Buffer){.type = type, .count = 20000, .fill = fill};
+    return (Resource){.type = type, .count = 20000, .fill = fill};
 }
 
-static void *filled(Arena *arena, const Buffer *buffer, uint64_t seed) {
-    void *data = arena_alloc(arena, buffer_size(buffer), 1);
-    fill_part(buffer, seed, 0, data, buffer_size(buffer));
+static void *filled(Arena *arena, const Resource *buffer, uint64_t seed) {
+    void *data = arena_alloc(arena, resource_size(buffer), 1);
+    fill_part(buffer, seed, 0, data, resource_size(buffer));
     return data;
 }
 
 static void random_fills_span_their_range_and_sort(void **state) {
     for (ScalarType type = SCALAR_U32; type <= SCALAR_F64; type++) {
         double low = scalar_is_float(type) || scalar_is_signed(type) ? -100 : 3;
-        Buffer buffer = random_buffer(type, low, 100);
+        Resource buffer = random_buffer(type, low, 100);
         void *data = filled(*state, &buffer, 1);
         uint64_t sum = 0;
         for (size_t i = 0; i < buffer.count; i++) {
@@ -114,17 +114,17 @@ static void the_digest_ignores_order_but_not_how_often_a_value_occurs(void **sta
 }
 
 static void random_fills_differ_by_seed_and_by_slot(void **state) {
-    Buffer buffer = random_buffer(SCALAR_F32, 0, 1);
+    Resource buffer = random_buffer(SCALAR_F32, 0, 1);
     const void *first = filled(*state, &buffer, 1);
     assert_memory_equal(first, filled(*state, &buffer, 1), 64);
     assert_memory_not_equal(first, filled(*state, &buffer, 2), 64);
-    buffer.slot.binding = 1;
+    buffer.id.slot.binding = 1;
     assert_memory_not_equal(first, filled(*state, &buffer, 1), 64);
 }
 
 static void any_part_of_a_fill_matches_the_whole(void **state) {
     uint16_t pattern[] = {5, 6, 7};
-    Buffer buffer = random_buffer(SCALAR_U16, 9, 60000);
+    Resource buffer = random_buffer(SCALAR_U16, 9, 60000);
     buffer.count = 200000;
     buffer.fill.bytes = (Bytes){(const uint8_t *)pattern, sizeof pattern};
     for (buffer.fill.kind = FILL_POISON; buffer.fill.kind <= FILL_BYTES; buffer.fill.kind++) {

@@ -46,6 +46,7 @@ def test_it_keeps_the_constant_that_pays_and_sorts_the_rest(unswitch):
     assert [variant["name"] for variant in confirmed["variants"]] == ["spec", "only KEEP", "push"]
 
 
+@pytest.mark.slow
 def test_a_push_member_and_a_constant_that_only_pay_together_are_both_kept(unswitch):
     result = advise(unswitch, "(KEEP | push.mask)", "--push", "steps=200,mask=0", "--vary", "mask")
     assert (result["advice"]["specialize"], result["advice"]["push"]) == (["KEEP", "mask"], ["BIAS"])
@@ -53,6 +54,7 @@ def test_a_push_member_and_a_constant_that_only_pay_together_are_both_kept(unswi
 
 
 @pytest.mark.parametrize("values, kept", [("1,2", []), ("1,0", ["KEEP"])])
+@pytest.mark.slow
 def test_the_advice_holds_for_every_shape(unswitch, values, kept):
     result = advise(
         unswitch, "KEEP", "--push", "steps=200,mask=0", "--vary", "KEEP", "--sweep", f"KEEP={values}"
@@ -72,6 +74,7 @@ def test_a_shader_that_writes_nothing_gets_no_advice(unswitch):
     assert not result.get("advice") and result["findings"] == []
 
 
+@pytest.mark.slow
 def test_a_constant_that_only_a_later_shape_uses_is_weighed(unswitch):
     unswitch.write("kernel.comp", KERNEL % (HEAVY, "MASK"))
     shapes = "shapes:\n  - {name: plain, defines: [MASK=0]}\n  - {name: masked, defines: [MASK=KEEP]}\n"

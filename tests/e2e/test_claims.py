@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 RAY_VARIANTS = {"raygen", "callable"}
 VARIANTS = {
     "cases": {"spec", "switch", "if-chain", "search", "select"},

@@ -64,6 +64,7 @@ def fail_one(unswitch, faulty, arguments, call, nth, **keywords):
     assert earlier.read_text() == "an earlier result" or json.loads(earlier.read_text())["incomplete"]
 
 
+@pytest.mark.slow
 def test_each_call_fails_in_turn_with_one_message_no_leak_and_no_damaged_file(unswitch, faulty):
     _, calls = faulty(*RUN, status=0, fault="statistics")
     assert not leaked(calls)
@@ -107,6 +108,7 @@ def test_the_calls_of_ray_tracing_fail_as_cleanly(unswitch, faulty):
         ("lost", "vkWaitForFences", "the device was lost"),
     ],
 )
+@pytest.mark.slow
 def test_finished_experiments_outlive_the_driver(unswitch, faulty, fault, call, message):
     sweep = (*RUN, "--sweep", "STEP=1..3", "--check", "--timeout", 5, "-o", "result.json")
     last = faulty(*sweep, status=0)[1].count(call)

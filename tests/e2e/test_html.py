@@ -11,6 +11,8 @@ from xml.etree import ElementTree
 import pytest
 from reports import AWKWARD_AS_SHOWN, awkward_result, fixture_path, load, save
 
+pytestmark = pytest.mark.slow
+
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
 FLAGS = [

@@ -1,5 +1,9 @@
 """The studies `mixed` and `loop-tail`, end to end."""
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 MIXED_VARIANTS = ["switch", "select", "binned", "regroup", "presorted"]
 
 

@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).resolve().parent
 INCLUDES = HERE.parents[1] / "shaders" / "include"
 SHADER = HERE / "regroup_exact.comp"

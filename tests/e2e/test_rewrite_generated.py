@@ -27,6 +27,7 @@ def spell(value):
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("UNSWITCH_SEEDS", "21"))))
+@pytest.mark.slow
 def test_every_form_matches_the_cpu(unswitch, seed):
     minor = seed % len(VULKAN_FOR_SPIRV)
     shader = Shader(seed, minor)

@@ -7,6 +7,8 @@ import re
 import signal
 import subprocess
 
+import pytest
+
 FORMS = ["spec", "push", "ubo", "baked", "hoisted"]
 
 
@@ -22,8 +24,10 @@ def test_devices_says_what_lavapipe_can_and_cannot_measure(unswitch):
 
 def test_a_device_is_chosen_by_index_or_name(unswitch):
     software = next(device for device in unswitch.json("devices")["devices"] if device["kind"] == "software")
+    unswitch.write("one.comp", "#version 450\nlayout(binding = 0) buffer B { uint b; };\nvoid main() { b = 1; }")
     for wanted in (software["index"], "LLVMpipe", "lavapipe"):
-        result = unswitch.json("study", "uniform", "--quick", "--check", "--device", wanted)
+        flags = ["--buffer", "0=u32:1", "--groups", 1, "--check", "--device", wanted]
+        result = unswitch.json("run", "one.comp", *flags)
         assert result["device"]["name"] == software["name"]
     for wanted in ("99", "no such card"):
         assert software["name"] in unswitch("study", "--device", wanted, status=3).stderr
@@ -36,6 +40,7 @@ def test_the_list_needs_no_device_and_a_typo_gets_the_nearest_name(unswitch):
     assert "Did you mean 'uniform'?" in unswitch("study", "unifrom", status=2).stderr
 
 
+@pytest.mark.slow
 def test_every_variant_of_the_whole_study_matches_the_reference(unswitch):
     experiments = unswitch.json("study", "uniform", "--check")["experiments"]
     assert {experiment["params"]["precision"] for experiment in experiments} == {"f32", "f64"}

@@ -29,7 +29,7 @@ static void read_value(Arena *arena, const OptionValue *given) {
     uint64_t axes[3];
     scalar_parse_axes(arena, given->value, UINT32_MAX, axes, &error);
     if (!strchr(given->value, '@')) { // which would read a file
-        buffer_syntax_parse(arena, NULL, given, &(Buffer){0}, &error);
+        buffer_syntax_parse(arena, NULL, given, &(Resource){0}, &error);
     }
 }
 

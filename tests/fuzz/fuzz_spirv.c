@@ -40,7 +40,7 @@ static void rewrite(Arena *arena, Shader shader, const ShaderInterface *interfac
     Rewritten rewritten;
     Error error;
     if (spirv_rewrite(arena, &request, &rewritten, &error) && rewritten.push_bytes <= 1 << 16) {
-        rewritten_apply(arena, &rewritten, NULL, &(Dispatch){shader}, &(Buffers){0});
+        rewritten_apply(arena, &rewritten, NULL, &(Dispatch){shader}, &(Resources){0});
     }
 }
 

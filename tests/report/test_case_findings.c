@@ -19,6 +19,7 @@ static void add_experiment(Arena *arena, Result *result, double n, const Timing 
     }
     for (size_t i = 0; i < count; i++) {
         VariantResult variant = {timings[i].name, .median_ns = 1000 * timings[i].microseconds};
+        variant.origin.has_form = form_parse(variant.name, &variant.origin.form, &(Error){0});
         for (size_t round = 0; round < ROUNDS; round++) {
             LIST_ADD(arena, &variant.samples_ns,
                      variant.median_ns * (1 + (round % 2 ? 1 : -1) * timings[i].spread));

@@ -109,12 +109,12 @@ static void a_full_push_block_sends_values_to_a_uniform_buffer(void **state) {
     assert_int_equal(rewritten.host_values.items[1].form, FORM_PUSH);
 
     Dispatch dispatch = {shader};
-    Buffers buffers = {0};
+    Resources buffers = {0};
     LIST_ADD(*state, &dispatch.shader.spec, (SpecValue){0, {SCALAR_U32, 1}});
     rewritten_apply(*state, &rewritten, (Scalar[]){{SCALAR_U32, 7}, {SCALAR_U32, 9}}, &dispatch, &buffers);
     assert_int_equal(dispatch.shader.spec.count, 0);
     assert_int_equal(scalar_load(SCALAR_U32, dispatch.push.data, 31).bits, 9);
-    assert_int_equal(buffers.items[0].slot.binding, 1);
+    assert_int_equal(buffers.items[0].id.slot.binding, 1);
     assert_int_equal(scalar_load(SCALAR_U32, buffers.items[0].fill.bytes.data, 0).bits, 7);
 
     rewrite.push_limit = 132;

@@ -58,7 +58,7 @@ static void describes_bindings_by_their_use(void **state) {
     Text text = {.arena = *state};
     LIST_EACH (const Binding, binding, &interface->bindings) {
         text_add(&text, "%u.%u %s %s%s%s%s %s %d+%u; ", binding->slot.set, binding->slot.binding,
-                 binding->name, binding->uniform ? "u" : "s", binding->read ? "r" : "",
+                 binding->name, binding_is_uniform(binding) ? "u" : "s", binding->read ? "r" : "",
                  binding->written ? "w" : "", binding->used ? "" : "-",
                  binding->has_type ? scalar_type_name(binding->type) : "mixed", (int)binding->least_bytes,
                  binding->stride);
@@ -69,8 +69,8 @@ static void describes_bindings_by_their_use(void **state) {
     BlockMembers scales =
         interface->bindings.count > 1 ? interface->bindings.items[1].members : (BlockMembers){0};
     assert_string_equal(list_members(*state, &scales), "scales[0]@0:f32 scales[1]@16:f32* ");
-    assert_int_equal(spirv_free_slot(interface).binding, 5);
-    assert_int_equal(needs_of(*state, shader).buffers.count, 4);
+    assert_int_equal(interface->free_slot.binding, 5);
+    assert_int_equal(needs_of(*state, shader).bindings.count, 4);
 }
 
 static void names_what_it_cannot_supply(void **state) {
@@ -87,7 +87,13 @@ static void names_what_it_cannot_supply(void **state) {
                 "  + many[1].x; }");
     const char *expected = "the image picture (binding 0.0), the combined image sampler photo (binding 0.1), "
                            "the descriptor array many (binding 0.2), buffer addresses";
-    assert_string_equal(text_join(*state, &interface_of(*state, shader)->unsupported, ", "), expected);
+    const ShaderInterface *interface = interface_of(*state, shader);
+    StringList unsupported = bindings_unsupported(*state, &interface->bindings, interface->uses_addresses);
+    assert_string_equal(text_join(*state, &unsupported, ", "), expected);
+    const Binding *many = &interface->bindings.items[2];
+    assert_int_equal(many->kind, BINDING_STORAGE_BUFFER);
+    assert_int_equal(many->count, 2);
+    assert_int_equal(interface->bindings.items[3].kind, BINDING_SAMPLER);
     assert_contains(needs_refusal(*state, shader), expected);
 }
 

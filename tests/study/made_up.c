@@ -79,8 +79,8 @@ Experiment made_up_build(Arena *arena, const Study *study, Params row) {
     return experiment;
 }
 
-static Bytes expected_in(const Buffers *buffers, Bytes otherwise) {
-    LIST_EACH (const Buffer, buffer, buffers) {
+static Bytes expected_in(const Resources *buffers, Bytes otherwise) {
+    LIST_EACH (const Resource, buffer, buffers) {
         if (buffer->expected.size) {
             return buffer->expected;
         }
@@ -91,7 +91,7 @@ static Bytes expected_in(const Buffers *buffers, Bytes otherwise) {
 static Bytes expected_of(const Experiment *experiment, const char *name) {
     LIST_EACH (const Variant, variant, &experiment->variants) {
         if (text_equal(variant->name, name)) {
-            return expected_in(&variant->buffers, expected_in(&experiment->buffers, (Bytes){0}));
+            return expected_in(&variant->resources, expected_in(&experiment->resources, (Bytes){0}));
         }
     }
     return (Bytes){0};

@@ -66,12 +66,12 @@ static void any_other_time_is_told_apart(void **state) {
 }
 
 static uint64_t trips_at(const Variant *variant, size_t index) {
-    Bytes trips = variant->buffers.items[0].fill.bytes;
+    Bytes trips = variant->resources.items[0].fill.bytes;
     return scalar_load(SCALAR_U32, trips.data, index % (trips.size / sizeof(uint32_t))).bits;
 }
 
 static double mean_of_longest(const Variant *variant, size_t lanes) {
-    uint64_t count = variant->buffers.items[0].count, sum = 0;
+    uint64_t count = variant->resources.items[0].count, sum = 0;
     for (size_t first = 0; first < count; first += lanes) {
         uint64_t longest = 0;
         for (size_t lane = 0; lane < lanes; lane++) {

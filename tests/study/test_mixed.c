@@ -68,9 +68,9 @@ static Experiment build(void **state, const char *mix) {
                          PARAMS({"types", .number = 26}, {"mix", .text = mix}, {"depth", .number = 64}));
 }
 
-static Bytes types_in(const Buffers *buffers) {
-    LIST_EACH (const Buffer, buffer, buffers) {
-        if (text_equal(buffer->name, "types")) {
+static Bytes types_in(const Resources *buffers) {
+    LIST_EACH (const Resource, buffer, buffers) {
+        if (text_equal(buffer->label, "types")) {
             return buffer->fill.bytes;
         }
     }
@@ -93,14 +93,15 @@ static double share_like_their_neighbour(Bytes types) {
 static void the_mixes_are_what_their_names_say(void **state) {
     Experiment random = build(state, "random"), skewed = build(state, "skewed"),
                single = build(state, "single");
-    assert_near(share_like_their_neighbour(types_in(&random.buffers)), 1.0 / 26, 0.005);
-    assert_near(share_like_their_neighbour(types_in(&skewed.buffers)), 0.817, 0.01);
-    assert_near(share_like_their_neighbour(types_in(&single.buffers)), 1, 0);
+    assert_near(share_like_their_neighbour(types_in(&random.resources)), 1.0 / 26, 0.005);
+    assert_near(share_like_their_neighbour(types_in(&skewed.resources)), 0.817, 0.01);
+    assert_near(share_like_their_neighbour(types_in(&single.resources)), 1, 0);
 }
 
 static void presorted_has_the_same_types_in_order(void **state) {
     Experiment experiment = build(state, "random");
-    Bytes shuffled = types_in(&experiment.buffers), sorted = types_in(&experiment.variants.items[4].buffers);
+    Bytes shuffled = types_in(&experiment.resources),
+          sorted = types_in(&experiment.variants.items[4].resources);
     assert_int_equal(shuffled.size, sorted.size);
     int surplus[26] = {0};
     for (size_t i = 0; i < sorted.size / sizeof(uint32_t); i++) {
@@ -113,11 +114,11 @@ static void presorted_has_the_same_types_in_order(void **state) {
 
 static void a_probe_has_unknown_types_and_a_result_of_its_own_for_each_item(void **state) {
     const Experiment *exact = build(state, "single").probe->probe;
-    const Buffer *results = &exact->buffers.items[exact->buffers.count - 1];
+    const Resource *results = &exact->resources.items[exact->resources.count - 1];
     assert_int_equal(results->type, SCALAR_U32);
     size_t unknown = 0, repeats = 0;
     for (size_t i = 0; i < results->count; i++) {
-        unknown += type_at(types_in(&exact->buffers), i) >= 26;
+        unknown += type_at(types_in(&exact->resources), i) >= 26;
         for (size_t j = 0; j < i; j++) {
             repeats += memcmp(results->expected.data + 4 * i, results->expected.data + 4 * j, 4) == 0;
         }

@@ -28,7 +28,7 @@ static StudyContext uniform_context(Arena *arena, const DeviceInfo *device, cons
 
 static void spoil_push(Arena *arena, const Experiment *experiment, size_t variant, size_t member) {
     for (; experiment; experiment = experiment->probe) {
-        Bytes *push = &experiment->variants.items[variant].dispatches.items[0].push;
+        Bytes *push = &experiment->variants.items[variant].passes.items[0].dispatch.push;
         uint32_t *members = arena_copy(arena, push->data, push->size);
         members[member] = member == 0 ? (members[0] + 1) % 3 : members[member] - 1;
         push->data = (const uint8_t *)members;

@@ -60,7 +60,7 @@ Result sample_study(Arena *arena) {
             spec_and_push(arena, arena_format(arena, "demo/depth=%d", depth), 119000 + 4000 * depth);
         experiment.study = "demo";
         params_add_number(arena, &experiment.params, "depth", depth);
-        params_add_text(arena, &experiment.params, "precision", "f32");
+        params_add_typed(arena, &experiment.params, "precision", "f32");
         LIST_ADD(arena, &result.experiments, experiment);
     }
     Plot plot = {

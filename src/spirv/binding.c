@@ -1,0 +1,26 @@
+#include "spirv/binding.h"
+
+StringList bindings_unsupported(Arena *arena, const Bindings *bindings, bool uses_addresses) {
+    static const char *const kinds[] = {
+        [BINDING_TEXEL_BUFFER] = "texel buffer",
+        [BINDING_IMAGE] = "image",
+        [BINDING_SAMPLER] = "sampler",
+        [BINDING_IMAGE_SAMPLER] = "combined image sampler",
+        [BINDING_ACCELERATION_STRUCTURE] = "acceleration structure",
+        [BINDING_UNKNOWN] = "unknown kind of resource",
+    };
+    StringList unsupported = {0};
+    LIST_EACH (const Binding, binding, bindings) {
+        if (binding->used && !binding_is_buffer(binding)) {
+            LIST_ADD(arena, &unsupported,
+                     arena_format(arena, "the %s%s%s (binding %u.%u)",
+                                  binding->is_array ? "descriptor array" : kinds[binding->kind],
+                                  binding->name ? " " : "", binding->name ? binding->name : "",
+                                  binding->slot.set, binding->slot.binding));
+        }
+    }
+    if (uses_addresses) {
+        LIST_ADD(arena, &unsupported, "buffer addresses");
+    }
+    return unsupported;
+}

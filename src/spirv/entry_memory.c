@@ -1,0 +1,177 @@
+#include "spirv/entry_memory.h"
+
+#include <stdlib.h>
+
+static BindingKind kind_of(const SpirvEntry *entry, const Instruction *variable, const Instruction *type) {
+    switch (type->opcode) {
+    case SpvOpTypeImage:
+        return word_at(type, 3) == SpvDimBuffer ? BINDING_TEXEL_BUFFER : BINDING_IMAGE;
+    case SpvOpTypeSampler:
+        return BINDING_SAMPLER;
+    case SpvOpTypeSampledImage:
+        return BINDING_IMAGE_SAMPLER;
+    case SpvOpTypeAccelerationStructureKHR:
+        return BINDING_ACCELERATION_STRUCTURE;
+    default:
+        break;
+    }
+    const Layout *block = layout_of(&entry->layouts, type->result);
+    if (block->fields && is_variable_in(variable, SpvStorageClassUniform)) {
+        return block->is_buffer_block ? BINDING_STORAGE_BUFFER : BINDING_UNIFORM_BUFFER;
+    }
+    return block->fields && is_variable_in(variable, SpvStorageClassStorageBuffer) ? BINDING_STORAGE_BUFFER
+                                                                                   : BINDING_UNKNOWN;
+}
+
+static const char *name_buffer(const SpirvEntry *entry, const Instruction *variable) {
+    const Layout *block = variable_layout(entry, variable);
+    const char *name = name_of(&entry->module, variable);
+    if (!name && block->length == 1) {
+        name = block->fields[0].name;
+    }
+    return name ? name : name_of(&entry->module, pointee_of(&entry->module, variable));
+}
+
+static void describe_buffer(const SpirvEntry *entry, const Instruction *variable, Binding *binding) {
+    const Layout *block = variable_layout(entry, variable);
+    bool read_only = true;
+    bool write_only = true;
+    for (uint64_t i = 0; i < block->length; i++) {
+        read_only &= block->fields[i].read_only;
+        write_only &= block->fields[i].write_only;
+    }
+    binding->name = name_buffer(entry, variable);
+    binding->writable &= !read_only && !binding_is_uniform(binding);
+    binding->read &= !write_only;
+    binding->has_type = block->has_numbers && !block->mixes_types;
+    binding->type = binding->has_type ? block->number : SCALAR_U32;
+    binding->least_bytes = block->size;
+    binding->stride = block->stride;
+}
+
+static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction *variable,
+                        const Decoration *number) {
+    const Module *module = &entry->module;
+    const Access *access = &entry->accesses[variable->index];
+    const Instruction *type = pointee_of(module, variable);
+    bool is_array = type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeRuntimeArray;
+    Binding binding = {
+        .slot = {decoration_value(module, decoration_find(module, variable, SpvDecorationDescriptorSet)),
+                 decoration_value(module, number)},
+        .kind = kind_of(entry, variable, is_array ? definition_of(module, word_at(type, 2)) : type),
+        .is_array = is_array,
+        .count = is_array ? (uint32_t)MIN_OF(variable_layout(entry, variable)->length, UINT32_MAX) : 1,
+        .name = name_of(module, variable),
+        .used = access->used,
+        .read = access->read && !decoration_find(module, variable, SpvDecorationNonReadable),
+        .writable = !decoration_find(module, variable, SpvDecorationNonWritable),
+    };
+    if (binding_is_buffer(&binding)) {
+        describe_buffer(entry, variable, &binding);
+    }
+    binding.name = arena_string(arena, binding.name);
+    binding.written = access->written && binding.writable;
+    LIST_ADD(arena, &binding.variables, variable->result);
+    return binding;
+}
+
+static int compare_places(const Binding *a, const Binding *b) {
+    const uint32_t keys[][2] = {{a->slot.set, b->slot.set},
+                                {a->slot.binding, b->slot.binding},
+                                {a->kind, b->kind},
+                                {a->is_array, b->is_array}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (keys[i][0] != keys[i][1]) {
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+typedef struct {
+    Binding binding;
+    size_t order; // of declaration, since qsort is not stable
+} Declared;
+
+static int compare_declared(const void *left, const void *right) {
+    const Declared *a = left;
+    const Declared *b = right;
+    int by_place = compare_places(&a->binding, &b->binding);
+    return by_place ? by_place : (a->order > b->order) - (a->order < b->order);
+}
+
+static void add_alias(Arena *arena, Binding *binding, const Binding *alias) {
+    if (alias->used && !binding->used) {
+        *binding = *alias;
+    } else if (alias->used) {
+        binding->read |= alias->read;
+        binding->written |= alias->written;
+        binding->writable |= alias->writable;
+        binding->least_bytes = MAX_OF(binding->least_bytes, alias->least_bytes);
+        LIST_ADD(arena, &binding->variables, alias->variables.items[0]);
+    }
+}
+
+Bindings entry_bindings(Arena *arena, const SpirvEntry *entry) {
+    LIST(Declared) all = {0};
+    EACH_GLOBAL (variable, &entry->module) {
+        const Decoration *number = decoration_find(&entry->module, variable, SpvDecorationBinding);
+        if (number) {
+            LIST_ADD(arena, &all, (Declared){describe(arena, entry, variable, number), variable->index});
+        }
+    }
+    if (all.count > 1) {
+        qsort(all.items, all.count, sizeof *all.items, compare_declared);
+    }
+    Bindings bindings = {0};
+    LIST_EACH (const Declared, declared, &all) {
+        if (bindings.count && compare_places(&bindings.items[bindings.count - 1], &declared->binding) == 0) {
+            add_alias(arena, &bindings.items[bindings.count - 1], &declared->binding);
+        } else {
+            LIST_ADD(arena, &bindings, declared->binding);
+        }
+    }
+    return bindings;
+}
+
+Slot slot_after(const Bindings *bindings) {
+    Slot slot = {0};
+    LIST_EACH (const Binding, binding, bindings) {
+        slot.binding = binding->slot.set == 0 ? binding->slot.binding + 1 : slot.binding;
+    }
+    return slot;
+}
+
+bool entry_uses_addresses(const SpirvEntry *entry) {
+    EACH_IN_FUNCTIONS (instruction, &entry->module) {
+        const Instruction *type = definition_of(&entry->module, instruction->type);
+        if (type->opcode == SpvOpTypePointer && type->words[2] == SpvStorageClassPhysicalStorageBuffer &&
+            entry_runs(entry, instruction)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Vulkan counts push ranges in whole words.
+uint32_t entry_push_bytes(const SpirvEntry *entry) {
+    uint64_t size = entry->push ? variable_layout(entry, entry->push)->size : 0;
+    return (uint32_t)MIN_OF(size + 3, UINT32_MAX) / 4 * 4;
+}
+
+// Blocks with an explicit layout alias each other; plain variables add up.
+uint64_t entry_shared_bytes(const SpirvEntry *entry) {
+    uint64_t plain = 0;
+    uint64_t blocks = 0;
+    EACH_GLOBAL (variable, &entry->module) {
+        if (is_variable_in(variable, SpvStorageClassWorkgroup) && entry->accesses[variable->index].used) {
+            const Layout *layout = variable_layout(entry, variable);
+            if (layout->is_block) {
+                blocks = MAX_OF(blocks, layout->size);
+            } else {
+                plain = MIN_OF(plain + layout->packed, UINT64_MAX / 2);
+            }
+        }
+    }
+    return plain + blocks;
+}
