@@ -45,6 +45,13 @@ static bool see_shape(Arena *arena, const Case *loaded, size_t index, SeenKeys *
 
 bool advise_prepare(Arena *arena, const Case *loaded, Question *question, Error *error) {
     *question = (Question){.loaded = loaded};
+    if (loaded->shaders.count > 1) {
+        return FAIL(error, EXIT_BAD_INPUT, "advise takes one shader, but the case has %zu variants",
+                    loaded->shaders.count);
+    }
+    if (!case_try_shapes(loaded, NULL, error)) {
+        return false;
+    }
     SeenKeys keys = {0};
     for (size_t i = 0; i < loaded->shapes.count; i++) {
         if (!see_shape(arena, loaded, i, &keys, error)) {

@@ -1,13 +1,13 @@
-// Every call to the operating system beyond standard C. A port replaces os_posix.c; a few standard calls
-// elsewhere, such as getenv, stay.
+// Every call to the operating system beyond standard C. os_posix.c makes them for Linux and its kin.
 #pragma once
 
 #include <stdio.h>
 
 #include "base/arena.h"
 
-// Call once, first. A closed pipe or a file-size limit then makes a write fail instead of ending the process.
-void os_start(void);
+// Call once, first, with argv[0]. A closed pipe or a file-size limit then makes a write fail instead of
+// ending the process.
+void os_start(const char *program);
 
 uint64_t os_now_ns(void); // monotonic
 void os_sleep_ms(unsigned milliseconds);
@@ -27,6 +27,9 @@ bool os_read_file(Arena *arena, const char *path, size_t limit, Bytes *contents,
 
 // Changes whenever the file does; 0 when there is none.
 uint64_t os_file_stamp(const char *path);
+
+// 0 for anything but a regular file.
+uint64_t os_file_size(const char *path);
 
 // A file that appears whole or not at all: bytes go to a neighbour, which takes the name on commit.
 // Commit and discard both free the object, and discard accepts null.
@@ -59,8 +62,9 @@ typedef struct {
 // Fails when the program cannot start or is still running after `timeout_s`.
 bool os_run(Arena *arena, const char *const *arguments, double timeout_s, OsRun *run, Error *error);
 
-// ---- A worker: a copy of this process that may crash or hang without taking its parent along
+// ---- A worker: this program started again, which may crash or hang without taking its parent along
 
+// Either end of the channel between the two.
 typedef struct {
     int process;
     int channel;
@@ -68,16 +72,22 @@ typedef struct {
 
 typedef enum { OS_RECEIVED, OS_QUIET, OS_CLOSED } OsReceipt;
 
-// Runs `body` in the worker, which ends when it returns. The worker ignores Ctrl-C and dies with its parent.
-bool os_worker_start(OsWorker *worker, void (*body)(OsWorker *self, void *context), void *context,
-                     Error *error);
+bool os_worker_start(OsWorker *worker, Error *error);
 
-// From the worker to its parent.
-void os_worker_send(OsWorker *self, char kind, const void *data, size_t size);
+// For main: whether this process was started as a worker. If so, it now ignores Ctrl-C and dies with its
+// parent.
+bool os_worker_attach(int count, char **arguments, OsWorker *parent);
+
+// False when the other end is gone.
+bool os_worker_send(OsWorker *to, char kind, const void *data, size_t size);
 
 // Waits up to `wait_ms` for the next message, whose bytes are followed by a zero byte.
 OsReceipt os_worker_receive(OsWorker *worker, unsigned wait_ms, Arena *arena, char *kind, Bytes *message);
 
-// Waits for the worker to end, after killing it if asked. Returns null when it ended normally, else how it
-// ended: "Segmentation fault", "exit status 3".
-const char *os_worker_finish(OsWorker *worker, bool kill_it, Arena *arena);
+typedef struct {
+    enum { OS_ENDED_WELL, OS_KILLED, OS_CRASHED } kind;
+    const char *text; // "Segmentation fault", "exit status 3"
+} OsEnding;
+
+// Waits for the worker to end, after killing it if asked.
+OsEnding os_worker_finish(OsWorker *worker, bool kill_it, Arena *arena);

@@ -16,6 +16,7 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #endif
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -25,7 +26,10 @@ extern char **environ;
 #include "base/random.h"
 #include "base/text.h"
 
-void os_start(void) {
+static const char *own_program;
+
+void os_start(const char *program) {
+    own_program = program;
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }
@@ -139,6 +143,11 @@ uint64_t os_file_stamp(const char *path) {
     }
     uint64_t modified = (uint64_t)status.st_mtim.tv_sec * 1000000000U + (uint64_t)status.st_mtim.tv_nsec;
     return random_at(random_at(modified, (uint64_t)status.st_size), status.st_ino) | 1U;
+}
+
+uint64_t os_file_size(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
 }
 
 struct OsFile {
@@ -280,9 +289,9 @@ void os_remove_temporary_folder(const char *path) {
     rmdir(path);
 }
 
-static bool open_pipe(int ends[2], ExitStatus status, Error *error) {
+static bool open_pipe(int ends[2], Error *error) {
     if (pipe(ends) != 0) {
-        return FAIL(error, status, "cannot open a pipe: %s", strerror(errno));
+        return FAIL(error, EXIT_BAD_INPUT, "cannot open a pipe: %s", strerror(errno));
     }
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
@@ -327,7 +336,7 @@ static bool collect_output(int descriptor, double timeout_s, Text *output) {
 
 bool os_run(Arena *arena, const char *const *arguments, double timeout_s, OsRun *run, Error *error) {
     int ends[2];
-    if (!open_pipe(ends, EXIT_BAD_INPUT, error)) {
+    if (!open_pipe(ends, error)) {
         return false;
     }
     posix_spawn_file_actions_t actions;
@@ -351,27 +360,24 @@ bool os_run(Arena *arena, const char *const *arguments, double timeout_s, OsRun 
     return in_time || FAIL(error, EXIT_BAD_INPUT, "%s was still running after %g s", arguments[0], timeout_s);
 }
 
-bool os_worker_start(OsWorker *worker, void (*body)(OsWorker *self, void *context), void *context,
-                     Error *error) {
+static char worker_flag[] = "--worker";
+
+bool os_worker_start(OsWorker *worker, Error *error) {
     int ends[2];
-    if (!open_pipe(ends, EXIT_DEVICE_FAILED, error)) {
-        return false;
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
+        return FAIL(error, EXIT_DEVICE_FAILED, "cannot open a socket: %s", strerror(errno));
     }
-    fflush(NULL);
-    pid_t process = fork();
-    if (process == 0) {
-#ifdef __linux__
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-        signal(SIGINT, SIG_IGN);
-        dup2(STDERR_FILENO, STDOUT_FILENO); // what a driver prints must not end up among the results
-        close(ends[0]);
-        body(&(OsWorker){.channel = ends[1]}, context);
-        exit(EXIT_FINE);
-    }
-    int cause = errno;
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    char name[] = "unswitch";
+    char channel[16];
+    snprintf(channel, sizeof channel, "%d", ends[1]);
+    // The link still leads to this very program after a build has replaced its file.
+    const char *program = access("/proc/self/exe", X_OK) == 0 ? "/proc/self/exe" : own_program;
+    pid_t process = 0;
+    int cause =
+        posix_spawnp(&process, program, NULL, NULL, (char *[]){name, worker_flag, channel, NULL}, environ);
     close(ends[1]);
-    if (process < 0) {
+    if (cause != 0) {
         close(ends[0]);
         return FAIL(error, EXIT_DEVICE_FAILED, "cannot start a process: %s", strerror(cause));
     }
@@ -379,11 +385,28 @@ bool os_worker_start(OsWorker *worker, void (*body)(OsWorker *self, void *contex
     return true;
 }
 
-void os_worker_send(OsWorker *self, char kind, const void *data, size_t size) {
-    uint64_t header = (uint64_t)size << 8 | (uint8_t)kind;
-    if (!write_fully(self->channel, &header, sizeof header) || !write_fully(self->channel, data, size)) {
-        _Exit(EXIT_DEVICE_FAILED); // the parent is gone
+bool os_worker_attach(int count, char **arguments, OsWorker *parent) {
+    if (count != 3 || strcmp(arguments[1], worker_flag) != 0) {
+        return false;
     }
+    *parent = (OsWorker){.channel = (int)strtol(arguments[2], NULL, 10)};
+    struct stat status;
+    if (fstat(parent->channel, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+        return false;
+    }
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, arguments[0]);
+#endif
+    signal(SIGINT, SIG_IGN);
+    fcntl(parent->channel, F_SETFD, FD_CLOEXEC);
+    dup2(STDERR_FILENO, STDOUT_FILENO); // what a driver prints must not end up among the results
+    return true;
+}
+
+bool os_worker_send(OsWorker *to, char kind, const void *data, size_t size) {
+    uint64_t header = (uint64_t)size << 8 | (uint8_t)kind;
+    return write_fully(to->channel, &header, sizeof header) && write_fully(to->channel, data, size);
 }
 
 OsReceipt os_worker_receive(OsWorker *worker, unsigned wait_ms, Arena *arena, char *kind, Bytes *message) {
@@ -401,11 +424,13 @@ OsReceipt os_worker_receive(OsWorker *worker, unsigned wait_ms, Arena *arena, ch
     return read_fully(worker->channel, data, size) == size ? OS_RECEIVED : OS_CLOSED;
 }
 
-const char *os_worker_finish(OsWorker *worker, bool kill_it, Arena *arena) {
+OsEnding os_worker_finish(OsWorker *worker, bool kill_it, Arena *arena) {
     int status = wait_for_process(worker->process, kill_it);
     close(worker->channel);
     if (WIFSIGNALED(status)) {
-        return arena_string(arena, strsignal(WTERMSIG(status)));
+        return (OsEnding){WTERMSIG(status) == SIGKILL ? OS_KILLED : OS_CRASHED,
+                          arena_string(arena, strsignal(WTERMSIG(status)))};
     }
-    return status == 0 ? NULL : arena_format(arena, "exit status %d", WEXITSTATUS(status));
+    return (OsEnding){status == 0 ? OS_ENDED_WELL : OS_CRASHED,
+                      arena_format(arena, "exit status %d", WEXITSTATUS(status))};
 }

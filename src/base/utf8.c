@@ -1,6 +1,7 @@
 #include "base/utf8.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 typedef struct {
     uint32_t code; // or the stray byte
@@ -8,51 +9,22 @@ typedef struct {
     bool stray;
 } Character;
 
-typedef struct {
-    uint32_t first, last;
-} Range;
-
-static const Range unprintable[] = {
-    {0, 0x1f}, {0x7f, 0x9f}, {0x2028, 0x202e}, {0x2066, 0x2069}, {0xfffe, 0xffff}};
-static const Range zero_width[] = {{0x300, 0x36f},   {0x1ab0, 0x1aff}, {0x1dc0, 0x1dff}, {0x200b, 0x200f},
-                                   {0x20d0, 0x20ff}, {0x3099, 0x309a}, {0xfe00, 0xfe0f}};
-static const Range double_width[] = {{0x1100, 0x115f}, {0x2e80, 0xa4cf},   {0xac00, 0xd7a3},
-                                     {0xf900, 0xfaff}, {0xfe30, 0xfe6f},   {0xff00, 0xff60},
-                                     {0xffe0, 0xffe6}, {0x1f300, 0x1faff}, {0x20000, 0x3fffd}};
-
-static bool is_among(uint32_t code, const Range *ranges, size_t count) {
-    for (size_t i = 0; i < count && code >= ranges[i].first; i++) {
-        if (code <= ranges[i].last) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static Character first_character(const char *text) {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    Character single = {bytes[0], 1, .stray = bytes[0] >= 0x80};
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4) {
-        return single;
-    }
-    size_t size = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-            return single;
-        }
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    bool valid = code >= smallest[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
-    return valid ? (Character){code, size} : single;
+    utf8proc_int32_t code = 0;
+    // The zero that ends the text also ends any sequence.
+    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &code);
+    return size > 0 ? (Character){(uint32_t)code, (size_t)size}
+                    : (Character){(unsigned char)*text, 1, .stray = true};
 }
 
 static size_t character_width(Character character) {
-    if (is_among(character.code, zero_width, COUNT_OF(zero_width))) {
-        return 0;
-    }
-    return is_among(character.code, double_width, COUNT_OF(double_width)) ? 2 : 1;
+    return (size_t)utf8proc_charwidth((utf8proc_int32_t)character.code);
+}
+
+// Controls, line separators, what reorders text, and the two that XML forbids.
+static bool is_unprintable(uint32_t code) {
+    return code < 0x20 || (code >= 0x7f && code <= 0x9f) || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
 }
 
 static const char *spell_out(Arena *arena, const char *text, bool controls_too) {
@@ -60,8 +32,7 @@ static const char *spell_out(Arena *arena, const char *text, bool controls_too) 
     const char *pending = text;
     for (const char *at = text; *at;) {
         Character character = first_character(at);
-        if (character.stray ||
-            (controls_too && is_among(character.code, unprintable, COUNT_OF(unprintable)))) {
+        if (character.stray || (controls_too && is_unprintable(character.code))) {
             text_add_bytes(&spelled, pending, (size_t)(at - pending));
             text_add(&spelled, character.size == 1 ? "\\x%02x" : "\\u%04x", (unsigned)character.code);
             pending = at + character.size;

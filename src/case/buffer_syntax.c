@@ -19,7 +19,7 @@ static bool holds_numbers_as_text(Bytes file) {
 
 static bool load(Arena *arena, FileCache *files, const char *path, ScalarType type, Bytes *elements,
                  Error *error) {
-    if (!file_cache_data(files, path, elements, error)) {
+    if (!file_cache_data(files, path, MAX_DATA_FILE_BYTES, elements, error)) {
         return false;
     }
     if (path_has_ending(path, ".npz") || path_has_ending(path, ".csv") ||

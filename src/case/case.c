@@ -2,12 +2,10 @@
 
 #include <string.h>
 
-#include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "case/overridden_flags.h"
 #include "case/space.h"
-#include "case/variant_build.h"
 
 // ---- Flags over the file
 
@@ -40,8 +38,7 @@ static bool read_operands(Arena *arena, Case *loaded, CaseFile *file, Error *err
     }
     if (path) {
         Bytes yaml;
-        watchlist_add(loaded->files->watch, path);
-        if (!os_read_file(arena, path, MAX_CASE_BYTES, &yaml, error) ||
+        if (!file_cache_data(loaded->files, path, MAX_CASE_BYTES, &yaml, error) ||
             !case_file_parse(arena, path, yaml, file, error)) {
             return false;
         }
@@ -85,10 +82,6 @@ static bool list_shaders(Arena *arena, const CaseFile *file, Case *loaded, Error
         LIST_ADD(arena, &shader.option_list, shaders.items[i]);
         LIST_ADD(arena, &loaded->shaders, shader);
     }
-    if (loaded->shaders.count > 1 && loaded->options.command == COMMAND_ADVISE) {
-        return FAIL(error, EXIT_BAD_INPUT, "advise takes one shader, but the case has %zu variants",
-                    loaded->shaders.count);
-    }
     return loaded->shaders.count || FAIL(error, EXIT_BAD_INPUT, "%s names no shader; add `shader: FILE`",
                                          loaded->options.operands.items[0]);
 }
@@ -122,26 +115,6 @@ static bool add_shapes(Arena *arena, Case *loaded, const Override *shape, Error 
     return true;
 }
 
-static bool try_shape(Arena *scratch, const Case *loaded, size_t index, Error *error) {
-    Shape shape;
-    VariantPlans plans;
-    if (!case_open_shape(scratch, loaded, index, &shape, error)) {
-        return false;
-    }
-    if (loaded->options.command != COMMAND_RUN) {
-        return true;
-    }
-    if (!plans_for_run(scratch, loaded, &shape, &plans, error)) {
-        return false;
-    }
-    if (plans.count * loaded->shapes.count > MAX_VARIANTS_IN_ALL_SHAPES) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "%zu variants in each of %zu experiments are past the limit of %d in all", plans.count,
-                    loaded->shapes.count, MAX_VARIANTS_IN_ALL_SHAPES);
-    }
-    return index > 0 || plans_try(scratch, &shape, &plans, error); // the first shape stands for all
-}
-
 static bool check_flags_count(Arena *arena, const Case *loaded, const CaseFile *file, Error *error) {
     const OptionList *option_list = &loaded->options.option_list;
     CaseShaders shaders;
@@ -151,14 +124,8 @@ static bool check_flags_count(Arena *arena, const Case *loaded, const CaseFile *
            overridden_flags_check(arena, option_list, &shaders, &file->shapes, "shape", error);
 }
 
-static Case empty_case(Arena *arena, const Options *options, Watchlist *watch) {
-    FileCache *files = ARENA_NEW(arena, FileCache, 1);
-    *files = (FileCache){.arena = arena, .watch = watch};
-    return (Case){.options = *options, .files = files};
-}
-
-bool case_load(Arena *arena, const Options *options, Watchlist *watch, Case *loaded, Error *error) {
-    *loaded = empty_case(arena, options, watch);
+bool case_load(Arena *arena, const Options *options, FileCache *files, Case *loaded, Error *error) {
+    *loaded = (Case){.options = *options, .files = files};
     CaseFile file = {0};
     if (!read_operands(arena, loaded, &file, error) || !list_shaders(arena, &file, loaded, error)) {
         return false;
@@ -171,20 +138,12 @@ bool case_load(Arena *arena, const Options *options, Watchlist *watch, Case *loa
             return false;
         }
     }
-    bool ok = check_flags_count(arena, loaded, &file, error);
-    for (size_t i = 0; ok && i < loaded->shapes.count; i++) {
-        Arena scratch = {0};
-        ok = try_shape(&scratch, loaded, i, error);
-        arena_free(&scratch);
-        if (!ok && (i > 0 || file.shapes.items[0].name)) {
-            error_prefix(error, "for %s, ", params_format(arena, &loaded->shapes.items[i].params));
-        }
-    }
-    return ok;
+    loaded->names_shapes = file.shapes.items[0].name != NULL;
+    return check_flags_count(arena, loaded, &file, error);
 }
 
 bool case_load_shader(Arena *arena, const Options *options, CasePass *pass, Error *error) {
-    Case loaded = empty_case(arena, options, NULL);
+    Case loaded = {.options = *options, .files = &(FileCache){.arena = arena}};
     if (case_file_is_named(options->operands.items[0])) {
         return FAIL(error, EXIT_BAD_INPUT, "%s takes a shader, not a case file",
                     command_table[options->command].name);

@@ -21,12 +21,12 @@ typedef struct {
     Options options;         // the flags over the case file's: measure and write with these
     Overrides shaders;       // those of the command line, or the entries of variants:
     LIST(ShapeEntry) shapes; // at least one
+    bool names_shapes;       // it has `shapes`
     FileCache *files;
 } Case;
 
-// Reads the operands, and opens every shape once, so that bad input is found before a device is needed.
-// `watch` may be null; it gets every file that the case was found to depend on, also on failure.
-bool case_load(Arena *arena, const Options *options, Watchlist *watch, Case *loaded, Error *error);
+// Reads the operands. `files` must last as long as the case.
+bool case_load(Arena *arena, const Options *options, FileCache *files, Case *loaded, Error *error);
 
 // For `rewrite`: the one SHADER operand, validated, with whatever values the flags give. Asks for no more.
 bool case_load_shader(Arena *arena, const Options *options, CasePass *pass, Error *error);

@@ -138,3 +138,18 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
     shape->experiment.warnings = input_warnings(arena, shape);
     return true;
 }
+
+bool case_try_shapes(const Case *loaded, ShapeCheck check, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < loaded->shapes.count; i++) {
+        Arena scratch = {0};
+        Shape shape;
+        ok = case_open_shape(&scratch, loaded, i, &shape, error) &&
+             (!check || check(&scratch, loaded, &shape, i, error));
+        if (!ok && (i > 0 || loaded->names_shapes)) {
+            error_prefix(error, "for %s, ", params_format(&scratch, &loaded->shapes.items[i].params));
+        }
+        arena_free(&scratch);
+    }
+    return ok;
+}

@@ -13,3 +13,9 @@ typedef struct {
 
 // The arena may be a short-lived one.
 bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shape, Error *error);
+
+typedef bool (*ShapeCheck)(Arena *scratch, const Case *loaded, const Shape *shape, size_t index,
+                           Error *error);
+
+// Opens every shape once, so that bad input is found before a device is needed. `check` may be null.
+bool case_try_shapes(const Case *loaded, ShapeCheck check, Error *error);

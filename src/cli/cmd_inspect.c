@@ -29,7 +29,7 @@ static bool load(Arena *arena, const Options *options, CaseShader *shader, Error
 }
 
 static bool write_template(Arena *arena, const Options *options, const CaseShader *shader, Error *error) {
-    if (options->format) {
+    if (option_last(&options->option_list, OPTION_FORMAT)) {
         return FAIL(error, EXIT_BAD_INPUT, "--template prints YAML, and takes no --format");
     }
     Text text = {.arena = arena};
@@ -58,7 +58,7 @@ bool command_inspect(Arena *arena, const Options *options, Error *error) {
         return write_template(arena, options, &shader, error);
     }
     // With thousands of constants, either form takes as long to make as the module does to read.
-    bool prints_json = text_equal(options->format, "json");
+    bool prints_json = options->format == FORMAT_JSON;
     Document document =
         prints_json && !options->outputs.count ? (Document){0} : inspect_document(arena, &shader);
     Text json = {.arena = arena};

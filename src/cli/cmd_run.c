@@ -2,49 +2,33 @@
 #include "cli/commands.h"
 #include "cli/measurement.h"
 #include "cli/watch.h"
-#include "report/case_findings.h"
-#include "report/case_plots.h"
 
-static bool measure_shape(Arena *arena, Bench *bench, const Case *loaded, size_t index, Error *error) {
-    Shape shape;
+static bool try_variants(Arena *scratch, const Case *loaded, const Shape *shape, size_t index, Error *error) {
     VariantPlans plans;
-    Experiment experiment;
-    return case_open_shape(arena, loaded, index, &shape, error) &&
-           plans_for_run(arena, loaded, &shape, &plans, error) &&
-           plans_to_experiment(arena, &shape, &plans, bench_device(bench)->limits.push_bytes, &experiment,
-                               error) &&
-           bench_measure(bench, &experiment, error);
-}
-
-static bool measure_case(Bench *bench, const void *context, Error *error) {
-    const Case *loaded = context;
-    bench_expect(bench, loaded->shapes.count);
-    for (size_t i = 0; i < loaded->shapes.count; i++) {
-        Arena scratch = {0};
-        bool ok = measure_shape(&scratch, bench, loaded, i, error);
-        arena_free(&scratch);
-        if (!ok) {
-            return false;
-        }
+    if (!plans_for_run(scratch, loaded, shape, &plans, error)) {
+        return false;
     }
-    case_findings_add(bench_arena(bench), bench_result(bench),
-                      option_last(&loaded->options.option_list, OPTION_VARY));
-    case_plots_add(bench_arena(bench), bench_result(bench));
-    bench_publish(bench);
-    return true;
+    if (plans.count * loaded->shapes.count > MAX_VARIANTS_IN_ALL_SHAPES) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%zu variants in each of %zu experiments are past the limit of %d in all", plans.count,
+                    loaded->shapes.count, MAX_VARIANTS_IN_ALL_SHAPES);
+    }
+    return index > 0 || plans_try(scratch, shape, &plans, error); // the first shape stands for all
 }
 
 // Sets `watching` when the flags or the case ask for it.
 static bool run_once(Watch *watch, const Options *options, bool *watching, Error *error) {
     Arena arena = {0};
     Case loaded;
-    bool ok = case_load(&arena, options, watch_restart(watch), &loaded, error) &&
-              measurement_run(&watch->latest.arena, &loaded.options, measure_case, &loaded,
-                              &watch->latest.result, error);
+    FileCache files = {.arena = &arena, .watch = watch_restart(watch)};
+    bool ok = case_load(&arena, options, &files, &loaded, error) &&
+              case_try_shapes(&loaded, try_variants, error) &&
+              measurement_run(&watch->latest.arena, &loaded.options, &files, &watch->latest.result, error);
     *watching |= option_is_on(&loaded.options.option_list, OPTION_WATCH);
     if (*watching) {
         watch_compare(watch, &loaded.options);
     }
+    file_cache_release(&files);
     arena_free(&arena);
     return ok;
 }

@@ -2,6 +2,7 @@
 #include "base/utf8.h"
 #include "cli/commands.h"
 #include "options/help.h"
+#include "worker/tasks.h"
 
 static bool (*const commands[COMMAND_COUNT])(Arena *arena, const Options *options, Error *error) = {
     [COMMAND_DEVICES] = command_devices, [COMMAND_STUDY] = command_study,
@@ -19,7 +20,11 @@ void print_error(const Error *error) {
 }
 
 int main(int count, char **arguments) {
-    os_start();
+    os_start(arguments[0]);
+    OsWorker parent;
+    if (os_worker_attach(count, arguments, &parent)) {
+        return worker_main(&parent);
+    }
     Arena arena = {0};
     Error error = {0};
     Options options;

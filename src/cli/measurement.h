@@ -2,12 +2,9 @@
 // out even when the driver crashes or hangs, or the user presses Ctrl-C.
 #pragma once
 
-#include "measure/bench.h"
+#include "model/result.h"
 #include "options/command_line.h"
-
-// Runs in the worker, which has a copy of the caller's memory: only the bench's result comes back.
-typedef bool (*MeasurementJob)(Bench *bench, const void *context, Error *error);
+#include "source/file_cache.h"
 
 // Fills `result` in the arena, also on failure. A wrong variant is a failure with status 1.
-bool measurement_run(Arena *arena, const Options *options, MeasurementJob job, const void *context,
-                     Result *result, Error *error);
+bool measurement_run(Arena *arena, const Options *options, FileCache *files, Result *result, Error *error);

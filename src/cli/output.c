@@ -14,19 +14,6 @@
 #include "report/html_page.h"
 #include "json/result.h"
 
-typedef enum { FORMAT_TABLE, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_HTML, FORMAT_CSV, FORMAT_GBENCH } Format;
-
-static const char *const format_names[] = {"table", "json", "markdown", "html", "csv", "gbench"};
-
-static const struct {
-    const char *ending;
-    Format format;
-} endings[] = {
-    {".gbench.json", FORMAT_GBENCH}, {".gbench", FORMAT_GBENCH},     {".json", FORMAT_JSON},
-    {".md", FORMAT_MARKDOWN},        {".markdown", FORMAT_MARKDOWN}, {".html", FORMAT_HTML},
-    {".htm", FORMAT_HTML},           {".csv", FORMAT_CSV},           {".txt", FORMAT_TABLE},
-};
-
 typedef struct {
     const char *path; // null: standard output
     Format format;
@@ -41,60 +28,34 @@ typedef struct {
     const char *json;
 } Answer;
 
-// The option table has refused any other name.
-static Format format_by_name(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(format_names); i++) {
-        if (text_equal(format_names[i], name)) {
-            return (Format)i;
-        }
+static bool can_hold(Arena *arena, const Options *options, Format format, Error *error) {
+    const FormatInfo *info = &format_table[format];
+    if (!(info->commands >> options->command & 1U)) {
+        StringList names = format_names(arena, 1U << options->command);
+        return FAIL(error, EXIT_BAD_INPUT, "%s writes no %s; use --format %s",
+                    command_table[options->command].name, info->name, text_list(arena, &names, "or"));
     }
-    return FORMAT_TABLE;
-}
-
-static bool format_of_file(const char *path, Format *format, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        if (path_has_ending(path, endings[i].ending)) {
-            *format = endings[i].format;
-            return true;
-        }
-    }
-    return FAIL(error, EXIT_BAD_INPUT,
-                "-o %s: the ending names no format; use .json, .csv, .md, .html, .txt or .gbench.json", path);
-}
-
-static bool can_hold(const Options *options, Format format, Error *error) {
-    Command command = options->command;
-    bool gives_results = command == COMMAND_STUDY || command == COMMAND_RUN || command == COMMAND_ADVISE ||
-                         command == COMMAND_REPORT;
-    if (!gives_results && (format == FORMAT_CSV || format == FORMAT_GBENCH)) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "this command writes no %s; choose from table, json, markdown, html",
-                    format_names[format]);
-    }
-    if (command == COMMAND_REPORT && options->operands.count > 1 &&
-        (format == FORMAT_JSON || format == FORMAT_GBENCH)) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "%s holds one result; give one file, or choose from table, markdown, html, csv",
-                    format_names[format]);
-    }
-    return true;
+    return !info->holds_one_result || options->command != COMMAND_REPORT || options->operands.count == 1 ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "%s holds one result; give one file, or choose from table, markdown, html, csv", info->name);
 }
 
 // Files come first, so that a reader of standard output that stops early cannot hold them up.
 static bool find_destinations(Arena *arena, const Options *options, OutputDestinations *destinations,
                               Error *error) {
-    Format chosen = format_by_name(options->format);
-    if (!can_hold(options, chosen, error)) {
+
+    if (!can_hold(arena, options, options->format, error)) {
         return false;
     }
     for (size_t i = 0; i < options->outputs.count; i++) {
         OutputDestination file = {options->outputs.items[i]};
-        if (!format_of_file(file.path, &file.format, error) || !can_hold(options, file.format, error)) {
+        if (!format_of_file(file.path, &file.format, error) ||
+            !can_hold(arena, options, file.format, error)) {
             return false;
         }
         LIST_ADD(arena, destinations, file);
     }
-    LIST_ADD(arena, destinations, (OutputDestination){NULL, chosen});
+    LIST_ADD(arena, destinations, (OutputDestination){NULL, options->format});
     return true;
 }
 
@@ -162,6 +123,8 @@ static void render_report(Text *out, const Report *report, OutputDestination des
         break;
     case FORMAT_GBENCH:
         export_gbench(out, report->results);
+        break;
+    case FORMAT_COUNT:
         break;
     }
 }

@@ -5,6 +5,7 @@
 
 #include "base/os.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
 #define CLEAR_LINE "\r\033[K"
 
@@ -13,12 +14,6 @@ Progress progress_start(void) {
     return (Progress){.shown = os_is_terminal(stderr) && !text_equal(getenv("TERM"), "dumb"),
                       .start_ns = now,
                       .drawn_ns = now};
-}
-
-void progress_count(Progress *progress, size_t done, size_t total) {
-    progress->counted_ns = done == progress->done ? progress->counted_ns : os_now_ns();
-    progress->done = done;
-    progress->total = total;
 }
 
 static void add_counts(Text *line, const Progress *progress, uint64_t now) {
@@ -32,7 +27,7 @@ static void add_counts(Text *line, const Progress *progress, uint64_t now) {
     text_add(line, "] ");
 }
 
-void progress_draw(Progress *progress, const char *activity) {
+static void draw(Progress *progress, const char *activity) {
     uint64_t now = os_now_ns();
     if (!progress->shown || now - progress->drawn_ns < 100000000) {
         return;
@@ -43,17 +38,21 @@ void progress_draw(Progress *progress, const char *activity) {
     if (progress->total > 1) {
         add_counts(&line, progress, now);
     }
-    // Cut to the width, since a line that wraps cannot be erased; and ASCII, so that bytes are columns.
+    text_add(&line, "%s", utf8_printable(&arena, activity));
     unsigned columns = os_terminal_columns(stderr);
-    for (const char *letter = activity; *letter && line.length + 1 < (columns ? columns : 80); letter++) {
-        text_add_bytes(&line, *letter >= ' ' && *letter <= '~' ? letter : "?", 1);
-    }
-    fprintf(stderr, CLEAR_LINE "%s", text_string(&line));
+    // A line that wraps cannot be erased.
+    fprintf(stderr, CLEAR_LINE "%s", utf8_shorten(&arena, text_string(&line), (columns ? columns : 80) - 1));
     arena_free(&arena);
 }
 
-void progress_clear(Progress *progress) {
-    if (progress->shown) {
+void progress_show(void *context, const char *activity, size_t done, size_t total) {
+    Progress *progress = context;
+    progress->counted_ns = done == progress->done ? progress->counted_ns : os_now_ns();
+    progress->done = done;
+    progress->total = total;
+    if (activity) {
+        draw(progress, activity);
+    } else if (progress->shown) {
         fputs(CLEAR_LINE, stderr);
     }
 }

@@ -10,8 +10,5 @@ typedef struct {
 } Progress;
 
 Progress progress_start(void);
-void progress_count(Progress *progress, size_t done, size_t total);
-
-// May be called often; it draws ten times a second.
-void progress_draw(Progress *progress, const char *activity);
-void progress_clear(Progress *progress);
+// Fits ProgressSink; `context` is the Progress. It draws ten times a second at most.
+void progress_show(void *context, const char *activity, size_t done, size_t total);

@@ -21,7 +21,7 @@ static void print_changes(Watch *watch, const Options *options) {
     diff_add_changes(&document, &diff, options->details);
 
     Error error;
-    if (options->format && !text_equal(options->format, "table")) { // standard output stays in that format
+    if (options->format != FORMAT_TABLE) { // standard output stays in that format
         Text text = {.arena = &arena};
         document_to_terminal(&text, &document, (TerminalStyle){0});
         fputs(text_string(&text), stderr);

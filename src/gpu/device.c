@@ -39,7 +39,9 @@ bool gpu_list(Arena *arena, const GpuDesc *desc, GpuList *list, Error *error) {
 static bool choose_device(Gpu *gpu, Error *error) {
     Physicals physicals = {0};
     size_t chosen = 0;
-    turn_shader_caches_off(&gpu->arena);
+    if (gpu->desc.cold_compiles) {
+        turn_shader_caches_off(&gpu->arena);
+    }
     if (!find_devices(&gpu->arena, &gpu->desc, &gpu->instance, &physicals, &chosen, error)) {
         return false;
     }

@@ -20,6 +20,7 @@ typedef struct {
     const char *device; // an index or part of a name; null: the best one
     bool validate;      // any message of the validation layer then fails with EXIT_CHECK_FAILED
     double timeout_s;   // for one submission
+    bool cold_compiles; // turns the drivers' shader caches off, for this whole process
     // Called around whatever may never return. A submission that times out is never left. May be null.
     void (*on_driver_call)(void *context, bool entering);
     void *context;
@@ -32,7 +33,6 @@ typedef struct {
 
 bool gpu_list(Arena *arena, const GpuDesc *desc, GpuList *list, Error *error);
 
-// Turns the drivers' shader caches off for this process, so that compile times are cold.
 Gpu *gpu_open(const GpuDesc *desc, Error *error);
 bool gpu_close(Gpu *gpu, Error *error);
 const DeviceInfo *gpu_info(const Gpu *gpu);

@@ -1,7 +1,6 @@
 #include "inspect/case_template.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -23,11 +22,10 @@ static const char *quoted(Arena *arena, const char *text) {
         return text;
     }
     json_t *string = json_of_text(arena, text);
-    char *dumped = json_dumps(string, JSON_ENCODE_ANY);
-    text = arena_string(arena, dumped);
-    free(dumped);
+    Text dumped = {.arena = arena};
+    json_add(&dumped, string, 0);
     json_decref(string);
-    return text;
+    return text_string(&dumped);
 }
 
 static void add_line(Text *out, const char *line, const char *comment) {

@@ -82,5 +82,5 @@ void inspect_json(Text *out, const CaseShader *shader) {
     json_object_set_new(root, "push_bytes", json_integer(interface->push_bytes));
     json_object_set_new(root, "push", json_of_members(arena, &interface->push));
     json_object_set_new(root, "bindings", json_of_bindings(arena, interface));
-    json_print(out, root, 2);
+    json_print(out, root);
 }

@@ -64,34 +64,12 @@ static int add_to_text(const char *bytes, size_t size, void *text) {
     return 0;
 }
 
-static void print_compactly(Text *out, const json_t *value) {
-    json_dump_callback(value, add_to_text, out, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DIGITS));
+void json_add(Text *out, const json_t *value, size_t flags) {
+    json_dump_callback(value, add_to_text, out, flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(DIGITS));
 }
 
-static void print_value(Text *out, json_t *value, int depth, int record_depth) {
-    if (depth < record_depth && json_is_object(json_array_get(value, 0))) {
-        for (size_t i = 0; i < json_array_size(value); i++) {
-            text_add(out, "%s\n%*s", i ? "," : "[", depth + 1, "");
-            print_value(out, json_array_get(value, i), depth + 1, record_depth);
-        }
-        text_add(out, "]");
-    } else if (depth < record_depth && json_object_size(value)) {
-        const char *before = "{";
-        for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at), before = ",") {
-            json_t *key = json_string(json_object_iter_key(at));
-            text_add(out, "%s%s", before, depth ? "" : "\n ");
-            print_compactly(out, key);
-            json_decref(key);
-            text_add(out, depth ? ":" : ": ");
-            print_value(out, json_object_iter_value(at), depth + 1, record_depth);
-        }
-        text_add(out, depth ? "}" : "\n}\n");
-    } else {
-        print_compactly(out, value);
-    }
-}
-
-void json_print(Text *out, json_t *document, int record_depth) {
-    print_value(out, document, 0, record_depth);
+void json_print(Text *out, json_t *document) {
+    json_add(out, document, JSON_INDENT(2));
+    text_add(out, "\n");
     json_decref(document);
 }

@@ -16,6 +16,7 @@ json_t *json_of_texts(Arena *arena, const StringList *texts);
 // What JSON has no number for is a string: "inf", "nan", and integers from 2^63 on.
 json_t *json_of_scalar(Arena *arena, Scalar value);
 
-// Prints and releases a document. The top's members get a line each, as do the objects in arrays down to
-// `record_depth` levels below the top; whatever is deeper stays on its object's line.
-void json_print(Text *out, json_t *document, int record_depth);
+void json_add(Text *out, const json_t *value, size_t flags); // those of json_dumps
+
+// Prints a document, indented, and releases it.
+void json_print(Text *out, json_t *document);

@@ -92,7 +92,32 @@ static json_t *add_record(Arena *arena, json_t *object, const JsonRecord *record
     return object;
 }
 
+// A line for each variant, where jansson's layout would give each sample one.
+static void print_value(Text *out, json_t *value, int depth) {
+    if (depth < DEPTH_OF_A_VARIANT && json_is_object(json_array_get(value, 0))) {
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            text_add(out, "%s\n%*s", i ? "," : "[", depth + 1, "");
+            print_value(out, json_array_get(value, i), depth + 1);
+        }
+        text_add(out, "]");
+    } else if (depth < DEPTH_OF_A_VARIANT && json_object_size(value)) {
+        const char *before = "{";
+        for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at), before = ",") {
+            json_t *key = json_string(json_object_iter_key(at));
+            text_add(out, "%s%s", before, depth ? "" : "\n ");
+            json_add(out, key, JSON_COMPACT);
+            json_decref(key);
+            text_add(out, depth ? ":" : ": ");
+            print_value(out, json_object_iter_value(at), depth + 1);
+        }
+        text_add(out, depth ? "}" : "\n}\n");
+    } else {
+        json_add(out, value, JSON_COMPACT);
+    }
+}
+
 void result_to_json(Text *out, const Result *result) {
     json_t *top = json_pack("{s:i}", "schema", RESULT_SCHEMA);
-    json_print(out, add_record(out->arena, top, &result_record, result), DEPTH_OF_A_VARIANT);
+    print_value(out, add_record(out->arena, top, &result_record, result), 0);
+    json_decref(top);
 }

@@ -20,7 +20,11 @@ Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error
     Bench *bench = ARENA_NEW(&arena, Bench, 1);
     bench->arena = arena;
     bench->observer = observer ? *observer : (BenchObserver){0};
-    GpuDesc desc = {settings->device, settings->validate, settings->timeout_s, bench->observer.on_driver_call,
+    GpuDesc desc = {settings->device,
+                    settings->validate,
+                    settings->timeout_s,
+                    !settings->check_only,
+                    bench->observer.on_driver_call,
                     bench->observer.context};
     bench->engine = (Engine){gpu_open(&desc, error), settings, &bench->observer, &bench->arena};
     bool ok = bench->engine.gpu != NULL;

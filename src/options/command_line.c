@@ -179,7 +179,7 @@ static bool settle_settings(Arena *arena, const Options *options, Settings *sett
 
 bool options_settle(Arena *arena, Options *options, Error *error) {
     const OptionList *option_list = &options->option_list;
-    options->format = option_text(option_list, OPTION_FORMAT);
+    options->format = format_named(option_text(option_list, OPTION_FORMAT));
     options->plots = settle_path(arena, option_list, OPTION_PLOTS);
     options->details = option_is_on(option_list, OPTION_DETAILS);
     options->list = option_is_on(option_list, OPTION_LIST);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/settings.h"
+#include "options/formats.h"
 #include "options/option_list.h"
 
 // Separate runs drift further apart than the variants of one.
@@ -12,7 +13,7 @@ typedef struct {
     StringList operands;
     Settings settings; // with the command's defaults
 
-    const char *format; // null: a table
+    Format format;      // of standard output
     StringList outputs; // -o
     const char *plots;  // --plots DIR
     bool details;       // --details: a study's table has a row for each variant

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 enum { PAGE_WIDTH = 80, HELP_COLUMN = 24 };
 
@@ -21,23 +22,11 @@ static const char *flag_usage(Arena *arena, const OptionInfo *option) {
     return option->argument ? arena_format(arena, "%s %s", option->flag, option->argument) : option->flag;
 }
 
-// The values that one command takes, between spaces; null when it takes any.
-static const char *choices_for(OptionId option, Command command) {
-    if (option == OPTION_FORMAT && command == COMMAND_DEVICES) {
-        return "table json";
-    }
-    if (option == OPTION_FORMAT && !option_is_for(OPTION_PLOTS, command)) { // its answer is no result
-        return "table json markdown html";
-    }
-    return option_table[option].choices;
-}
-
-static const char *flag_help(Arena *arena, OptionId option, const char *choices) {
-    if (!choices) {
-        return option_table[option].help;
-    }
-    StringList names = text_split(arena, choices, ' ');
-    return arena_format(arena, "%s: %s", option_table[option].help, text_list(arena, &names, "or"));
+static const char *flag_help(Arena *arena, OptionId option, unsigned commands) {
+    StringList names = option_choices(arena, option, commands);
+    return names.count
+               ? arena_format(arena, "%s: %s", option_table[option].help, text_list(arena, &names, "or"))
+               : option_table[option].help;
 }
 
 static const char *command_usage(Arena *arena, const CommandInfo *command) {
@@ -49,17 +38,8 @@ static const char *command_usage(Arena *arena, const CommandInfo *command) {
 
 // The line so far is `indent` columns long, and later lines start there too.
 static void add_wrapped(Text *out, const char *paragraph, size_t indent) {
-    StringList words = text_split(out->arena, paragraph, ' ');
-    size_t column = indent;
-    LIST_EACH (const char *, word, &words) {
-        if (column > indent && column + 1 + strlen(*word) > PAGE_WIDTH) {
-            text_add(out, "\n%*s", (int)indent, "");
-            column = indent;
-        }
-        text_add(out, "%s%s", column > indent ? " " : "", *word);
-        column += (column > indent) + strlen(*word);
-    }
-    text_add(out, "\n");
+    StringList lines = utf8_wrap(out->arena, paragraph, PAGE_WIDTH - indent);
+    text_add(out, "%s\n", text_join(out->arena, &lines, arena_format(out->arena, "\n%*s", (int)indent, "")));
 }
 
 void help_overview(Text *out) {
@@ -94,7 +74,7 @@ void help_command(Text *out, Command command) {
             usage = "";
         }
         text_add(out, "  %-*s", HELP_COLUMN - 2, usage);
-        add_wrapped(out, flag_help(out->arena, option, choices_for(option, command)), HELP_COLUMN);
+        add_wrapped(out, flag_help(out->arena, option, 1U << command), HELP_COLUMN);
     }
     text_add(out, "\nExample:\n  %s\n", command_table[command].example);
 }
@@ -122,7 +102,7 @@ static void add_man_option(Text *out, OptionId option) {
         }
     }
     add_roff(out, ".TP\n\\fB", flag_usage(out->arena, info), "\\fR");
-    add_roff(out, "", flag_help(out->arena, option, info->choices), ".");
+    add_roff(out, "", flag_help(out->arena, option, ALL_COMMANDS), ".");
     text_add(out, "For %s.\n", text_list(out->arena, &commands, "and"));
 }
 
@@ -160,9 +140,10 @@ static void add_command_completion(Text *out, Command command, const char *opera
             continue;
         }
         text_add(&flags, "%s ", option_table[option].flag);
-        if (choices_for(option, command)) {
+        StringList choices = option_choices(out->arena, option, 1U << command);
+        if (choices.count) {
             text_add(out, "        %s) words='%s' ;;\n", option_table[option].flag,
-                     choices_for(option, command));
+                     text_join(out->arena, &choices, " "));
         } else if (option_table[option].argument) {
             text_add(out, "        %s) ;;\n", option_table[option].flag);
         }

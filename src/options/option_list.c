@@ -10,9 +10,8 @@ bool option_list_add_value(Arena *arena, OptionList *option_list, OptionValue gi
     if (!*given.value && given.option != OPTION_DEFINE) {
         return REFUSE(error, &given, "the value is empty");
     }
-    const char *choices = option_table[given.option].choices;
-    StringList names = choices ? text_split(arena, choices, ' ') : (StringList){0};
-    if (choices && !text_list_has(&names, given.value)) {
+    StringList names = option_choices(arena, given.option, ALL_COMMANDS);
+    if (names.count && !text_list_has(&names, given.value)) {
         return REFUSE(error, &given, "'%s' is not one of %s%s", given.value, text_list(arena, &names, "or"),
                       text_suggest(arena, given.value, &names));
     }

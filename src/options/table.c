@@ -1,5 +1,8 @@
 #include "options/table.h"
 
+#include "model/form.h"
+#include "options/formats.h"
+
 const CommandInfo command_table[COMMAND_COUNT] = {
     [COMMAND_DEVICES] = {"devices", "", 0, 0, "List the Vulkan devices",
                          "Lists the Vulkan devices, with the index and the name that --device takes.",
@@ -61,7 +64,14 @@ enum {
     ANYWHERE = IN_CASE | IN_VARIANT | IN_SHAPE,
 };
 
-#define FORMS "spec push ubo baked hoisted"
+static StringList form_names(Arena *arena, unsigned commands) {
+    (void)commands;
+    StringList names = {0};
+    for (Form form = 0; form < FORM_COUNT; form++) {
+        LIST_ADD(arena, &names, form_name(form));
+    }
+    return names;
+}
 
 const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_SHADER] = {NULL, "SHADER", SYNTAX_MANY, SHADERS, PER_VARIANT, .key = "shader"},
@@ -69,7 +79,7 @@ const OptionInfo option_table[OPTION_COUNT] = {
                      .heading = "Mode"},
     [OPTION_QUICK] = {"--quick", NULL, SYNTAX_SWITCH, STUDY, 0, "Run fewer experiments, for less time each"},
     [OPTION_TEMPLATE] = {"--template", NULL, SYNTAX_SWITCH, INSPECT, 0, "Print a case file to fill in"},
-    [OPTION_TO] = {"--to", "FORM", SYNTAX_ONE, REWRITE, 0, "The form to move to", .choices = FORMS},
+    [OPTION_TO] = {"--to", "FORM", SYNTAX_ONE, REWRITE, 0, "The form to move to", .choices = form_names},
     [OPTION_PUSH_LIMIT] = {"--push-limit", "BYTES", SYNTAX_ONE, REWRITE, 0,
                            "The most that the push block may take (default 128)"},
     [OPTION_MAN] = {"--man", NULL, SYNTAX_SWITCH, HELP, 0, "Print the man page"},
@@ -112,7 +122,7 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_VARY] = {"--vary", "KEY,...", SYNTAX_WORDS, CASES | REWRITE, IN_CASE,
                      "The values to move between forms", .heading = "Variants"},
     [OPTION_FORMS] = {"--forms", "FORM,...", SYNTAX_WORDS, RUN, IN_CASE,
-                      "The forms to try (default spec,push)", .choices = FORMS},
+                      "The forms to try (default spec,push)", .choices = form_names},
     [OPTION_VALUES] = {"--values", "KEY=VALUES", SYNTAX_PAIRS, CASES | REWRITE, IN_CASE,
                        "The values that a key takes in use, which the hoisted form covers"},
     [OPTION_TUNE] = {"--tune", "KEY=VALUES", SYNTAX_PAIRS, RUN, IN_CASE,
@@ -152,7 +162,7 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_FORMAT] = {"--format", "FORMAT", SYNTAX_ONE,
                        MEASURING | DEVICES | INSPECT | REWRITE | REPORT | DIFF, IN_CASE,
                        "What standard output gets (default table)", .heading = "Output",
-                       .choices = "table json csv markdown html gbench"},
+                       .choices = format_names},
     [OPTION_OUTPUT] = {"-o", "FILE", SYNTAX_MANY, MEASURING | INSPECT | REWRITE | REPORT | DIFF, IN_CASE,
                        "Write a file, in the format that its ending names", .key = "output"},
     [OPTION_PLOTS] = {"--plots", "DIR", SYNTAX_ONE, MEASURING | REPORT, IN_CASE, "Save the plots as SVG"},

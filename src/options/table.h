@@ -107,7 +107,8 @@ typedef struct {
     const char *help;
     const char *heading; // set on the first option of a group in the help
     const char *key;     // in a case, where that is not the flag without its dashes
-    const char *choices; // the values that it takes, between spaces; null: any
+    StringList (*choices)(Arena *arena,
+                          unsigned commands); // that it takes in any of those commands; null: any value
 } OptionInfo;
 
 extern const OptionInfo option_table[OPTION_COUNT];
@@ -118,4 +119,11 @@ static inline bool option_is_for(OptionId option, Command command) {
 
 static inline const char *option_key(OptionId option) {
     return option_table[option].key ? option_table[option].key : option_table[option].flag + 2;
+}
+
+enum { ALL_COMMANDS = (1 << COMMAND_COUNT) - 1 };
+
+// Empty when it takes any value.
+static inline StringList option_choices(Arena *arena, OptionId option, unsigned commands) {
+    return option_table[option].choices ? option_table[option].choices(arena, commands) : (StringList){0};
 }

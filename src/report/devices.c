@@ -1,7 +1,6 @@
 #include "report/devices.h"
 
-#include <jansson.h>
-#include <stdlib.h>
+#include "json/values.h"
 
 static void add_abilities(Text *out, const DeviceInfo *device) {
     const struct {
@@ -79,9 +78,5 @@ void report_devices_json(Text *out, const DeviceInfo *devices, size_t count, siz
                                         "push_bytes", (json_int_t)limits->push_bytes,               //
                                         "storage_buffer_bytes", (json_int_t)limits->storage_buffer_bytes));
     }
-    json_t *root = json_pack("{so}", "devices", list);
-    char *text = json_dumps(root, JSON_INDENT(2));
-    text_add(out, "%s\n", text ? text : "");
-    free(text);
-    json_decref(root);
+    json_print(out, json_pack("{so}", "devices", list));
 }

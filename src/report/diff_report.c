@@ -241,5 +241,5 @@ void diff_json(Text *out, const Diff *diff) {
                             json_of_text(out->arena, diff_conclusion(out->arena, diff)), "threshold",
                             json_of_number(diff->threshold_percent), "matched", (json_int_t)diff->matched,
                             "timed", (json_int_t)diff->timed, "warnings", warnings, "changes", changes);
-    json_print(out, top, 2);
+    json_print(out, top);
 }

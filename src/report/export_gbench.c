@@ -53,5 +53,5 @@ void export_gbench(Text *out, const Result *result) {
                   printable(arena, result->version), "device", printable(arena, result->device.name),
                   "driver", printable(arena, result->device.driver), "command",
                   printable(arena, format_command(arena, &result->settings.command)), "untimed", untimed);
-    json_print(out, json_pack("{s:o, s:o}", "context", context, "benchmarks", benchmarks), 2);
+    json_print(out, json_pack("{s:o, s:o}", "context", context, "benchmarks", benchmarks));
 }

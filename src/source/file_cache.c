@@ -7,14 +7,20 @@
 #include "spirv/read.h"
 #include "spirv/validate.h"
 
+static const CachedFile *find(const CachedFiles *list, const char *key) {
+    LIST_EACH (const CachedFile, entry, list) {
+        if (text_equal(entry->key, key)) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
 bool file_cache_module(FileCache *files, const char *path, const OptionList *option_list, ShaderCode *code,
                        Error *error) {
     Arena scratch = {0};
     const char *key = source_identity(&scratch, path, option_list);
-    const CachedFile *known = NULL;
-    LIST_EACH (const CachedFile, entry, &files->modules) {
-        known = text_equal(entry->key, key) ? entry : known;
-    }
+    const CachedFile *known = find(&files->modules, key);
     key = known ? NULL : arena_string(files->arena, key);
     arena_free(&scratch);
     if (known) {
@@ -34,17 +40,26 @@ bool file_cache_module(FileCache *files, const char *path, const OptionList *opt
     return true;
 }
 
-bool file_cache_data(FileCache *files, const char *path, Bytes *bytes, Error *error) {
-    LIST_EACH (const CachedFile, entry, &files->data) {
-        if (text_equal(entry->key, path)) {
-            *bytes = entry->bytes;
-            return true;
-        }
+bool file_cache_data(FileCache *files, const char *path, size_t limit, Bytes *bytes, Error *error) {
+    enum { LARGE_BYTES = 1 << 20 };
+    const CachedFile *known = find(&files->data, path);
+    known = known ? known : find(&files->large, path);
+    if (known) {
+        *bytes = known->bytes;
+        return true;
     }
     watchlist_add(files->watch, path);
-    if (!os_read_file(files->arena, path, MAX_DATA_FILE_BYTES, bytes, error)) {
+    bool is_large = os_file_size(path) > LARGE_BYTES;
+    Arena *arena = is_large ? &files->large_arena : files->arena;
+    if (!os_read_file(arena, path, limit, bytes, error)) {
         return false;
     }
-    LIST_ADD(files->arena, &files->data, (CachedFile){arena_string(files->arena, path), *bytes});
+    CachedFiles *list = is_large ? &files->large : &files->data;
+    LIST_ADD(arena, list, (CachedFile){arena_string(arena, path), *bytes});
     return true;
+}
+
+void file_cache_release(FileCache *files) {
+    arena_free(&files->large_arena);
+    files->large = (CachedFiles){0};
 }

@@ -13,13 +13,21 @@ typedef struct {
     ShaderCode code;
 } CachedFile;
 
-// `FileCache files = {.arena = arena}` is empty. What it hands out lives in that arena.
+typedef LIST(CachedFile) CachedFiles;
+
+// `FileCache files = {.arena = arena}` is empty. What it hands out lives in that arena, except for large
+// files, which last until file_cache_release.
 typedef struct {
     Arena *arena;
-    LIST(CachedFile) modules, data;
+    CachedFiles modules, data;
     Watchlist *watch; // when set, gets every file that is asked for and its includes, readable or not
+    Arena large_arena;
+    CachedFiles large;
 } FileCache;
 
 bool file_cache_module(FileCache *files, const char *path, const OptionList *option_list, ShaderCode *code,
                        Error *error);
-bool file_cache_data(FileCache *files, const char *path, Bytes *bytes, Error *error);
+bool file_cache_data(FileCache *files, const char *path, size_t limit, Bytes *bytes, Error *error);
+
+// Forgets the large files. They are regular ones, so whoever needs them next can read them again.
+void file_cache_release(FileCache *files);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
+
 static int compare_order(const void *a, const void *b) {
     return (*(const Study *const *)a)->order - (*(const Study *const *)b)->order;
 }
@@ -83,6 +85,26 @@ bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
         if (all_right && !context.settings->check_only) {
             study->conclude(&context);
             bench_publish(bench);
+        }
+    }
+    return true;
+}
+
+bool study_choose(Arena *arena, const StringList *wanted, Studies *chosen, Error *error) {
+    Studies all = study_all(arena);
+    StringList names = {0};
+    LIST_EACH (const Study *, study, &all) {
+        LIST_ADD(arena, &names, (*study)->name);
+        if (wanted->count == 0 || text_list_has(wanted, (*study)->name)) {
+            LIST_ADD(arena, chosen, *study);
+        }
+    }
+    LIST_EACH (const char *const, name, wanted) {
+        if (!text_list_has(&names, *name)) {
+            const char *nearest = text_nearest(*name, &names);
+            return FAIL(error, EXIT_BAD_INPUT, "there is no study '%s'. %sThe studies are: %s", *name,
+                        nearest ? arena_format(arena, "Did you mean '%s'? ", nearest) : "",
+                        text_join(arena, &names, ", "));
         }
     }
     return true;

@@ -1,0 +1,57 @@
+#include "worker/job.h"
+
+#include <string.h>
+
+enum { ARGUMENT = 'A', KEY = 'K', MODULE = 'M', FILE_DATA = 'F', END = 'E' };
+
+static bool send_text(OsWorker *worker, char kind, const char *text) {
+    return os_worker_send(worker, kind, text, strlen(text));
+}
+
+bool job_send(OsWorker *worker, const Job *job) {
+    bool ok = true;
+    LIST_EACH (const char *const, argument, &job->arguments) {
+        ok = ok && send_text(worker, ARGUMENT, *argument);
+    }
+    LIST_EACH (const CachedFile, module, &job->modules) {
+        ok = ok && send_text(worker, KEY, module->key) &&
+             os_worker_send(worker, MODULE, module->code.words, module->code.count * sizeof(uint32_t));
+    }
+    LIST_EACH (const CachedFile, file, &job->data) {
+        ok = ok && send_text(worker, KEY, file->key) &&
+             os_worker_send(worker, FILE_DATA, file->bytes.data, file->bytes.size);
+    }
+    return ok && send_text(worker, END, "");
+}
+
+bool job_receive(Arena *arena, OsWorker *parent, Job *job) {
+    *job = (Job){0};
+    const char *key = NULL;
+    for (;;) {
+        char kind = 0; // stays so while the parent is quiet
+        Bytes message = {0};
+        if (os_worker_receive(parent, 1000, arena, &kind, &message) == OS_CLOSED) {
+            return false;
+        }
+        const void *data = message.data;
+        switch (kind) {
+        case ARGUMENT:
+            LIST_ADD(arena, &job->arguments, data);
+            break;
+        case KEY:
+            key = data;
+            break;
+        case MODULE:
+            LIST_ADD(arena, &job->modules,
+                     (CachedFile){key, .code = {data, message.size / sizeof(uint32_t)}});
+            break;
+        case FILE_DATA:
+            LIST_ADD(arena, &job->data, (CachedFile){key, message});
+            break;
+        case END:
+            return true;
+        default:
+            break;
+        }
+    }
+}

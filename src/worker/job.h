@@ -1,0 +1,17 @@
+// What a worker is to do, as data: a command line, and the files that its case needs. So GLSL is compiled
+// once, a pipe is read once, and any number of workers can be given the same job.
+#pragma once
+
+#include "base/os.h"
+#include "source/file_cache.h"
+
+typedef struct {
+    StringList arguments; // from "unswitch" on
+    CachedFiles modules, data;
+} Job;
+
+// False when the worker is gone.
+bool job_send(OsWorker *worker, const Job *job);
+
+// False when the parent is gone.
+bool job_receive(Arena *arena, OsWorker *parent, Job *job);

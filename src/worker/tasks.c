@@ -1,0 +1,107 @@
+#include "worker/tasks.h"
+
+#include <stdlib.h>
+
+#include "advise/advise.h"
+#include "case/variant_build.h"
+#include "gpu/gpu.h"
+#include "report/case_findings.h"
+#include "report/case_plots.h"
+#include "report/devices.h"
+#include "study/study.h"
+#include "worker/measure_job.h"
+
+static bool list_devices(Arena *arena, WorkerLink *link, const Options *options, Error *error) {
+    GpuDesc desc = {
+        .device = options->settings.device, .on_driver_call = link_note_driver_call, .context = link};
+    GpuList list;
+    if (!gpu_list(arena, &desc, &list, error)) {
+        return false;
+    }
+    Text text = {.arena = arena};
+    (options->format == FORMAT_JSON ? report_devices_json : report_devices)(&text, list.devices.items,
+                                                                            list.devices.count, list.chosen);
+    link_send(link, MESSAGE_DATA, text.data, text.length);
+    return true;
+}
+
+static bool measure_studies(Bench *bench, const void *context, Error *error) {
+    const Options *options = context;
+    Studies studies = {0};
+    return study_choose(bench_arena(bench), &options->operands, &studies, error) &&
+           study_run(bench, &studies, options->quick, error);
+}
+
+static bool measure_shape(Arena *arena, Bench *bench, const Case *loaded, size_t index, Error *error) {
+    Shape shape;
+    VariantPlans plans;
+    Experiment experiment;
+    return case_open_shape(arena, loaded, index, &shape, error) &&
+           plans_for_run(arena, loaded, &shape, &plans, error) &&
+           plans_to_experiment(arena, &shape, &plans, bench_device(bench)->limits.push_bytes, &experiment,
+                               error) &&
+           bench_measure(bench, &experiment, error);
+}
+
+static bool measure_case(Bench *bench, const void *context, Error *error) {
+    const Case *loaded = context;
+    bench_expect(bench, loaded->shapes.count);
+    for (size_t i = 0; i < loaded->shapes.count; i++) {
+        Arena scratch = {0};
+        bool ok = measure_shape(&scratch, bench, loaded, i, error);
+        arena_free(&scratch);
+        if (!ok) {
+            return false;
+        }
+    }
+    case_findings_add(bench_arena(bench), bench_result(bench),
+                      option_last(&loaded->options.option_list, OPTION_VARY));
+    case_plots_add(bench_arena(bench), bench_result(bench));
+    bench_publish(bench);
+    return true;
+}
+
+static bool measure_advice(Bench *bench, const void *context, Error *error) {
+    Question question;
+    return advise_prepare(bench_arena(bench), context, &question, error) &&
+           advise_run(bench, &question, error);
+}
+
+static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error) {
+    Options options;
+    if (!options_parse(arena, job->arguments.count, job->arguments.items, &options, error)) {
+        return false;
+    }
+    if (options.command == COMMAND_DEVICES) {
+        return list_devices(arena, link, &options, error);
+    }
+    if (options.command == COMMAND_STUDY) {
+        return measure_job_serve(link, &options.settings, measure_studies, &options, error);
+    }
+    FileCache files = {arena, job->modules, job->data};
+    Case loaded;
+    bool ok =
+        case_load(arena, &options, &files, &loaded, error) &&
+        measure_job_serve(link, &loaded.options.settings,
+                          options.command == COMMAND_RUN ? measure_case : measure_advice, &loaded, error);
+    file_cache_release(&files);
+    return ok;
+}
+
+int worker_main(OsWorker *parent) {
+    Arena arena = {0};
+    Job job;
+    if (job_receive(&arena, parent, &job)) {
+        WorkerLink link = {parent};
+        Error error = {0};
+        if (do_job(&arena, &link, &job, &error)) {
+            error.status = EXIT_FINE;
+        }
+        link_send(&link, MESSAGE_OUTCOME, &error, sizeof error);
+        if (link.in_driver) {
+            _Exit(EXIT_FINE); // a driver that is still at work may never let its exit handlers return
+        }
+    }
+    arena_free(&arena);
+    return EXIT_FINE;
+}
