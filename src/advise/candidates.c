@@ -31,7 +31,7 @@ static bool see_shape(Arena *arena, const Case *loaded, size_t index, SeenKeys *
     Shape shape;
     bool ok = case_open_shape(&scratch, loaded, index, &shape, error);
     if (ok) {
-        const CasePass *pass = shape.passes.items;
+        const CasePass *pass = shape.spec.passes.items;
         LIST_EACH (const SpecConstant, constant, &pass->interface.constants) {
             see_key(arena, pass, key_of_constant(&scratch, &pass->interface, constant), keys);
         }

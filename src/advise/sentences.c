@@ -4,15 +4,6 @@
 
 #define EVERYTHING "the fully specialized shader"
 
-// "A", "A and B", "A, B and C"
-static const char *in_prose(Arena *arena, StringList names) {
-    if (names.count < 2) {
-        return text_join(arena, &names, "");
-    }
-    const char *last = names.items[--names.count];
-    return arena_format(arena, "%s and %s", text_join(arena, &names, ", "), last);
-}
-
 static StringList names_of(Arena *arena, const Conclusion *conclusion, bool kept) {
     StringList names = {0};
     for (size_t i = 0; i < conclusion->question->candidates.count; i++) {
@@ -48,19 +39,19 @@ static const char *main_sentence(Arena *arena, const Conclusion *conclusion) {
     StringList kept = names_of(arena, conclusion, true);
     StringList pushed = names_of(arena, conclusion, false);
     if (kept.count == 0) {
-        return arena_format(arena, "%s: pushing %s %s.",
-                            conclusion->found.ratio.verdict == VERDICT_UNCLEAR
-                                ? "Nothing is shown to be worth specializing"
-                                : "Specialize nothing",
-                            in_prose(arena, pushed), outcome(arena, conclusion, conclusion->found.ratio));
+        return arena_format(
+            arena, "%s: pushing %s %s.",
+            conclusion->found.ratio.verdict == VERDICT_UNCLEAR ? "Nothing is shown to be worth specializing"
+                                                               : "Specialize nothing",
+            text_list_whole(arena, &pushed, "and"), outcome(arena, conclusion, conclusion->found.ratio));
     }
     const char *instead = outcome(arena, conclusion, conclusion->none_specialized);
     if (pushed.count == 0) {
-        return arena_format(arena, "Specialize %s: pushing %s %s.", in_prose(arena, kept),
+        return arena_format(arena, "Specialize %s: pushing %s %s.", text_list_whole(arena, &kept, "and"),
                             kept.count > 1 ? "them all" : "it", instead);
     }
     return arena_format(arena, "Specialize %s, and push %s: that %s. Pushing them all %s.",
-                        in_prose(arena, kept), in_prose(arena, pushed),
+                        text_list_whole(arena, &kept, "and"), text_list_whole(arena, &pushed, "and"),
                         outcome(arena, conclusion, conclusion->found.ratio), instead);
 }
 
@@ -81,7 +72,8 @@ static void add_reasons(Arena *arena, const Conclusion *conclusion, StringList *
     }
     if (clauses.count > 1) {
         LIST_ADD(arena, sentences,
-                 arena_format(arena, "Pushing one more of them gives %s.", in_prose(arena, clauses)));
+                 arena_format(arena, "Pushing one more of them gives %s.",
+                              text_list_whole(arena, &clauses, "and")));
     }
 }
 
@@ -142,11 +134,12 @@ StringList advice_sentences(Arena *arena, const Conclusion *conclusion) {
     if (question->pinned.count) {
         LIST_ADD(arena, &sentences,
                  arena_format(arena, "%s cannot be read at run time; `unswitch run --tune` compares values.",
-                              in_prose(arena, question->pinned)));
+                              text_list_whole(arena, &question->pinned, "and")));
     }
     if (question->unused.count) {
         LIST_ADD(arena, &sentences,
-                 arena_format(arena, "The shader does not use %s.", in_prose(arena, question->unused)));
+                 arena_format(arena, "The shader does not use %s.",
+                              text_list_whole(arena, &question->unused, "and")));
     }
     return sentences;
 }

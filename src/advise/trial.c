@@ -43,9 +43,9 @@ static const ExperimentResult *measure_shape(Arena *arena, Bench *bench, const Q
     if (!case_open_shape(arena, question->loaded, index, &shape, error)) {
         return NULL;
     }
-    plan_trial(arena, question, shape.passes.items, &reference, &plans);
+    plan_trial(arena, question, shape.spec.passes.items, &reference, &plans);
     LIST_EACH (const Trial, trial, trials) {
-        plan_trial(arena, question, shape.passes.items, trial, &plans);
+        plan_trial(arena, question, shape.spec.passes.items, trial, &plans);
     }
     Experiment experiment;
     if (!plans_to_experiment(arena, &shape, &plans, bench_device(bench)->limits.push_bytes, &experiment,

@@ -179,20 +179,21 @@ bool text_to_bool(const char *text, bool *value) {
     return false;
 }
 
+const char *text_list_whole(Arena *arena, const StringList *words, const char *conjunction) {
+    if (words->count < 2) {
+        return text_join(arena, words, "");
+    }
+    return arena_format(arena, "%s %s %s",
+                        text_join(arena, &(StringList){words->items, words->count - 1}, ", "), conjunction,
+                        words->items[words->count - 1]);
+}
+
 const char *text_list(Arena *arena, const StringList *words, const char *conjunction) {
     enum { SHOWN = 24 };
-    Text text = {.arena = arena};
-    for (size_t i = 0; i < words->count && i < SHOWN; i++) {
-        if (i && i + 1 == words->count) {
-            text_add(&text, " %s %s", conjunction, words->items[i]);
-        } else {
-            text_add(&text, "%s%s", i ? ", " : "", words->items[i]);
-        }
-    }
-    if (words->count > SHOWN) {
-        text_add(&text, " and %zu more", words->count - SHOWN);
-    }
-    return text_string(&text);
+    return words->count <= SHOWN ? text_list_whole(arena, words, conjunction)
+                                 : arena_format(arena, "%s and %zu more",
+                                                text_join(arena, &(StringList){words->items, SHOWN}, ", "),
+                                                words->count - SHOWN);
 }
 
 const char *text_suggest(Arena *arena, const char *typed, const StringList *names) {

@@ -43,7 +43,10 @@ bool text_equal_any_case(const char *a, const char *b);
 // Reads true, yes, on or 1, or their opposites, in any case.
 bool text_to_bool(const char *text, bool *value);
 
-// "a, b or c". A long list ends in "and 12 more".
+// "a, b or c".
+const char *text_list_whole(Arena *arena, const StringList *words, const char *conjunction);
+
+// The same, but a long list ends in "and 12 more".
 const char *text_list(Arena *arena, const StringList *words, const char *conjunction);
 
 // "; did you mean NAME?", or "" when no name is near.

@@ -1,7 +1,7 @@
 // A user's case: flags and a case file, checked, and ready to become experiments.
 //
 //   Case         the merged options, and one entry for each shape
-//   Shape        one experiment's inputs: its buffers, and a CasePass for each shader and tuned value
+//   Shape        one experiment's inputs, typed: a CaseSpec (case/shape.h)
 //   VariantPlan  one variant: a CasePass, and the forms that some of its keys move to (case/variant_list.h)
 #pragma once
 

@@ -29,8 +29,7 @@ static bool is_misread(const Binding *binding, const Resource *buffer) {
 
 static void warn_of_buffers(Arena *arena, const Shape *shape, const CasePass *pass, StringList *warnings) {
     LIST_EACH (const Binding, binding, &pass->interface.bindings) {
-        const Resource *buffer =
-            resources_find(&shape->experiment.resources, (ResourceId){.slot = binding->slot});
+        const Resource *buffer = resources_find(&shape->spec.resources, (ResourceId){.slot = binding->slot});
         if (!buffer || !binding->used) {
             continue;
         }
@@ -77,8 +76,8 @@ static void warn_of_keys(Arena *arena, const CasePass *pass, StringList *warning
 
 StringList input_warnings(Arena *arena, const Shape *shape) {
     StringList warnings = {0};
-    LIST_EACH (const CasePass, pass, &shape->passes) {
-        if (pass == shape->passes.items || pass->shader != pass[-1].shader) {
+    LIST_EACH (const CasePass, pass, &shape->spec.passes) {
+        if (pass == shape->spec.passes.items || pass->shader != pass[-1].shader) {
             warn_of_workgroup(arena, pass, &warnings);
             warn_of_buffers(arena, shape, pass, &warnings);
             warn_of_keys(arena, pass, &warnings);

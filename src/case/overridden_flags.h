@@ -1,5 +1,4 @@
-// A shape's or a variant's own value wins over a flag. A flag that loses to all of them would do nothing,
-// which the user cannot have meant.
+// Refuses a flag that would have no effect, because every shape or every variant sets that value itself.
 #pragma once
 
 #include "case/shader.h"

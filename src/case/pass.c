@@ -119,8 +119,8 @@ static FilledBlock *find_block(const CasePass *pass, const Binding *uniform) {
     return NULL;
 }
 
-static const char *member_name(Arena *arena, const CasePass *pass, const FilledBlock *block,
-                               const BlockMember *member) {
+const char *pass_member_name(Arena *arena, const CasePass *pass, const FilledBlock *block,
+                             const BlockMember *member) {
     return block->uniform ? key_of_uniform(arena, &pass->interface, block->uniform, member).name
                           : key_of_member(arena, &pass->interface, member).name;
 }
@@ -142,7 +142,8 @@ static bool set_members(Arena *arena, const CasePass *pass, const OptionValue *g
         const BlockMember *member = target->member + i;
         Scalar value;
         if (!scalar_parse(values.items[i], member->type, &value, error)) {
-            return FAIL_AT(error, "%s %s: ", given->origin.place, member_name(arena, pass, block, member));
+            return FAIL_AT(error, "%s %s: ", given->origin.place,
+                           pass_member_name(arena, pass, block, member));
         }
         if (!claim(&block->sources[member - block->members->items], given, error)) {
             return false;
@@ -186,7 +187,7 @@ static void finish_block(Arena *arena, CasePass *pass, const FilledBlock *block,
                 break;
             }
             missing_add(arena, missing, uniform ? OPTION_UNIFORM : OPTION_PUSH,
-                        arena_format(arena, "%s=<%s>", member_name(arena, pass, block, member),
+                        arena_format(arena, "%s=<%s>", pass_member_name(arena, pass, block, member),
                                      scalar_type_name(member->type)),
                         NULL);
         }

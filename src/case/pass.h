@@ -46,3 +46,7 @@ bool pass_is_varied(const CasePass *pass, Key key);
 
 // The key's value, with its list from --values.
 Move pass_move(const CasePass *pass, Key key);
+
+// A key that finds the member again.
+const char *pass_member_name(Arena *arena, const CasePass *pass, const FilledBlock *block,
+                             const BlockMember *member);

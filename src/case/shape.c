@@ -56,7 +56,7 @@ static bool untuned_values(Opening *opening, const CaseShader *shader, const Spa
 // Only lists the pass: passes are made once the list has stopped growing.
 static void list_pass(Opening *opening, const CaseShader *shader, OptionList series) {
     const char *tuning = series.count ? space_point_name(opening->arena, &series) : NULL;
-    LIST_ADD(opening->arena, &opening->shape->passes,
+    LIST_ADD(opening->arena, &opening->shape->spec.passes,
              (CasePass){.shader = shader, .tuning = tuning, .series = series});
 }
 
@@ -67,11 +67,11 @@ static bool list_passes(Opening *opening, const CaseShader *shader) {
     if (!space_read(opening->arena, &tuned, shader, 1, &axes, opening->error)) {
         return false;
     }
-    if (space_count(&axes) > MAX_VARIANTS || shape->passes.count + space_count(&axes) > MAX_VARIANTS) {
+    if (space_count(&axes) > MAX_VARIANTS || shape->spec.passes.count + space_count(&axes) > MAX_VARIANTS) {
         return FAIL(opening->error, EXIT_BAD_INPUT,
                     "there are more variants than the limit of %d; tune fewer values", MAX_VARIANTS);
     }
-    bool is_first = !shape->passes.count;
+    bool is_first = !shape->spec.passes.count;
     if (is_first) {
         OptionList series;
         if (!untuned_values(opening, shader, &axes, &series)) {
@@ -82,9 +82,9 @@ static bool list_passes(Opening *opening, const CaseShader *shader) {
     }
     for (size_t i = 0; i < space_count(&axes); i++) {
         list_pass(opening, shader, space_at(opening->arena, &axes, i));
-        if (is_first &&
-            text_equal(shape->passes.items[shape->passes.count - 1].tuning, shape->passes.items[0].tuning)) {
-            shape->passes.count--;
+        if (is_first && text_equal(shape->spec.passes.items[shape->spec.passes.count - 1].tuning,
+                                   shape->spec.passes.items[0].tuning)) {
+            shape->spec.passes.count--;
             shape->baseline_is_extra = false;
         }
     }
@@ -105,6 +105,36 @@ static bool make_pass(Opening *opening, CasePass *pass) {
     return true;
 }
 
+static bool has_form(const Forms *forms, Form form) {
+    LIST_EACH (const Form, other, forms) {
+        if (*other == form) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_forms(Arena *arena, const OptionList *option_list, Forms *forms, Error *error) {
+    OptionList named = option_top(arena, option_list, OPTION_FORMS);
+    LIST_EACH (const OptionValue, given, &named) {
+        Form form;
+        if (!form_parse(given->value, &form, error)) {
+            return FAIL_IN(error, given);
+        }
+        if (!option_last(option_list, OPTION_VARY)) {
+            return REFUSE(error, given, "no value is named to move; add --vary KEY");
+        }
+        if (!has_form(forms, form)) {
+            LIST_ADD(arena, forms, form);
+        }
+    }
+    if (!named.count) {
+        LIST_ADD(arena, forms, FORM_SPEC);
+        LIST_ADD(arena, forms, FORM_PUSH);
+    }
+    return true;
+}
+
 bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shape, Error *error) {
     const ShapeEntry *entry = &loaded->shapes.items[index];
     OptionList option_list = option_list_join(arena, &entry->option_list, &entry->swept);
@@ -122,20 +152,19 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
     LIST_EACH (const CaseShader, shader, &shaders) {
         ok = ok && list_passes(&opening, shader);
     }
-    LIST_EACH (CasePass, pass, &shape->passes) {
+    LIST_EACH (CasePass, pass, &shape->spec.passes) {
         ok = ok && make_pass(&opening, pass);
     }
-    if (!ok || !missing_check(arena, &opening.missing, error)) {
+    if (!ok || !missing_check(arena, &opening.missing, error) ||
+        !read_forms(arena, &option_list, &shape->spec.forms, error)) {
         return false;
     }
     const char *stem = path_stem(arena, shaders.items[0].path);
-    shape->experiment =
-        (Experiment){.id = shape->name ? arena_format(arena, "%s/%s", stem, shape->name) : stem,
-                     .params = entry->params,
-                     .resources = resources_in_use(arena, &opening.supplied, &shaders),
-                     .robust = option_is_on(&option_list, OPTION_ROBUST),
-                     .any_block_layout = true};
-    shape->experiment.warnings = input_warnings(arena, shape);
+    shape->id = shape->name ? arena_format(arena, "%s/%s", stem, shape->name) : stem;
+    shape->params = entry->params;
+    shape->spec.resources = resources_in_use(arena, &opening.supplied, &shaders);
+    shape->spec.robust = option_is_on(&option_list, OPTION_ROBUST);
+    shape->warnings = input_warnings(arena, shape);
     return true;
 }
 

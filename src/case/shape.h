@@ -2,11 +2,14 @@
 #pragma once
 
 #include "case/case.h"
+#include "case/spec.h"
 
 typedef struct {
-    const char *name;       // "N=64"; null when the case has one shape and no sweep
-    Experiment experiment;  // all but its variants
-    LIST(CasePass) passes;  // the first is the baseline
+    const char *name; // "N=64"; null when the case has one shape and no sweep
+    const char *id;   // of its experiment
+    Params params;
+    CaseSpec spec;
+    StringList warnings;
     bool baseline_is_extra; // its tuned values are not among those of --tune, so it takes no other form
     Slot free_slot;         // that no shader uses
 } Shape;

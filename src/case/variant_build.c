@@ -181,7 +181,12 @@ bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *p
     if (!check_probe_count(arena, plans, error)) {
         return false;
     }
-    *experiment = shape->experiment;
+    *experiment = (Experiment){.id = shape->id,
+                               .params = shape->params,
+                               .resources = shape->spec.resources,
+                               .robust = shape->spec.robust,
+                               .warnings = shape->warnings,
+                               .any_block_layout = true};
     Builder builder = {arena, shape, push_limit, experiment, .last_probe = experiment, .error = error};
     LIST_EACH (const VariantPlan, plan, plans) {
         RewriteSteps steps = {0};

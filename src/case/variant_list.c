@@ -2,8 +2,6 @@
 
 #include "base/text.h"
 
-typedef LIST(Form) Forms;
-
 // FORM_COUNT when some varied keys are constants and others are pushed.
 static Form own_form(const CasePass *pass) {
     size_t constants = 0;
@@ -13,39 +11,9 @@ static Form own_form(const CasePass *pass) {
     return constants == pass->moves.count ? FORM_SPEC : constants ? FORM_COUNT : FORM_PUSH;
 }
 
-static bool has_form(const Forms *forms, Form form) {
-    LIST_EACH (const Form, other, forms) {
-        if (*other == form) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool read_forms(Arena *arena, const OptionList *option_list, Forms *forms, Error *error) {
-    OptionList named = option_top(arena, option_list, OPTION_FORMS);
-    LIST_EACH (const OptionValue, given, &named) {
-        Form form;
-        if (!form_parse(given->value, &form, error)) {
-            return FAIL_IN(error, given);
-        }
-        if (!option_last(option_list, OPTION_VARY)) {
-            return REFUSE(error, given, "no value is named to move; add --vary KEY");
-        }
-        if (!has_form(forms, form)) {
-            LIST_ADD(arena, forms, form);
-        }
-    }
-    if (!named.count) {
-        LIST_ADD(arena, forms, FORM_SPEC);
-        LIST_ADD(arena, forms, FORM_PUSH);
-    }
-    return true;
-}
-
 // In a case file --values may be meant for `advise`, but as a flag of `run` it is about a varied key.
 static bool check_values(Arena *arena, const Shape *shape, Error *error) {
-    LIST_EACH (const CasePass, pass, &shape->passes) {
+    LIST_EACH (const CasePass, pass, &shape->spec.passes) {
         LIST_EACH (const OptionValue, given, &pass->shader->option_list) {
             Key key;
             if (given->option == OPTION_VALUES && given->origin.layer == LAYER_FLAGS &&
@@ -84,8 +52,8 @@ static void add_plan(Arena *arena, VariantPlans *plans, const CasePass *pass, Fo
 }
 
 static bool tuning_varies(const Shape *shape) {
-    LIST_EACH (const CasePass, pass, &shape->passes) {
-        if (pass->tuning && !text_equal(pass->tuning, shape->passes.items[0].tuning)) {
+    LIST_EACH (const CasePass, pass, &shape->spec.passes) {
+        if (pass->tuning && !text_equal(pass->tuning, shape->spec.passes.items[0].tuning)) {
             return true;
         }
     }
@@ -95,7 +63,7 @@ static bool tuning_varies(const Shape *shape) {
 // The passes from `first` to `end` are those of one shader. One that has no varied key runs once, as it is.
 static void add_shader(Arena *arena, VariantPlans *plans, const Shape *shape, const CasePass *first,
                        const CasePass *end, const Forms *forms) {
-    const CasePass *baseline = shape->passes.items;
+    const CasePass *baseline = shape->spec.passes.items;
     bool names_tuning = tuning_varies(shape);
     if (first == baseline) {
         add_plan(arena, plans, baseline, own_form(baseline), names_tuning);
@@ -110,19 +78,17 @@ static void add_shader(Arena *arena, VariantPlans *plans, const Shape *shape, co
     }
 }
 
-bool plans_for_run(Arena *arena, const Case *loaded, const Shape *shape, VariantPlans *plans, Error *error) {
+bool plans_for_run(Arena *arena, const Shape *shape, VariantPlans *plans, Error *error) {
     *plans = (VariantPlans){0};
-    Forms forms = {0};
-    if (!read_forms(arena, &loaded->options.option_list, &forms, error) ||
-        !check_values(arena, shape, error)) {
+    if (!check_values(arena, shape, error)) {
         return false;
     }
-    const CasePass *last = shape->passes.items + shape->passes.count;
-    for (const CasePass *first = shape->passes.items, *end = first; first < last; first = end) {
+    const CasePass *last = shape->spec.passes.items + shape->spec.passes.count;
+    for (const CasePass *first = shape->spec.passes.items, *end = first; first < last; first = end) {
         while (end < last && end->shader == first->shader) {
             end++;
         }
-        add_shader(arena, plans, shape, first, end, &forms);
+        add_shader(arena, plans, shape, first, end, &shape->spec.forms);
     }
     return plans->count <= MAX_VARIANTS ||
            FAIL(error, EXIT_BAD_INPUT, "%zu variants are past the limit of %d; try fewer forms or values",

@@ -18,4 +18,4 @@ typedef struct {
 typedef LIST(VariantPlan) VariantPlans;
 
 // The variants of `run`: the unmodified first shader, then the product of shaders, forms and tuned values.
-bool plans_for_run(Arena *arena, const Case *loaded, const Shape *shape, VariantPlans *plans, Error *error);
+bool plans_for_run(Arena *arena, const Shape *shape, VariantPlans *plans, Error *error);

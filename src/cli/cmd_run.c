@@ -5,7 +5,7 @@
 
 static bool try_variants(Arena *scratch, const Case *loaded, const Shape *shape, size_t index, Error *error) {
     VariantPlans plans;
-    if (!plans_for_run(scratch, loaded, shape, &plans, error)) {
+    if (!plans_for_run(scratch, shape, &plans, error)) {
         return false;
     }
     if (plans.count * loaded->shapes.count > MAX_VARIANTS_IN_ALL_SHAPES) {

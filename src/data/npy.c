@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "base/text.h"
 
 static const char magic[] = "\x93NUMPY";
@@ -80,4 +81,23 @@ bool npy_read(Arena *arena, Bytes file, ScalarType *type, Bytes *elements, Error
     return elements->size == count * scalar_size(*type) ||
            FAIL(error, EXIT_BAD_INPUT, "its shape takes %" PRIu64 " bytes, but %zu follow the header",
                 count * scalar_size(*type), elements->size);
+}
+
+bool npy_write(const char *path, ScalarType type, Bytes elements, Error *error) {
+    enum { START = 10, HEADER = 128 }; // the format pads its header to a multiple of 64
+    char header[HEADER] = "\x93NUMPY\x01";
+    header[START - 2] = HEADER - START;
+    int length =
+        START + snprintf(header + START, HEADER - START,
+                         "{'descr': '<%c%zu', 'fortran_order': False, 'shape': (%zu,)}",
+                         *scalar_type_name(type), scalar_size(type), elements.size / scalar_size(type));
+    memset(header + length, ' ', (size_t)(HEADER - length));
+    header[HEADER - 1] = '\n';
+    OsFile *file = os_file_create(path, error);
+    if (!file || !os_file_write(file, header, sizeof header, error) ||
+        !os_file_write(file, elements.data, elements.size, error)) {
+        os_file_discard(file);
+        return false;
+    }
+    return os_file_commit(file, error);
 }

@@ -16,7 +16,7 @@ typedef struct {
     Edit *edit;
     const SpirvEntry *entry;
     const Movers *movers;
-    MovedConstant *constants;     // about globals
+    MovedConstant *constants;     // by global_index
     struct MemberReader *readers; // one for each mover
     Destination to;
     uint32_t function, block; // the current ones, as any numbers that no other function or block has

@@ -31,11 +31,11 @@ typedef struct {
     bool hoist;
     Words passed;             // the roots that are parameters
     Function *functions;      // by index
-    uint32_t *longer_types;   // about globals: a function type with the passed roots added
+    uint32_t *longer_types;   // by global_index: a function type with the passed roots added
     LIST(Incoming) incoming;  // in the order of the phis; [0] ends every chain
     uint32_t *first_incoming; // by the index of a label
     size_t next_phi_operand;
-    Keep *keeps; // about globals
+    Keep *keeps; // by global_index
 } Lowering;
 
 static bool is_moved_at(const Lowering *lowering, const Instruction *user, uint32_t position) {

@@ -25,9 +25,9 @@ typedef struct {
     const Instruction *declaration; // the OpEntryPoint
     const Instruction *function;    // its OpFunction
     const uint8_t *reach;           // by the index of an OpFunction
-    const Value *values;            // about globals
+    const Value *values;            // by global_index
     Layouts layouts;
-    const Access *accesses;  // about globals
+    const Access *accesses;  // by global_index
     const uint32_t *origins; // by index: the global variable that a pointer leads into, or 0
     const Instruction *push; // its variable, which it may leave unused; or null
 } SpirvEntry;

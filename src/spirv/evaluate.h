@@ -11,7 +11,8 @@ typedef struct Value {
     const struct Value *parts;
 } Value;
 
-// A table about globals. Constants that `spec` does not list have their defaults.
+// Indexed by instruction, for those before the functions. Constants that `spec` does not list have their
+// defaults.
 const Value *evaluate_constants(Arena *arena, const Module *module, const SpecValues *spec);
 
 // The literal of an OpConstant or an OpSpecConstant, or of their True and False forms.

@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     const Module *module;
-    const Layout *table; // about globals
+    const Layout *table; // by global_index
 } Layouts;
 
 bool layouts_compute(Arena *arena, const Module *module, const Value *values, Layouts *layouts, Error *error);

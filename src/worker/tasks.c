@@ -37,7 +37,7 @@ static bool measure_shape(Arena *arena, Bench *bench, const Case *loaded, size_t
     VariantPlans plans;
     Experiment experiment;
     return case_open_shape(arena, loaded, index, &shape, error) &&
-           plans_for_run(arena, loaded, &shape, &plans, error) &&
+           plans_for_run(arena, &shape, &plans, error) &&
            plans_to_experiment(arena, &shape, &plans, bench_device(bench)->limits.push_bytes, &experiment,
                                error) &&
            bench_measure(bench, &experiment, error);

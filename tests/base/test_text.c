@@ -1,6 +1,7 @@
 #include "support/testing.h"
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 static void durations_round_before_they_choose_a_unit(void **state) {
     assert_string_equal(text_duration(*state, 32), "32 ns");
@@ -43,6 +44,13 @@ static void a_part_is_found_in_any_case(void **state) {
     assert_false(text_contains_any_case("NVIDIA H10", "h100"));
 }
 
+static void widths_are_those_of_a_terminal(void **state) {
+    assert_int_equal(utf8_width("⚡"), 2);
+    assert_int_equal(utf8_width("ที่นี่"), 2);
+    assert_string_equal(utf8_shorten(*state, "⚡⚡⚡", 4), "⚡…");
+    assert_string_equal(utf8_valid(*state, "a\xed\xa0\x80 \xe2\x82"), "a\\xed\\xa0\\x80 \\xe2\\x82");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(durations_round_before_they_choose_a_unit),
@@ -50,6 +58,7 @@ int main(void) {
         TEST(the_nearest_name_is_offered_only_when_it_is_close),
         TEST(text_grows_without_losing_its_start),
         TEST(a_part_is_found_in_any_case),
+        TEST(widths_are_those_of_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

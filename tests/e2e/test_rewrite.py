@@ -124,6 +124,12 @@ def test_debug_information_survives(unswitch, debug):
     )
     values = ["--spec", "TYPE=4", "--push", "n=2", "--values", "TYPE=4", *expect(unswitch, "f", 201)]
     check_every_form(unswitch, "in.spv", "--vary", "TYPE,SCALE,n", "--buffer", "0=f32:1", *values)
+    for form in FORMS:
+        listed = ["--values", "TYPE=4"] if form == "hoisted" else []
+        unswitch("rewrite", "in.spv", "--to", form, "--vary", "TYPE,SCALE", *listed, "-o", "out.spv")
+        text = subprocess.check_output(["spirv-dis", "--no-color", unswitch.folder / "out.spv"], text=True)
+        assert "in.comp" in text
+        assert ("OpLine" if debug == "-g" else "DebugLine") in text
 
 
 def module_text(entries, decorations, declarations, functions):
