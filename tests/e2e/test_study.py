@@ -24,7 +24,7 @@ def test_devices_says_what_lavapipe_can_and_cannot_measure(unswitch):
 
 def test_a_device_is_chosen_by_index_or_name(unswitch):
     software = next(device for device in unswitch.json("devices")["devices"] if device["kind"] == "software")
-    unswitch.write("one.comp", "#version 450\nlayout(binding = 0) buffer B { uint b; };\nvoid main() { b = 1; }")
+    unswitch.write("one.comp", "#version 450\nlayout(binding=0) buffer B { uint b; }; void main() { b = 1; }")
     for wanted in (software["index"], "LLVMpipe", "lavapipe"):
         flags = ["--buffer", "0=u32:1", "--groups", 1, "--check", "--device", wanted]
         result = unswitch.json("run", "one.comp", *flags)
