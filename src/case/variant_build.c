@@ -186,7 +186,7 @@ bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *p
                                .resources = shape->spec.resources,
                                .robust = shape->spec.robust,
                                .warnings = shape->warnings,
-                               .any_block_layout = true};
+                               .tries_other_queue = true};
     Builder builder = {arena, shape, push_limit, experiment, .last_probe = experiment, .error = error};
     LIST_EACH (const VariantPlan, plan, plans) {
         RewriteSteps steps = {0};

@@ -18,10 +18,15 @@ static bool find_devices(Arena *arena, const GpuDesc *desc, Instance *instance, 
                          size_t *chosen, Error *error) {
     watch_driver(desc, true);
     bool ok = instance_open(instance, desc->validate, error) &&
-              physical_list(arena, instance->handle, instance->api_version, physicals, error) &&
-              physical_choose(arena, physicals, desc->device, chosen, error);
+              physical_list(arena, instance->handle, instance->api_version, physicals, error);
     watch_driver(desc, false);
-    return ok;
+    for (size_t i = 0; i < MIN_OF(physicals->count, 64); i++) {
+        if (desc->idle >> i & 1) {
+            physicals->items[i].info.unusable =
+                "it executes nothing: a test dispatch did not write its known answer";
+        }
+    }
+    return ok && physical_choose(arena, physicals, desc->device, chosen, error);
 }
 
 bool gpu_list(Arena *arena, const GpuDesc *desc, GpuList *list, Error *error) {
@@ -38,20 +43,23 @@ bool gpu_list(Arena *arena, const GpuDesc *desc, GpuList *list, Error *error) {
 
 static bool choose_device(Gpu *gpu, Error *error) {
     Physicals physicals = {0};
-    size_t chosen = 0;
+
     if (gpu->desc.cold_compiles) {
         turn_shader_caches_off(&gpu->arena);
     }
-    if (!find_devices(&gpu->arena, &gpu->desc, &gpu->instance, &physicals, &chosen, error)) {
+    if (!find_devices(&gpu->arena, &gpu->desc, &gpu->instance, &physicals, &gpu->index, error)) {
         return false;
     }
-    gpu->physical = physicals.items[chosen];
+    gpu->physical = physicals.items[gpu->index];
     const DeviceInfo *info = gpu_info(gpu);
     if (info->unusable) {
         return FAIL(error, EXIT_DEVICE_FAILED, "cannot use %s: %s. `unswitch devices` lists the others",
                     info->name, info->unusable);
     }
-    return !info->has_statistics || features_add(&gpu->wanted, &gpu->physical, NEED_STATISTICS, error);
+    gpu->queue_kind = info->first_queue;
+    // No capability announces a scalar or std430 layout, so those are allowed wherever they can be.
+    return features_add(&gpu->wanted, &gpu->physical, NEED_ANY_BLOCK_LAYOUT, error) &&
+           (!info->has_statistics || features_add(&gpu->wanted, &gpu->physical, NEED_STATISTICS, error));
 }
 
 Gpu *gpu_open(const GpuDesc *desc, Error *error) {
@@ -70,6 +78,10 @@ const DeviceInfo *gpu_info(const Gpu *gpu) {
     return &gpu->physical.info;
 }
 
+size_t gpu_index(const Gpu *gpu) {
+    return gpu->index;
+}
+
 static void stop(Gpu *gpu) {
     if (!gpu->device) {
         return;
@@ -77,22 +89,27 @@ static void stop(Gpu *gpu) {
     LIST_EACH (GpuPipeline *, pipeline, &gpu->pipelines) {
         pipeline_unbuild(gpu, *pipeline);
     }
-    gpu_buffer_destroy(gpu, gpu->staging);
-    gpu->staging = NULL;
+
     submit_close(gpu);
     vkDestroyDevice(gpu->device, NULL);
     gpu->device = VK_NULL_HANDLE;
 }
 
 static bool create_device(Gpu *gpu, const FeatureSet *features, Error *error) {
-    VkDeviceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                                        .queueFamilyIndex = gpu->physical.queue_family,
-                                                        .queueCount = 1,
-                                                        .pQueuePriorities = &(float){1}},
-    };
+    static const float priority = 1;
+    LIST(VkDeviceQueueCreateInfo) queues = {0};
+    for (QueueKind kind = QUEUE_GRAPHICS; kind < QUEUE_KINDS; kind++) {
+        if (gpu_info(gpu)->has_queue[kind]) {
+            LIST_ADD(&gpu->arena, &queues,
+                     (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                               .queueFamilyIndex = gpu->physical.families[kind].index,
+                                               .queueCount = 1,
+                                               .pQueuePriorities = &priority});
+        }
+    }
+    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                               .queueCreateInfoCount = (uint32_t)queues.count,
+                               .pQueueCreateInfos = queues.items};
     features_enable(&gpu->arena, features, &gpu->physical, &info);
     if (!VULKAN_CREATE(error, &gpu->device, vkCreateDevice, gpu->physical.handle, &info)) {
         return false;
@@ -103,24 +120,23 @@ static bool create_device(Gpu *gpu, const FeatureSet *features, Error *error) {
 }
 
 // Robustness changes the code of every shader, so it alone is never left on from earlier work.
-static bool features_for(const Gpu *gpu, GpuMode mode, FeatureSet *features, Error *error) {
+static bool features_for(const Gpu *gpu, bool robust, FeatureSet *features, Error *error) {
     *features = gpu->wanted;
-    return (!mode.any_block_layout || features_add(features, &gpu->physical, NEED_ANY_BLOCK_LAYOUT, error)) &&
-           (!mode.robust || features_add(features, &gpu->physical, NEED_ROBUSTNESS, error));
+    return (!robust || features_add(features, &gpu->physical, NEED_ROBUSTNESS, error));
 }
 
-bool gpu_is_ready(const Gpu *gpu, GpuMode mode) {
+bool gpu_is_ready(const Gpu *gpu, bool robust) {
     FeatureSet features;
-    return gpu->device && gpu->mode.robust == mode.robust &&
-           features_for(gpu, mode, &features, &(Error){0}) && features_contain(&gpu->enabled, &features);
+    return gpu->device && gpu->robust == robust && features_for(gpu, robust, &features, &(Error){0}) &&
+           features_contain(&gpu->enabled, &features);
 }
 
-bool gpu_start(Gpu *gpu, GpuMode mode, Error *error) {
+bool gpu_start(Gpu *gpu, bool robust, Error *error) {
     FeatureSet features;
-    if (!features_for(gpu, mode, &features, error)) {
+    if (!features_for(gpu, robust, &features, error)) {
         return false;
     }
-    gpu->mode = mode;
+    gpu->robust = robust;
     watch_driver(&gpu->desc, true);
     stop(gpu);
     bool ok = create_device(gpu, &features, error);

@@ -21,6 +21,7 @@ typedef struct {
     bool validate;      // any message of the validation layer then fails with EXIT_CHECK_FAILED
     double timeout_s;   // for one submission
     bool cold_compiles; // turns the drivers' shader caches off, for this whole process
+    uint64_t idle;      // a bit for the index of each device that is known to execute nothing
     // Called around whatever may never return. A submission that times out is never left. May be null.
     void (*on_driver_call)(void *context, bool entering);
     void *context;
@@ -36,21 +37,17 @@ bool gpu_list(Arena *arena, const GpuDesc *desc, GpuList *list, Error *error);
 Gpu *gpu_open(const GpuDesc *desc, Error *error);
 bool gpu_close(Gpu *gpu, Error *error);
 const DeviceInfo *gpu_info(const Gpu *gpu);
+size_t gpu_index(const Gpu *gpu); // in gpu_list
 
 // Whether the device can run the dispatch; if so, gpu_start will enable what it needs. A missing feature has
 // the status EXIT_DEVICE_FAILED and a passed limit EXIT_BAD_INPUT.
 bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, Error *why_not);
 
-typedef struct {
-    bool robust;
-    bool any_block_layout; // no capability announces a scalar or std430 layout, so allow those where possible
-} GpuMode;
-
-// Whether there is a logical device, and it has all that the mode and the admitted dispatches need.
-bool gpu_is_ready(const Gpu *gpu, GpuMode mode);
+// Whether there is a logical device, and it has all that the admitted dispatches need, and that robustness.
+bool gpu_is_ready(const Gpu *gpu, bool robust);
 
 // Makes the logical device, in place of any earlier one. No buffer or work may exist.
-bool gpu_start(Gpu *gpu, GpuMode mode, Error *error);
+bool gpu_start(Gpu *gpu, bool robust, Error *error);
 
 // ---- Pipelines, which belong to the Gpu
 
@@ -114,6 +111,10 @@ typedef struct {
     double device_ns; // from the first timestamp to the last
     double host_ns;   // from submitting until it had finished
 } GpuTimes;
+
+// The device's first queue is used until this is called. What buffers held is undefined afterwards.
+void gpu_use_queue(Gpu *gpu, QueueKind queue);
+QueueKind gpu_queue(const Gpu *gpu);
 
 bool gpu_begin(Gpu *gpu, Error *error);
 void gpu_record_copy(Gpu *gpu, GpuBuffer *to, const GpuBuffer *from); // of one size

@@ -27,10 +27,12 @@ struct Gpu {
     GpuDesc desc;
     Instance instance;
     Physical physical;
+    size_t index;
 
     FeatureSet wanted, enabled;
-    GpuMode mode;
+    bool robust;
     VkDevice device;
+    QueueKind queue_kind;
     VkQueue queue;
     bool stuck; // a submission may still be running, so nothing may be destroyed or waited for
 

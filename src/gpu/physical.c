@@ -26,20 +26,27 @@ static bool read_extensions(Arena *arena, Physical *physical, Error *error) {
                   physical->extensions.items);
 }
 
-// The first compute family with timestamps, which is usually the one that applications use; else the first.
-static void choose_queue(Arena *arena, Physical *physical) {
+// Of each kind, the first family with timestamps. Families without them count only when none has any.
+static void find_queues(Arena *arena, Physical *physical) {
     uint32_t count = 0;
     vkGetPhysicalDeviceQueueFamilyProperties(physical->handle, &count, NULL);
     VkQueueFamilyProperties *families = ARENA_NEW(arena, VkQueueFamilyProperties, count);
     vkGetPhysicalDeviceQueueFamilyProperties(physical->handle, &count, families);
-    for (uint32_t i = 0; i < count && !physical->timestamp_bits; i++) {
-        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT &&
-            (families[i].timestampValidBits || !physical->has_compute_queue)) {
-            physical->has_compute_queue = true;
-            physical->queue_family = i;
-            physical->timestamp_bits = families[i].timestampValidBits;
+    bool any_timed = false;
+    for (uint32_t i = 0; i < count; i++) {
+        any_timed |= families[i].queueFlags & VK_QUEUE_COMPUTE_BIT && families[i].timestampValidBits;
+    }
+    DeviceInfo *info = &physical->info;
+    for (uint32_t i = 0; i < count; i++) {
+        QueueKind kind = families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT ? QUEUE_GRAPHICS : QUEUE_COMPUTE;
+        if (families[i].queueFlags & VK_QUEUE_COMPUTE_BIT && (families[i].timestampValidBits || !any_timed) &&
+            !info->has_queue[kind]) {
+            info->has_queue[kind] = true;
+            info->first_queue = info->first_queue ? info->first_queue : kind;
+            physical->families[kind] = (QueueFamily){i, families[i].timestampValidBits};
         }
     }
+    info->tick_ns = any_timed ? info->tick_ns : 0;
 }
 
 static DeviceKind kind_of(VkPhysicalDeviceType type) {
@@ -140,7 +147,7 @@ static bool describe(Arena *arena, Physical *physical, Error *error) {
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(physical->handle, &properties);
     vkGetPhysicalDeviceMemoryProperties(physical->handle, &physical->memory);
-    choose_queue(arena, physical);
+
     uint32_t version = properties.apiVersion;
     physical->api_version = MIN_OF(physical->api_version, version);
     physical->info = (DeviceInfo){
@@ -149,14 +156,15 @@ static bool describe(Arena *arena, Physical *physical, Error *error) {
         .vulkan = arena_format(arena, "%u.%u.%u", VK_API_VERSION_MAJOR(version),
                                VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version)),
         .kind = kind_of(properties.deviceType),
-        .tick_ns = physical->timestamp_bits ? (double)properties.limits.timestampPeriod : 0,
+        .tick_ns = (double)properties.limits.timestampPeriod,
         .limits = limits_of(&properties.limits, &physical->memory),
     };
+    find_queues(arena, physical);
     if (physical->api_version < VK_API_VERSION_1_1) {
         physical->info.unusable = "it has only Vulkan 1.0, and unswitch needs 1.1";
     } else {
         describe_further(arena, physical);
-        physical->info.unusable = physical->has_compute_queue ? NULL : "it has no compute queue";
+        physical->info.unusable = physical->info.first_queue ? NULL : "it has no compute queue";
     }
     return true;
 }

@@ -6,6 +6,11 @@
 #include "model/device.h"
 
 typedef struct {
+    uint32_t index;
+    uint32_t timestamp_bits;
+} QueueFamily;
+
+typedef struct {
     VkPhysicalDevice handle;
     uint32_t api_version; // the lower of the instance's and the device's
     DeviceInfo info;
@@ -18,9 +23,7 @@ typedef struct {
     VkPhysicalDeviceFloatControlsProperties float_controls;
     VkPhysicalDeviceRayTracingPipelinePropertiesKHR ray_tracing;
 
-    bool has_compute_queue;
-    uint32_t queue_family;
-    uint32_t timestamp_bits;
+    QueueFamily families[QUEUE_KINDS]; // those that `info` has
 } Physical;
 
 typedef LIST(Physical) Physicals;

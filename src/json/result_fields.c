@@ -20,6 +20,10 @@ static const char *kind_choice(int value) {
     return device_kind_name((DeviceKind)value);
 }
 
+static const char *queue_choice(int value) {
+    return queue_name((QueueKind)value);
+}
+
 static const char *quantity_choice(int value) {
     return (const char *[]){
         [PLOT_RATIO] = "ratio", [PLOT_TIME] = "time", [PLOT_REGISTERS] = "registers"}[value];
@@ -28,6 +32,7 @@ static const char *quantity_choice(int value) {
 static const JsonChoices statuses = {status_choice, STATUS_SKIPPED + 1};
 static const JsonChoices verdicts = {verdict_choice, VERDICT_UNCLEAR + 1};
 static const JsonChoices kinds = {kind_choice, DEVICE_SOFTWARE + 1};
+static const JsonChoices queues = {queue_choice, QUEUE_KINDS};
 static const JsonChoices quantities = {quantity_choice, PLOT_REGISTERS + 1};
 
 static const JsonField device_fields[] = {
@@ -45,6 +50,7 @@ static const JsonField settings_fields[] = {
     {FIELD(Settings, evict, FIELD_BOOL)},
     {FIELD_AS("check", Settings, check_only, FIELD_BOOL)},
     {FIELD(Settings, validate, FIELD_BOOL)},
+    {FIELD(Settings, queue, FIELD_CHOICE), .choices = &queues},
 };
 static const JsonRecord settings_record = RECORD(Settings, settings_fields);
 
@@ -78,6 +84,7 @@ static const JsonField variant_fields[] = {
     {FIELD(VariantResult, note, FIELD_TEXT)},
     {FIELD(VariantResult, median_ns, FIELD_MEASURED), .required = true},
     {FIELD(VariantResult, near_floor, FIELD_BOOL)},
+    {FIELD(VariantResult, other_queue_ns, FIELD_MEASURED)},
     {FIELD_AS("verdict", VariantResult, ratio.verdict, FIELD_CHOICE), .choices = &verdicts},
     {FIELD(VariantResult, ratio, FIELD_RATIO), .record = &interval_record},
     {FIELD(VariantResult, compile_ns, FIELD_MEASURED)},
@@ -96,6 +103,7 @@ static const JsonField experiment_fields[] = {
     {FIELD(ExperimentResult, floor_ns, FIELD_MEASURED)},
     {FIELD(ExperimentResult, resolution_ns, FIELD_MEASURED)},
     {FIELD(ExperimentResult, host_clock_ratio, FIELD_MEASURED)},
+    {FIELD(ExperimentResult, clock_slowdown, FIELD_MEASURED)},
     {FIELD(ExperimentResult, warm_up_ns, FIELD_MEASURED)},
     {FIELD(ExperimentResult, sampling_ns, FIELD_MEASURED)},
     {FIELD_AS("baseline", ExperimentResult, variants, FIELD_FIRST_NAME)},
@@ -133,6 +141,7 @@ static const JsonRecord plot_record = RECORD(Plot, plot_fields);
 static const JsonField worth_fields[] = {
     {FIELD(Worth, key, FIELD_NAME), .required = true},
     {FIELD(Worth, shape, FIELD_TEXT)},
+    {FIELD(Worth, value, FIELD_TEXT)},
     {FIELD(Worth, in_company, FIELD_RATIO), .record = &ratio_record},
     {FIELD(Worth, alone, FIELD_RATIO), .record = &ratio_record},
     {FIELD(Worth, saved_ns, FIELD_NUMBER)},
@@ -150,6 +159,8 @@ static const JsonField advice_fields[] = {
     {FIELD(Advice, push, FIELD_STRINGS)},
     {FIELD(Advice, pinned, FIELD_STRINGS)},
     {FIELD(Advice, unused, FIELD_STRINGS)},
+    {FIELD(Advice, undecided, FIELD_STRINGS)},
+    {FIELD(Advice, faster_pushed, FIELD_STRINGS)},
     {FIELD(Advice, worths, FIELD_RECORDS), .record = &worth_record},
 };
 static const JsonRecord advice_record = RECORD(Advice, advice_fields);

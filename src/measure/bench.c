@@ -4,6 +4,8 @@
 
 #include "measure/admission.h"
 #include "measure/check.h"
+#include "measure/device_choice.h"
+#include "measure/other_queue.h"
 #include "measure/timing.h"
 #include "stats/stats.h"
 
@@ -15,19 +17,29 @@ struct Bench {
     size_t expected;
 };
 
+// What is only checked may take either queue, so that a case written for a GPU also runs on lavapipe.
+static bool choose_queue(Engine *engine, Error *error) {
+    const DeviceInfo *device = gpu_info(engine->gpu);
+    QueueKind asked = engine->settings->queue;
+    engine->queue = device->has_queue[asked] ? asked : device->first_queue;
+    return !asked || asked == engine->queue || engine->settings->check_only ||
+           FAIL(error, EXIT_DEVICE_FAILED, "%s has only a %s queue; give --queue %s, or leave it out",
+                device->name, queue_name(engine->queue), queue_name(engine->queue));
+}
+
 Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error *error) {
     Arena arena = {0};
     Bench *bench = ARENA_NEW(&arena, Bench, 1);
     bench->arena = arena;
     bench->observer = observer ? *observer : (BenchObserver){0};
-    GpuDesc desc = {settings->device,
-                    settings->validate,
-                    settings->timeout_s,
-                    !settings->check_only,
-                    bench->observer.on_driver_call,
-                    bench->observer.context};
-    bench->engine = (Engine){gpu_open(&desc, error), settings, &bench->observer, &bench->arena};
-    bool ok = bench->engine.gpu != NULL;
+    GpuDesc desc = {.device = settings->device,
+                    .validate = settings->validate,
+                    .timeout_s = settings->timeout_s,
+                    .cold_compiles = !settings->check_only,
+                    .on_driver_call = bench->observer.on_driver_call,
+                    .context = bench->observer.context};
+    bench->engine = (Engine){device_open_working(&desc, error), settings, &bench->observer, &bench->arena};
+    bool ok = bench->engine.gpu != NULL && choose_queue(&bench->engine, error);
     if (ok && !settings->check_only && !(bench_device(bench)->tick_ns > 0)) {
         ok = FAIL(error, EXIT_DEVICE_FAILED,
                   "%s has no timestamps on a compute queue, so it cannot time anything. Choose another with "
@@ -41,6 +53,7 @@ Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error
     }
     bench->result =
         (Result){.version = UNSWITCH_VERSION, .device = *bench_device(bench), .settings = *settings};
+    bench->result.settings.queue = bench->engine.queue;
     bench_publish(bench);
     return bench;
 }
@@ -146,23 +159,16 @@ static void record_prices(LoadedExperiment *loaded, Stage last) {
     }
 }
 
-static bool start_device(Engine *engine, const Experiment *experiment, Stage last, Error *error) {
-    GpuMode mode = {experiment->robust, experiment->any_block_layout};
-    if (!gpu_is_ready(engine->gpu, mode)) {
-        instruments_close(engine->gpu, &engine->instruments);
-        if (!gpu_start(engine->gpu, mode, error)) {
-            return false;
-        }
-    }
-    // Before any variant is built, so that none is charged for the start of the driver's compiler.
-    return last < STAGE_TIME || timing_prepare(engine, mode.robust, error);
-}
-
 // The probes come first, so that what they find wrong is not timed. The last is the experiment's own.
 static bool run_stages(Engine *engine, LoadedExperiment *all, size_t count, Stage last, Error *error) {
     LoadedExperiment *timed = &all[count - 1];
     loaded_announce(timed, "preparing", NULL);
-    bool ok = start_device(engine, timed->experiment, last, error);
+    const Experiment *experiment = timed->experiment;
+    // The instruments come before any variant, so that none is charged for the start of the driver's
+    // compiler.
+    bool ok = engine_start(engine, experiment->robust, experiment->queue ? experiment->queue : engine->queue,
+                           error) &&
+              (last < STAGE_TIME || timing_prepare(engine, experiment->robust, error));
     for (LoadedExperiment *loaded = all; ok && loaded <= timed; loaded++) {
         ok = loaded_compile(loaded, error) &&
              (last < STAGE_CHECK || (loaded_bind(loaded, error) && check_variants(loaded, error)));
@@ -170,7 +176,7 @@ static bool run_stages(Engine *engine, LoadedExperiment *all, size_t count, Stag
             loaded_close(loaded);
         }
     }
-    ok = ok && (last < STAGE_TIME || time_variants(timed, error));
+    ok = ok && (last < STAGE_TIME || (time_variants(timed, error) && try_other_queue(timed, error)));
     if (ok) {
         record_prices(timed, last);
     }

@@ -6,7 +6,7 @@
 // Vulkan does not tell the size of a cache. This is twice the largest that a desktop GPU has.
 #define EVICTION_BYTES ((uint64_t)256 << 20)
 
-static bool open_one(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error) {
+bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error) {
     GpuPipeline *pipeline = gpu_pipeline(gpu, &instrument->dispatch, robust, error);
     instrument->buffer = pipeline ? gpu_buffer_create(gpu, buffer_bytes, error) : NULL;
     if (!instrument->buffer || !gpu_buffer_fill(gpu, instrument->buffer, 0, error) ||
@@ -25,18 +25,21 @@ bool instruments_open(Gpu *gpu, bool robust, bool with_eviction, Instruments *in
     instruments->empty.dispatch = (Dispatch){.shader = built_in_shader("empty")};
     instruments->gauge.dispatch = (Dispatch){.shader = built_in_shader("gauge"), .groups = {64}};
     instruments->evict.dispatch = (Dispatch){.shader = built_in_shader("evict"), .groups = {16384}};
-    return open_one(gpu, robust, &instruments->empty, 4, error) &&
-           (info->kind == DEVICE_SOFTWARE || open_one(gpu, robust, &instruments->gauge, 4, error)) &&
-           (!with_eviction || open_one(gpu, robust, &instruments->evict, ballast, error));
+    return instrument_open(gpu, robust, &instruments->empty, 4, error) &&
+           (info->kind == DEVICE_SOFTWARE || instrument_open(gpu, robust, &instruments->gauge, 4, error)) &&
+           (!with_eviction || instrument_open(gpu, robust, &instruments->evict, ballast, error));
+}
+
+void instrument_close(Gpu *gpu, Instrument *instrument) {
+    gpu_work_destroy(gpu, instrument->work);
+    gpu_buffer_destroy(gpu, instrument->buffer);
+    *instrument = (Instrument){0};
 }
 
 void instruments_close(Gpu *gpu, Instruments *instruments) {
-    Instrument *all[] = {&instruments->empty, &instruments->gauge, &instruments->evict};
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        gpu_work_destroy(gpu, all[i]->work);
-        gpu_buffer_destroy(gpu, all[i]->buffer);
-    }
-    *instruments = (Instruments){0};
+    instrument_close(gpu, &instruments->empty);
+    instrument_close(gpu, &instruments->gauge);
+    instrument_close(gpu, &instruments->evict);
 }
 
 bool instrument_time(Gpu *gpu, const Instrument *instrument, size_t count, double *median_ns, Error *error) {

@@ -9,6 +9,10 @@ typedef struct {
     GpuWork *work;
 } Instrument;
 
+// Takes one that has its dispatch, and binds a buffer of zeros. It must be closed even after a failure.
+bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error);
+void instrument_close(Gpu *gpu, Instrument *instrument);
+
 // Zero is closed. It must stay where it is while it is open.
 typedef struct {
     Instrument empty, gauge, evict;

@@ -18,6 +18,8 @@ _Static_assert((int)SCHEDULE_MAX_BATCH < (int)GPU_MAX_BRACKETS, "a batch is one 
 
 typedef struct {
     LoadedExperiment *loaded;
+    ExperimentResult *result;
+    Settings settings;
     Gpu *gpu;
     const Instruments *instruments;
     LIST(LoadedVariant *) variants;
@@ -94,7 +96,7 @@ static double now_ns(void *context) {
 // One that claims much less may only have been kept waiting.
 static bool check_clocks(Timer *timer, Error *error) {
     double ratio = timer->device_ns / timer->host_ns;
-    timer->loaded->result->host_clock_ratio = ratio;
+    timer->result->host_clock_ratio = ratio;
     if (timer->empty_samples * 2 > timer->samples) {
         return FAIL(
             error, EXIT_DEVICE_FAILED,
@@ -108,7 +110,8 @@ static bool check_clocks(Timer *timer, Error *error) {
             "trusted. Try another driver; --check needs no timestamps",
             ratio);
     }
-    if (ratio < 0.5 && timer->host_ns > LONG_SAMPLE_NS * (double)timer->samples) {
+    if (timer->result == timer->loaded->result && ratio < 0.5 &&
+        timer->host_ns > LONG_SAMPLE_NS * (double)timer->samples) {
         loaded_warn(
             timer->loaded,
             "The device's timestamps account for only %.0f%% of the time that the host waited. Another "
@@ -120,17 +123,18 @@ static bool check_clocks(Timer *timer, Error *error) {
 
 static void record_results(Timer *timer, const Sampled *sampled) {
     LoadedExperiment *loaded = timer->loaded;
-    loaded->result->resolution_ns = resolution_ns(timer);
-    loaded->result->warm_up_ns += sampled->warm_up_ns;
-    loaded->result->sampling_ns += sampled->sampling_ns;
+    timer->result->resolution_ns = resolution_ns(timer);
+    timer->result->warm_up_ns += sampled->warm_up_ns;
+    timer->result->sampling_ns += sampled->sampling_ns;
     for (size_t i = 0; i < timer->variants.count; i++) {
-        VariantResult *result = timer->variants.items[i]->result;
+        VariantResult *result =
+            &timer->result->variants.items[timer->variants.items[i] - loaded->variants.items];
         const Samples *samples = &sampled->samples[i];
         result->samples_ns.items =
             arena_copy(loaded->engine->results, samples->items, samples->count * sizeof(double));
         result->samples_ns.count = result->samples_ns.capacity = samples->count;
         result->median_ns = stats_median(samples->items, samples->count);
-        result->near_floor = result->median_ns <= 10 * loaded->result->floor_ns;
+        result->near_floor = result->median_ns <= 10 * timer->result->floor_ns;
         result->ratio = sampled->ratios[i];
     }
 }
@@ -145,7 +149,7 @@ static bool sample_variants(Timer *timer, Sampled *sampled, Error *error) {
         .variant_count = timer->variants.count,
         .first_is_baseline = timer->variants.items[0] == loaded->variants.items,
         .estimates_ns = estimates,
-        .settings = loaded->engine->settings,
+        .settings = &timer->settings,
         .context = timer,
         .run_batch = run_batch,
         .now_ns = now_ns,
@@ -182,17 +186,12 @@ static bool sample_at_full_clock(Timer *timer, Sampled *sampled, Error *error) {
         if (!gauge_wake(&gauge, error)) {
             return false;
         }
-        loaded->result->warm_up_ns += now_ns(timer) - start_ns + sampled->warm_up_ns + sampled->sampling_ns;
+        timer->result->warm_up_ns += now_ns(timer) - start_ns + sampled->warm_up_ns + sampled->sampling_ns;
         if (!sample_variants(timer, sampled, error) || !gauge_finish(&gauge, dip_in(timer, sampled), error)) {
             return false;
         }
     } while (++attempts < 2 && !gauge_held(&gauge));
-    if (gauge_slowdown(&gauge) > 1) {
-        loaded_warn(loaded,
-                    "The GPU ran up to %.2f times slower than at its best, so these times may be too long. "
-                    "Ratios suffer less.",
-                    gauge_slowdown(&gauge));
-    }
+    timer->result->clock_slowdown = gauge_slowdown(&gauge) > 1 ? gauge_slowdown(&gauge) : 0;
     return true;
 }
 
@@ -209,9 +208,10 @@ bool timing_prepare(Engine *engine, bool robust, Error *error) {
             instrument_time(gpu, &instruments->gauge, 15, &engine->gauge.best_ns, error));
 }
 
-bool time_variants(LoadedExperiment *loaded, Error *error) {
+static bool time_into(LoadedExperiment *loaded, double budget_s, ExperimentResult *result, Error *error) {
     const Instruments *instruments = &loaded->engine->instruments;
-    Timer timer = {.loaded = loaded, .gpu = loaded->engine->gpu, .instruments = instruments};
+    Timer timer = {loaded, result, *loaded->engine->settings, loaded->engine->gpu, instruments};
+    timer.settings.max_time_s = budget_s;
     StringList names = {0};
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
         if (loaded_takes_part(variant)) {
@@ -232,9 +232,27 @@ bool time_variants(LoadedExperiment *loaded, Error *error) {
     Sampled sampled = {0};
     bool ok = instruments->gauge.work ? sample_at_full_clock(&timer, &sampled, error)
                                       : sample_variants(&timer, &sampled, error);
-    ok = ok && instrument_time(timer.gpu, &instruments->empty, 15, &loaded->result->floor_ns, error);
+    ok = ok && instrument_time(timer.gpu, &instruments->empty, 15, &result->floor_ns, error);
     if (ok) {
         record_results(&timer, &sampled);
     }
     return ok;
+}
+
+bool time_variants(LoadedExperiment *loaded, Error *error) {
+    if (!time_into(loaded, loaded->engine->settings->max_time_s, loaded->result, error)) {
+        return false;
+    }
+    if (loaded->result->clock_slowdown > 0) {
+        loaded_warn(loaded,
+                    "The GPU ran up to %.2f times slower than at its best, so these times may be too long. "
+                    "Ratios suffer less.",
+                    loaded->result->clock_slowdown);
+    }
+    return true;
+}
+
+bool time_variants_again(LoadedExperiment *loaded, double budget_s, ExperimentResult *result, Error *error) {
+    loaded_forget_contents(loaded);
+    return time_into(loaded, budget_s, result, error);
 }

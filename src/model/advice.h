@@ -7,6 +7,7 @@
 // What specializing one value is worth in one experiment's shape.
 typedef struct {
     const char *key;
+    const char *value; // at which it was weighed
     const char *shape; // null when there is only one
     // Time with the value read at run time, over time with it specialized:
     Ratio in_company; // while all other candidates are specialized
@@ -21,5 +22,7 @@ typedef struct {
 
 typedef struct {
     StringList specialize, push, pinned, unused; // keys
+    StringList undecided;                        // keys for which the evidence favours neither form
+    StringList faster_pushed;                    // those of `push` that are clearly faster so
     LIST(Worth) worths;
 } Advice;

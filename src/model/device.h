@@ -5,6 +5,9 @@
 
 typedef enum { DEVICE_OTHER, DEVICE_DISCRETE, DEVICE_INTEGRATED, DEVICE_VIRTUAL, DEVICE_SOFTWARE } DeviceKind;
 
+// A graphics queue computes too; a compute queue has no graphics.
+typedef enum { QUEUE_ANY, QUEUE_GRAPHICS, QUEUE_COMPUTE, QUEUE_KINDS } QueueKind;
+
 typedef struct {
     uint32_t groups[3];
     uint32_t workgroup_size[3];
@@ -32,6 +35,8 @@ typedef struct {
     bool is_lavapipe;     // by its driver's id
     uint32_t min_subgroup_size, max_subgroup_size;
     bool has_subgroup_size_control;
+    bool has_queue[QUEUE_KINDS];
+    QueueKind first_queue;
     bool has_float64;
     bool has_callable_shaders;
     bool has_statistics;
@@ -39,3 +44,9 @@ typedef struct {
 } DeviceInfo;
 
 const char *device_kind_name(DeviceKind kind); // "discrete"
+
+const char *queue_name(QueueKind queue); // "graphics"; null for QUEUE_ANY
+QueueKind queue_named(const char *name); // QUEUE_ANY for any other name
+
+// The kind that is not `queue`; QUEUE_ANY when the device has only one.
+QueueKind device_other_queue(const DeviceInfo *device, QueueKind queue);

@@ -2,6 +2,7 @@
 // default.
 #pragma once
 
+#include "model/device.h"
 #include "model/origin.h"
 #include "model/params.h"
 #include "model/resource.h"
@@ -18,6 +19,8 @@ typedef struct {
     Shader shader;          // compute, or ray generation
     LIST(Shader) callables; // of a ray-generation shader, in the order of their indices
     uint32_t subgroup_size; // 0: the device's usual size
+    bool any_subgroup_size; // the driver chooses instead
+    bool full_subgroups;
     Bytes push;
     LIST(Bind) binds;   // for the slots that do not take the resource of their own number
     uint32_t groups[3]; // workgroups, or rays; 0 counts as 1
@@ -53,12 +56,13 @@ typedef struct Experiment {
     LIST(Variant) variants; // the first is the baseline
     bool robust;            // robust buffer access, for all variants
 
-    StringList warnings; // known beforehand; they go into its result
+    QueueKind queue;        // QUEUE_ANY: that of the run
+    bool tries_other_queue; // and says so if its times differ there, unless the user chose one
+    StringList warnings;    // known beforehand; they go into its result
 
     // When the device cannot run the baseline, a study skips the experiment and a user's case fails.
     bool optional;
 
-    bool any_block_layout; // no capability announces a scalar or std430 layout, so allow those where possible
     bool writes_scratch_first;  // its shaders are known to write an output before they read it
     const char *reference_name; // what messages call the expected values; null: just that
 

@@ -36,7 +36,8 @@ typedef struct {
     bool near_floor; // the empty bracket is a tenth of the time or more
     Ratio ratio;     // over the baseline
 
-    double compile_ns; // cold, of all its pipelines
+    double other_queue_ns; // its time on the other kind of queue, from fewer samples
+    double compile_ns;     // cold, of all its pipelines
     // Dispatches after which the faster of this variant and the baseline has saved its own compile time.
     double break_even;
     Params driver_statistics; // under the driver's names; of several pipelines, the largest of each
@@ -52,6 +53,7 @@ typedef struct {
     double resolution_ns;    // the step in which timestamps advanced
     double floor_ns;         // an empty dispatch in the same bracket
     double host_clock_ratio; // the device's time for the submissions over the host's
+    double clock_slowdown;   // how many times longer than at its best clock the GPU took; 0 when it did not
     double warm_up_ns;       // host time
     double sampling_ns;      // host time
 } ExperimentResult;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "model/device.h"
 
 typedef struct {
     // A result file keeps these.
@@ -12,6 +13,7 @@ typedef struct {
     bool evict;
     bool check_only;
     bool validate;
+    QueueKind queue; // as asked for; in a result, the one that was used
 
     double timeout_s;
     const char *device;      // an index or part of a name; null: the best one

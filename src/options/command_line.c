@@ -163,6 +163,7 @@ static bool settle_settings(Arena *arena, const Options *options, Settings *sett
     settings->evict = option_is_on(option_list, OPTION_EVICT);
     settings->check_only = option_is_on(option_list, OPTION_CHECK);
     settings->validate = option_is_on(option_list, OPTION_VALIDATE);
+    settings->queue = queue_named(option_text(option_list, OPTION_QUEUE));
     settings->device = option_text(option_list, OPTION_DEVICE);
     settings->dump_folder = settle_path(arena, option_list, OPTION_DUMP);
 

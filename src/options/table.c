@@ -1,5 +1,6 @@
 #include "options/table.h"
 
+#include "model/device.h"
 #include "model/form.h"
 #include "options/formats.h"
 
@@ -63,6 +64,15 @@ enum {
     PER_SHAPE = IN_CASE | IN_SHAPE,
     ANYWHERE = IN_CASE | IN_VARIANT | IN_SHAPE,
 };
+
+static StringList queue_names(Arena *arena, unsigned commands) {
+    (void)commands;
+    StringList names = {0};
+    for (QueueKind queue = QUEUE_GRAPHICS; queue < QUEUE_KINDS; queue++) {
+        LIST_ADD(arena, &names, queue_name(queue));
+    }
+    return names;
+}
 
 static StringList form_names(Arena *arena, unsigned commands) {
     (void)commands;
@@ -141,6 +151,8 @@ const OptionInfo option_table[OPTION_COUNT] = {
                      "Save each variant's storage buffers after one dispatch, as VARIANT.SET.BINDING.bin"},
     [OPTION_CHECK] = {"--check", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE, "Check outputs and time nothing"},
 
+    [OPTION_STRICT] = {"--strict", NULL, SYNTAX_SWITCH, RUN | DIFF, IN_CASE,
+                       "Also fail on whatever leaves a gate blind, such as a skipped variant"},
     [OPTION_THRESHOLD] = {"--threshold", "PERCENT", SYNTAX_ONE, MEASURING | DIFF, IN_CASE,
                           "The smallest difference that counts (default 1, and 5 for diff)",
                           .heading = "Measuring"},
@@ -154,6 +166,9 @@ const OptionInfo option_table[OPTION_COUNT] = {
                      "The seed of random fills and of the order of samples (default 1)"},
     [OPTION_DEVICE] = {"--device", "INDEX|NAME", SYNTAX_ONE, MEASURING, IN_CASE,
                        "The device, by index or part of its name (default: the best GPU, else lavapipe)"},
+    [OPTION_QUEUE] = {"--queue", "KIND", SYNTAX_ONE, MEASURING, IN_CASE,
+                      "The kind of queue that your program uses (default: the device's first)",
+                      .choices = queue_names},
     [OPTION_VALIDATE] = {"--validate", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE,
                          "Run with the validation layers, and fail on any message"},
     [OPTION_WATCH] = {"--watch", NULL, SYNTAX_SWITCH, RUN, IN_CASE,

@@ -24,6 +24,16 @@ static void add_abilities(Text *out, const DeviceInfo *device) {
     }
 }
 
+// The default comes first.
+static StringList queue_list(Arena *arena, const DeviceInfo *device) {
+    StringList names = {0};
+    QueueKind kinds[] = {device->first_queue, device_other_queue(device, device->first_queue)};
+    for (size_t i = 0; i < COUNT_OF(kinds) && kinds[i]; i++) {
+        LIST_ADD(arena, &names, queue_name(kinds[i]));
+    }
+    return names;
+}
+
 static void add_device(Text *out, const DeviceInfo *device) {
     const DeviceLimits *limits = &device->limits;
     text_add(out, "   driver     %s, Vulkan %s\n", device->driver, device->vulkan);
@@ -36,6 +46,8 @@ static void add_device(Text *out, const DeviceInfo *device) {
         return;
     }
     add_abilities(out, device);
+    StringList queues = queue_list(out->arena, device);
+    text_add(out, "   queues     %s\n", text_join(out->arena, &queues, ", "));
     text_add(out, "   subgroups  %u threads", device->subgroup_size);
     if (device->min_subgroup_size != device->max_subgroup_size) {
         text_add(out, " (%u to %u)", device->min_subgroup_size, device->max_subgroup_size);
@@ -57,25 +69,27 @@ void report_devices_json(Text *out, const DeviceInfo *devices, size_t count, siz
     for (size_t i = 0; i < count; i++) {
         const DeviceInfo *device = &devices[i];
         const DeviceLimits *limits = &device->limits;
+        StringList queues = queue_list(out->arena, device);
         json_array_append_new(list,
-                              json_pack("{sI ss ss ss ss sb ss? sb sb sb sb sb sI s{sI sI sI sI}}", //
-                                        "index", (json_int_t)i,                                     //
-                                        "name", device->name,                                       //
-                                        "driver", device->driver,                                   //
-                                        "vulkan", device->vulkan,                                   //
-                                        "kind", device_kind_name(device->kind),                     //
-                                        "default", i == chosen,                                     //
-                                        "unusable", device->unusable,                               //
-                                        "timestamps", device->tick_ns > 0,                          //
-                                        "statistics", device->has_statistics,                       //
-                                        "float64", device->has_float64,                             //
-                                        "callable_shaders", device->has_callable_shaders,           //
-                                        "subgroup_size_control", device->has_subgroup_size_control, //
-                                        "subgroup_size", (json_int_t)device->subgroup_size,         //
-                                        "limits",                                                   //
-                                        "workgroup_threads", (json_int_t)limits->workgroup_threads, //
-                                        "shared_bytes", (json_int_t)limits->shared_bytes,           //
-                                        "push_bytes", (json_int_t)limits->push_bytes,               //
+                              json_pack("{sI ss ss ss ss sb ss? sb sb sb sb sb sI so s{sI sI sI sI}}", //
+                                        "index", (json_int_t)i,                                        //
+                                        "name", device->name,                                          //
+                                        "driver", device->driver,                                      //
+                                        "vulkan", device->vulkan,                                      //
+                                        "kind", device_kind_name(device->kind),                        //
+                                        "default", i == chosen,                                        //
+                                        "unusable", device->unusable,                                  //
+                                        "timestamps", device->tick_ns > 0,                             //
+                                        "statistics", device->has_statistics,                          //
+                                        "float64", device->has_float64,                                //
+                                        "callable_shaders", device->has_callable_shaders,              //
+                                        "subgroup_size_control", device->has_subgroup_size_control,    //
+                                        "subgroup_size", (json_int_t)device->subgroup_size,            //
+                                        "queues", json_of_texts(out->arena, &queues),                  //
+                                        "limits",                                                      //
+                                        "workgroup_threads", (json_int_t)limits->workgroup_threads,    //
+                                        "shared_bytes", (json_int_t)limits->shared_bytes,              //
+                                        "push_bytes", (json_int_t)limits->push_bytes,                  //
                                         "storage_buffer_bytes", (json_int_t)limits->storage_buffer_bytes));
     }
     json_print(out, json_pack("{so}", "devices", list));

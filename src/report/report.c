@@ -36,6 +36,9 @@ void report_add_devices(Document *document, const Report *report) {
         if (result->device.vulkan) {
             text_add(&about, ", Vulkan %s", result->device.vulkan);
         }
+        if (result->settings.queue && !result->settings.check_only) {
+            text_add(&about, ", %s queue", queue_name(result->settings.queue));
+        }
         if (result->settings.evict && !result->settings.check_only) {
             text_add(&about, ", cache evicted before each sample");
         }

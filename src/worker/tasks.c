@@ -4,7 +4,7 @@
 
 #include "advise/advise.h"
 #include "case/variant_build.h"
-#include "gpu/gpu.h"
+#include "measure/device_choice.h"
 #include "report/case_findings.h"
 #include "report/case_plots.h"
 #include "report/devices.h"
@@ -15,7 +15,7 @@ static bool list_devices(Arena *arena, WorkerLink *link, const Options *options,
     GpuDesc desc = {
         .device = options->settings.device, .on_driver_call = link_note_driver_call, .context = link};
     GpuList list;
-    if (!gpu_list(arena, &desc, &list, error)) {
+    if (!device_list_working(arena, &desc, &list, error)) {
         return false;
     }
     Text text = {.arena = arena};

@@ -26,7 +26,7 @@ def test_version(unswitch):
 def test_help_lists_only_the_commands_own_flags(unswitch):
     text = unswitch("help", "diff").stdout
     assert text == unswitch("diff", "--help").stdout
-    assert flags_in(text) == {"--threshold", "--format", "-o", "--details"}
+    assert flags_in(text) == {"--strict", "--threshold", "--format", "-o", "--details"}
 
 
 def test_man_page_and_manual_have_every_flag(unswitch):

@@ -80,6 +80,7 @@ Result sample_advice(Arena *arena) {
     LIST_ADD(arena, &advice->worths,
              (Worth){"RADIUS",
                      NULL,
+                     NULL,
                      {VERDICT_SLOWER, 3, 2.9, 3.1},
                      {VERDICT_UNCLEAR, 1.5, 1, 2},
                      246e3,
@@ -89,8 +90,9 @@ Result sample_advice(Arena *arena) {
                      24,
                      15e6,
                      61});
-    LIST_ADD(arena, &advice->worths,
-             (Worth){"GAIN", NULL, {VERDICT_SAME, 0.999, 0.995, 1.002}, {VERDICT_NONE}, -120, -600, 250});
+    LIST_ADD(
+        arena, &advice->worths,
+        (Worth){"GAIN", NULL, NULL, {VERDICT_SAME, 0.999, 0.995, 1.002}, {VERDICT_NONE}, -120, -600, 250});
     LIST_ADD(arena, &result.findings, (Finding){NULL, "Specialize RADIUS."});
     result.advice = advice;
     return result;
