@@ -52,8 +52,6 @@ static const ExperimentResult *measure_shape(Arena *arena, Bench *bench, const Q
                              error)) {
         return NULL;
     }
-    experiment.tries_other_queue =
-        bench_result(bench)->experiments.count < question->loaded->shapes.count; // once for each shape
     experiment.id = arena_format(arena, "%s/%s", experiment.id, step);
     return bench_measure(bench, &experiment, error);
 }

@@ -8,7 +8,8 @@
 static void turn_shader_caches_off(Arena *arena) {
     os_set_environment("__GL_SHADER_DISK_CACHE", "0");
     os_set_environment("MESA_SHADER_CACHE_DISABLE", "true");
-    os_set_environment("ANV_ENABLE_PIPELINE_CACHE", "false");
+    os_set_environment("VK_ENABLE_PIPELINE_CACHE", "false");
+    os_set_environment("ANV_ENABLE_PIPELINE_CACHE", "false"); // its name in older Mesa
     os_set_environment("AMD_VK_USE_PIPELINE_CACHE", "0");
     const char *radv = getenv("RADV_DEBUG");
     os_set_environment("RADV_DEBUG", radv && *radv ? arena_format(arena, "%s,nocache", radv) : "nocache");
@@ -56,7 +57,7 @@ static bool choose_device(Gpu *gpu, Error *error) {
         return FAIL(error, EXIT_DEVICE_FAILED, "cannot use %s: %s. `unswitch devices` lists the others",
                     info->name, info->unusable);
     }
-    gpu->queue_kind = info->first_queue;
+
     // No capability announces a scalar or std430 layout, so those are allowed wherever they can be.
     return features_add(&gpu->wanted, &gpu->physical, NEED_ANY_BLOCK_LAYOUT, error) &&
            (!info->has_statistics || features_add(&gpu->wanted, &gpu->physical, NEED_STATISTICS, error));
@@ -96,20 +97,15 @@ static void stop(Gpu *gpu) {
 }
 
 static bool create_device(Gpu *gpu, const FeatureSet *features, Error *error) {
-    static const float priority = 1;
-    LIST(VkDeviceQueueCreateInfo) queues = {0};
-    for (QueueKind kind = QUEUE_GRAPHICS; kind < QUEUE_KINDS; kind++) {
-        if (gpu_info(gpu)->has_queue[kind]) {
-            LIST_ADD(&gpu->arena, &queues,
-                     (VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                               .queueFamilyIndex = gpu->physical.families[kind].index,
-                                               .queueCount = 1,
-                                               .pQueuePriorities = &priority});
-        }
-    }
-    VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                               .queueCreateInfoCount = (uint32_t)queues.count,
-                               .pQueueCreateInfos = queues.items};
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos =
+            &(VkDeviceQueueCreateInfo){.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                       .queueFamilyIndex = gpu->physical.families[gpu->mode.queue].index,
+                                       .queueCount = 1,
+                                       .pQueuePriorities = &(float){1}},
+    };
     features_enable(&gpu->arena, features, &gpu->physical, &info);
     if (!VULKAN_CREATE(error, &gpu->device, vkCreateDevice, gpu->physical.handle, &info)) {
         return false;
@@ -125,18 +121,20 @@ static bool features_for(const Gpu *gpu, bool robust, FeatureSet *features, Erro
     return (!robust || features_add(features, &gpu->physical, NEED_ROBUSTNESS, error));
 }
 
-bool gpu_is_ready(const Gpu *gpu, bool robust) {
+bool gpu_is_ready(const Gpu *gpu, GpuMode mode) {
     FeatureSet features;
-    return gpu->device && gpu->robust == robust && features_for(gpu, robust, &features, &(Error){0}) &&
+    return gpu->device && gpu->mode.robust == mode.robust &&
+           gpu->mode.queue == device_queue(gpu_info(gpu), mode.queue) &&
+           features_for(gpu, mode.robust, &features, &(Error){0}) &&
            features_contain(&gpu->enabled, &features);
 }
 
-bool gpu_start(Gpu *gpu, bool robust, Error *error) {
+bool gpu_start(Gpu *gpu, GpuMode mode, Error *error) {
     FeatureSet features;
-    if (!features_for(gpu, robust, &features, error)) {
+    if (!features_for(gpu, mode.robust, &features, error)) {
         return false;
     }
-    gpu->robust = robust;
+    gpu->mode = (GpuMode){mode.robust, device_queue(gpu_info(gpu), mode.queue)};
     watch_driver(&gpu->desc, true);
     stop(gpu);
     bool ok = create_device(gpu, &features, error);

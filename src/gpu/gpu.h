@@ -43,11 +43,18 @@ size_t gpu_index(const Gpu *gpu); // in gpu_list
 // the status EXIT_DEVICE_FAILED and a passed limit EXIT_BAD_INPUT.
 bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, Error *why_not);
 
-// Whether there is a logical device, and it has all that the admitted dispatches need, and that robustness.
-bool gpu_is_ready(const Gpu *gpu, bool robust);
+// What a logical device is made for. It gets no other queue: on NVIDIA's GPUs, merely having a graphics queue
+// changes the times on a compute queue.
+typedef struct {
+    bool robust;
+    QueueKind queue; // one that the device lacks stands for its first
+} GpuMode;
+
+// Whether there is a logical device of that mode, with all that the admitted dispatches need.
+bool gpu_is_ready(const Gpu *gpu, GpuMode mode);
 
 // Makes the logical device, in place of any earlier one. No buffer or work may exist.
-bool gpu_start(Gpu *gpu, bool robust, Error *error);
+bool gpu_start(Gpu *gpu, GpuMode mode, Error *error);
 
 // ---- Pipelines, which belong to the Gpu
 
@@ -111,10 +118,6 @@ typedef struct {
     double device_ns; // from the first timestamp to the last
     double host_ns;   // from submitting until it had finished
 } GpuTimes;
-
-// The device's first queue is used until this is called. What buffers held is undefined afterwards.
-void gpu_use_queue(Gpu *gpu, QueueKind queue);
-QueueKind gpu_queue(const Gpu *gpu);
 
 bool gpu_begin(Gpu *gpu, Error *error);
 void gpu_record_copy(Gpu *gpu, GpuBuffer *to, const GpuBuffer *from); // of one size

@@ -30,9 +30,9 @@ struct Gpu {
     size_t index;
 
     FeatureSet wanted, enabled;
-    bool robust;
+    GpuMode mode;
     VkDevice device;
-    QueueKind queue_kind;
+
     VkQueue queue;
     bool stuck; // a submission may still be running, so nothing may be destroyed or waited for
 

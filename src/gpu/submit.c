@@ -5,7 +5,7 @@
 
 // At the first submission, since compiling needs none of this.
 static bool submit_open(Gpu *gpu, Error *error) {
-    uint32_t family = gpu->physical.families[gpu->queue_kind].index;
+    uint32_t family = gpu->physical.families[gpu->mode.queue].index;
     vkGetDeviceQueue(gpu->device, family, 0, &gpu->queue);
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .queueFamilyIndex = family};
@@ -33,17 +33,6 @@ void submit_close(Gpu *gpu) {
     gpu->timestamps = VK_NULL_HANDLE;
     gpu->fence = VK_NULL_HANDLE;
     gpu->command_pool = VK_NULL_HANDLE;
-}
-
-void gpu_use_queue(Gpu *gpu, QueueKind queue) {
-    if (gpu->device && queue != gpu->queue_kind) {
-        submit_close(gpu);
-    }
-    gpu->queue_kind = queue;
-}
-
-QueueKind gpu_queue(const Gpu *gpu) {
-    return gpu->queue_kind;
 }
 
 bool gpu_begin(Gpu *gpu, Error *error) {
@@ -125,7 +114,7 @@ static bool read_timestamps(Gpu *gpu, GpuTimes *times, Error *error) {
     double period = gpu_info(gpu)->tick_ns;
     for (uint32_t i = 1; i < count; i++) {
         uint64_t ticks =
-            ticks_between(stamps[i - 1], stamps[i], gpu->physical.families[gpu->queue_kind].timestamp_bits);
+            ticks_between(stamps[i - 1], stamps[i], gpu->physical.families[gpu->mode.queue].timestamp_bits);
         gpu->tick_step = ticks_common_step(gpu->tick_step, ticks);
         if (i % 2) {
             times->brackets_ns[i / 2] = ticks_to_ns(ticks, period);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <jansson.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -178,6 +179,17 @@ static void put_baseline_first(ExperimentResult *experiment, const char *name) {
     }
 }
 
+// Version 0.1 kept a dip of the clock only in this warning, to two decimals.
+static void migrate_clock_warning(ExperimentResult *experiment) {
+    static const char opening[] = "The GPU ran up to ";
+    LIST_EACH (const char *, warning, &experiment->warnings) {
+        if (strncmp(*warning, opening, strlen(opening)) == 0) {
+            double slowdown = strtod(*warning + strlen(opening), NULL);
+            experiment->clock_slowdown = slowdown > 1 && isfinite(slowdown) ? slowdown : 0;
+        }
+    }
+}
+
 static bool read_result(Arena *arena, json_t *top, Result *result, Error *error) {
     const json_t *schema = json_object_get(top, "schema");
     if (!json_is_number(schema) || json_number_value(schema) < 1) {
@@ -196,6 +208,9 @@ static bool read_result(Arena *arena, json_t *top, Result *result, Error *error)
     }
     for (size_t i = 0; i < result->experiments.count; i++) {
         const json_t *experiment = json_array_get(json_object_get(top, "experiments"), i);
+        if (!json_object_get(experiment, "clock_slowdown")) {
+            migrate_clock_warning(&result->experiments.items[i]);
+        }
         put_baseline_first(&result->experiments.items[i],
                            json_string_value(json_object_get(experiment, "baseline")));
     }

@@ -1,12 +1,8 @@
 #include "measure/bench.h"
 
-#include <math.h>
-
-#include "measure/admission.h"
-#include "measure/check.h"
 #include "measure/device_choice.h"
-#include "measure/other_queue.h"
-#include "measure/timing.h"
+#include "measure/second_look.h"
+#include "measure/stages.h"
 #include "stats/stats.h"
 
 struct Bench {
@@ -21,7 +17,7 @@ struct Bench {
 static bool choose_queue(Engine *engine, Error *error) {
     const DeviceInfo *device = gpu_info(engine->gpu);
     QueueKind asked = engine->settings->queue;
-    engine->queue = device->has_queue[asked] ? asked : device->first_queue;
+    engine->queue = device_queue(device, asked);
     return !asked || asked == engine->queue || engine->settings->check_only ||
            FAIL(error, EXIT_DEVICE_FAILED, "%s has only a %s queue; give --queue %s, or leave it out",
                 device->name, queue_name(engine->queue), queue_name(engine->queue));
@@ -38,7 +34,8 @@ Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error
                     .cold_compiles = !settings->check_only,
                     .on_driver_call = bench->observer.on_driver_call,
                     .context = bench->observer.context};
-    bench->engine = (Engine){device_open_working(&desc, error), settings, &bench->observer, &bench->arena};
+    bench->engine = (Engine){device_open_working(&desc, settings->queue, error), settings, &bench->observer,
+                             &bench->arena};
     bool ok = bench->engine.gpu != NULL && choose_queue(&bench->engine, error);
     if (ok && !settings->check_only && !(bench_device(bench)->tick_ns > 0)) {
         ok = FAIL(error, EXIT_DEVICE_FAILED,
@@ -108,108 +105,10 @@ void bench_expect(Bench *bench, size_t experiments) {
     bench_publish(bench);
 }
 
-static ExperimentResult start_result(Arena *arena, const Experiment *experiment) {
-    ExperimentResult result = {
-        .id = arena_string(arena, experiment->id),
-        .study = arena_string(arena, experiment->study),
-        .params = params_copy(arena, &experiment->params),
-    };
-    LIST_EACH (const Variant, variant, &experiment->variants) {
-        VariantOrigin origin = variant->origin;
-        origin.tuned = params_copy(arena, &origin.tuned);
-        LIST_ADD(arena, &result.variants,
-                 (VariantResult){.name = arena_string(arena, variant->name),
-                                 .note = arena_string(arena, variant->note),
-                                 .origin = origin});
-    }
-    return result;
-}
-
-static void record_pipelines(LoadedExperiment *loaded, LoadedVariant *variant, bool with_time) {
-    VariantResult *result = variant->result;
-    for (size_t i = 0; i < variant->variant->passes.count; i++) {
-        if (!variant->pipelines[i]) {
-            continue;
-        }
-        const PipelineFacts *facts = gpu_pipeline_facts(variant->pipelines[i]);
-        size_t first_use = 0;
-        while (variant->pipelines[first_use] != variant->pipelines[i]) {
-            first_use++;
-        }
-        result->compile_ns += first_use == i && with_time ? facts->compile_ns : 0;
-        LIST_EACH (const Param, statistic, &facts->statistics) {
-            params_keep_largest(loaded->engine->results, &result->driver_statistics, statistic->name,
-                                statistic->number);
-        }
-    }
-}
-
-static void record_prices(LoadedExperiment *loaded, Stage last) {
-    const VariantResult *baseline = loaded->result->variants.items;
-    LIST_EACH (LoadedVariant, variant, &loaded->variants) {
-        VariantResult *result = variant->result;
-        if (variant->is_compiled) {
-            record_pipelines(loaded, variant, last == STAGE_COMPILE || result->median_ns > 0);
-        }
-        if (result->ratio.verdict == VERDICT_FASTER || result->ratio.verdict == VERDICT_SLOWER) {
-            double price_ns =
-                result->ratio.verdict == VERDICT_FASTER ? result->compile_ns : baseline->compile_ns;
-            result->break_even = ceil(price_ns / (fabs(result->ratio.value - 1) * baseline->median_ns));
-        }
-    }
-}
-
-// The probes come first, so that what they find wrong is not timed. The last is the experiment's own.
-static bool run_stages(Engine *engine, LoadedExperiment *all, size_t count, Stage last, Error *error) {
-    LoadedExperiment *timed = &all[count - 1];
-    loaded_announce(timed, "preparing", NULL);
-    const Experiment *experiment = timed->experiment;
-    // The instruments come before any variant, so that none is charged for the start of the driver's
-    // compiler.
-    bool ok = engine_start(engine, experiment->robust, experiment->queue ? experiment->queue : engine->queue,
-                           error) &&
-              (last < STAGE_TIME || timing_prepare(engine, experiment->robust, error));
-    for (LoadedExperiment *loaded = all; ok && loaded <= timed; loaded++) {
-        ok = loaded_compile(loaded, error) &&
-             (last < STAGE_CHECK || (loaded_bind(loaded, error) && check_variants(loaded, error)));
-        if (loaded != timed) {
-            loaded_close(loaded);
-        }
-    }
-    ok = ok && (last < STAGE_TIME || (time_variants(timed, error) && try_other_queue(timed, error)));
-    if (ok) {
-        record_prices(timed, last);
-    }
-    return ok || FAIL_AT(error, "while %s: ", engine->activity);
-}
-
 const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, Stage last, Error *error) {
-    ExperimentResult result = start_result(&bench->arena, experiment);
-    Arena scratch = {0};
-    LIST(LoadedExperiment) all = {0};
-    for (const Experiment *probe = experiment->probe; probe && last > STAGE_COMPILE; probe = probe->probe) {
-        LIST_ADD(&scratch, &all,
-                 (LoadedExperiment){
-                     .engine = &bench->engine, .experiment = probe, .timed = experiment, .result = &result});
-    }
-    LIST_ADD(&scratch, &all,
-             (LoadedExperiment){
-                 .engine = &bench->engine, .experiment = experiment, .timed = experiment, .result = &result});
-    bool ok = true;
-    for (size_t i = all.count; ok && i-- > 0;) {
-        ok = admit_variants(&all.items[i], last, error);
-    }
-    ok = ok && (!loaded_takes_part(all.items[all.count - 1].variants.items) ||
-                run_stages(&bench->engine, all.items, all.count, last, error));
-    LIST_EACH (LoadedExperiment, loaded, &all) {
-        loaded_close(loaded);
-    }
-    arena_free(&scratch);
-    if (!ok) {
+    ExperimentResult result;
+    if (!stages_run(&bench->engine, experiment, last, &result, error)) {
         return NULL;
-    }
-    LIST_EACH (const char *const, warning, &experiment->warnings) {
-        LIST_ADD(&bench->arena, &result.warnings, arena_string(&bench->arena, *warning));
     }
     LIST_ADD(&bench->arena, &bench->result.experiments, result);
     bench_publish(bench);
@@ -218,4 +117,34 @@ const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, St
 
 const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error) {
     return bench_run(bench, experiment, bench_settings(bench)->check_only ? STAGE_CHECK : STAGE_TIME, error);
+}
+
+bool bench_measure_all(Bench *bench, const ExperimentSet *set, Error *error) {
+    static const SecondLook *const looks[] = {&look_after_dip, &look_at_other_queue};
+    size_t look_count = set->tries_other_queue ? 2 : 1;
+    size_t count = set->count;
+    size_t first = bench->result.experiments.count;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        Arena scratch = {0};
+        Experiment experiment;
+        ok = set->make(&scratch, set->context, i, &experiment, error) &&
+             bench_measure(bench, &experiment, error);
+        arena_free(&scratch);
+    }
+    for (size_t step = 0; ok && step < look_count * count; step++) {
+        const SecondLook *look = looks[step / count];
+        ExperimentResult *result = &bench->result.experiments.items[first + step % count];
+        if (look->is_due(&bench->engine, result)) {
+            Arena scratch = {0};
+            Experiment experiment;
+            ok = set->make(&scratch, set->context, step % count, &experiment, error) &&
+                 look->take(&bench->engine, &experiment, result, error);
+            arena_free(&scratch);
+            if (ok && bench->observer.on_revision) {
+                bench->observer.on_revision(bench->observer.result_context, result);
+            }
+        }
+    }
+    return ok;
 }

@@ -16,6 +16,8 @@ typedef struct {
 
     void *result_context;
     void (*on_result)(void *result_context, const Result *result); // the result has grown
+    void (*on_revision)(void *result_context,
+                        const ExperimentResult *experiment); // in place of that of its id
 } BenchObserver;
 
 // Null on failure. The settings must outlive the bench.
@@ -41,6 +43,16 @@ const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, St
 
 // The same, as far as the settings ask.
 const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error);
+
+typedef struct {
+    size_t count;
+    bool (*make)(Arena *scratch, const void *context, size_t index, Experiment *experiment, Error *error);
+    const void *context;
+    bool tries_other_queue;
+} ExperimentSet;
+
+// Measures each in turn, then takes a second look at those that need one: see measure/second_look.h.
+bool bench_measure_all(Bench *bench, const ExperimentSet *set, Error *error);
 
 // One variant over another of the same experiment, paired; no ratio unless both were timed.
 Ratio bench_compare(const ExperimentResult *experiment, const VariantResult *variant,

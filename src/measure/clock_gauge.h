@@ -1,10 +1,11 @@
-// A GPU that has idled, as it does while a pipeline compiles, lowers its clock, and may keep it low for half
-// a second of work. Times are then steady and several times too long. So a fixed piece of arithmetic is timed
-// before and after sampling, and held against its best time in this process.
+// A GPU that has idled lowers its clock, and one under heavy work dips. Times are then steady and too long.
+// So a fixed piece of arithmetic is timed before sampling and after each batch of samples, and held against
+// its best time in this process.
 #pragma once
 
 #include <stddef.h>
 
+#include "base/arena.h"
 #include "base/error.h"
 
 // Zero before the first reading.
@@ -14,23 +15,22 @@ typedef struct {
 } GaugeHistory;
 
 typedef struct {
+    size_t samples; // of the batch that it followed
+    double time_ns;
+} GaugeReading;
+
+typedef struct {
     GaugeHistory *history;
     void *context;
     bool (*read)(void *context, size_t count, double *time_ns, Error *error); // the median of `count` runs
     double (*now_ns)(void *context);
 
-    double before_ns, after_ns;
-    double dip;
+    LIST(GaugeReading) readings;
 } Gauge;
 
 // Before sampling: keeps the GPU busy until its clock is back at its best, or two seconds have passed.
 bool gauge_wake(Gauge *gauge, Error *error);
 
-// After sampling. `dip` is how much slower than their best stretch the samples mostly were; 1 if not at all.
-bool gauge_finish(Gauge *gauge, double dip, Error *error);
-
-// Whether there are two readings that agree, and no dip between them.
-bool gauge_held(const Gauge *gauge);
-
-// The slower reading over the best, or the dip; 1 when they are too close to matter.
-double gauge_slowdown(const Gauge *gauge);
+// How many times slower than at its best the clock was for a third or more of the last `samples`, or `dip` if
+// that is more. 0 when neither matters.
+double gauge_slowdown(Gauge *gauge, size_t samples, double dip);

@@ -13,9 +13,10 @@ static bool take_word(void *word, GpuChunk chunk, Error *error) {
     return true;
 }
 
-static bool ask(Gpu *gpu, uint32_t *answer, Error *error) {
+static bool ask(Gpu *gpu, QueueKind queue, uint32_t *answer, Error *error) {
     Instrument test = {{built_in_shader("known_answer")}};
-    bool ok = gpu_start(gpu, false, error) && instrument_open(gpu, false, &test, sizeof *answer, error) &&
+    bool ok = gpu_start(gpu, (GpuMode){.queue = queue}, error) &&
+              instrument_open(gpu, false, &test, sizeof *answer, error) &&
               gpu_buffer_fill(gpu, test.buffer, QUESTION, error) && gpu_begin(gpu, error);
     if (ok) {
         gpu_record_work(gpu, test.work);
@@ -26,11 +27,11 @@ static bool ask(Gpu *gpu, uint32_t *answer, Error *error) {
 }
 
 // Adds to the idle devices of `desc`, until gpu_open finds one that works or refuses the best that is left.
-static Gpu *open_first_working(GpuDesc *desc, Error *error) {
+static Gpu *open_first_working(GpuDesc *desc, QueueKind queue, Error *error) {
     for (;;) {
         Gpu *gpu = gpu_open(desc, error);
         uint32_t answer = 0;
-        if (!gpu || !ask(gpu, &answer, error)) {
+        if (!gpu || !ask(gpu, queue, &answer, error)) {
             gpu_close(gpu, &(Error){0});
             return NULL;
         }
@@ -42,14 +43,14 @@ static Gpu *open_first_working(GpuDesc *desc, Error *error) {
     }
 }
 
-Gpu *device_open_working(const GpuDesc *desc, Error *error) {
+Gpu *device_open_working(const GpuDesc *desc, QueueKind queue, Error *error) {
     GpuDesc narrowed = *desc;
-    return open_first_working(&narrowed, error);
+    return open_first_working(&narrowed, queue, error);
 }
 
 bool device_list_working(Arena *arena, const GpuDesc *desc, GpuList *list, Error *error) {
     GpuDesc narrowed = *desc;
     Error ignored; // the list says what is unusable, and why
-    gpu_close(open_first_working(&narrowed, &ignored), &ignored);
+    gpu_close(open_first_working(&narrowed, QUEUE_ANY, &ignored), &ignored);
     return gpu_list(arena, &narrowed, list, error);
 }

@@ -15,7 +15,3 @@ typedef struct {
     GaugeHistory gauge;
     Instruments instruments; // open from the first timing on a logical device to its end
 } Engine;
-
-// Makes the device ready for the admitted dispatches, on that queue. When the queue changes, what buffers
-// held is undefined; when the device does, there must be none.
-bool engine_start(Engine *engine, bool robust, QueueKind queue, Error *error);

@@ -160,14 +160,6 @@ bool loaded_upload(LoadedExperiment *loaded, const Resource *resource, GpuBuffer
                : gpu_buffer_write(loaded->engine->gpu, memory, produce_fill, &upload, error);
 }
 
-void loaded_forget_contents(LoadedExperiment *loaded) {
-    LIST_EACH (Storage *, storage, &loaded->storages) {
-        gpu_buffer_destroy(loaded->engine->gpu, (*storage)->copy);
-        (*storage)->copy = NULL;
-        (*storage)->holds_fill = false;
-    }
-}
-
 bool loaded_reset_storage(LoadedExperiment *loaded, Storage *storage, uint32_t poison, Error *error) {
     if (resource_is_output(storage->resource)) {
         return gpu_buffer_fill(loaded->engine->gpu, storage->memory, poison, error);

@@ -51,9 +51,6 @@ bool loaded_bind(LoadedExperiment *loaded, Error *error);
 // May be repeated.
 void loaded_close(LoadedExperiment *loaded);
 
-// After a change of queue, which leaves them undefined.
-void loaded_forget_contents(LoadedExperiment *loaded);
-
 // Gives it its fill, or this poison.
 bool loaded_reset_storage(LoadedExperiment *loaded, Storage *storage, uint32_t poison, Error *error);
 

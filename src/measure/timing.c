@@ -14,15 +14,14 @@
 // Below this, the floor's own jitter can look like a change of the clock.
 #define SHORTEST_GAUGED_NS 20e3
 
-_Static_assert((int)SCHEDULE_MAX_BATCH < (int)GPU_MAX_BRACKETS, "a batch is one submission");
+_Static_assert(SCHEDULE_MAX_BATCH + 3 <= (int)GPU_MAX_BRACKETS, "a batch is one submission");
 
 typedef struct {
     LoadedExperiment *loaded;
-    ExperimentResult *result;
-    Settings settings;
     Gpu *gpu;
     const Instruments *instruments;
     LIST(LoadedVariant *) variants;
+    Gauge gauge;
     double device_ns, host_ns; // of all batches
     size_t samples, empty_samples;
 } Timer;
@@ -74,8 +73,17 @@ static bool run_batch(void *context, const size_t *order, size_t count, double *
     for (size_t i = 0; i < count; i++) {
         record_sample(timer, timer->variants.items[order[i]]);
     }
+    // Twice, since the first run after another shader is up to a tenth slower.
+    const GpuWork *gauge = timer->instruments->gauge.work;
+    for (int i = 0; gauge && i < 2; i++) {
+        gpu_record_timed_work(timer->gpu, gauge);
+    }
     if (!gpu_submit(timer->gpu, &times, error)) {
         return false;
+    }
+    if (gauge) {
+        LIST_ADD(&timer->loaded->arena, &timer->gauge.readings,
+                 (GaugeReading){count, fmin(times.brackets_ns[count + 1], times.brackets_ns[count + 2])});
     }
     timer->device_ns += times.device_ns;
     timer->host_ns += times.host_ns;
@@ -96,7 +104,7 @@ static double now_ns(void *context) {
 // One that claims much less may only have been kept waiting.
 static bool check_clocks(Timer *timer, Error *error) {
     double ratio = timer->device_ns / timer->host_ns;
-    timer->result->host_clock_ratio = ratio;
+    timer->loaded->result->host_clock_ratio = ratio;
     if (timer->empty_samples * 2 > timer->samples) {
         return FAIL(
             error, EXIT_DEVICE_FAILED,
@@ -110,8 +118,7 @@ static bool check_clocks(Timer *timer, Error *error) {
             "trusted. Try another driver; --check needs no timestamps",
             ratio);
     }
-    if (timer->result == timer->loaded->result && ratio < 0.5 &&
-        timer->host_ns > LONG_SAMPLE_NS * (double)timer->samples) {
+    if (ratio < 0.5 && timer->host_ns > LONG_SAMPLE_NS * (double)timer->samples) {
         loaded_warn(
             timer->loaded,
             "The device's timestamps account for only %.0f%% of the time that the host waited. Another "
@@ -123,18 +130,17 @@ static bool check_clocks(Timer *timer, Error *error) {
 
 static void record_results(Timer *timer, const Sampled *sampled) {
     LoadedExperiment *loaded = timer->loaded;
-    timer->result->resolution_ns = resolution_ns(timer);
-    timer->result->warm_up_ns += sampled->warm_up_ns;
-    timer->result->sampling_ns += sampled->sampling_ns;
+    loaded->result->resolution_ns = resolution_ns(timer);
+    loaded->result->warm_up_ns += sampled->warm_up_ns;
+    loaded->result->sampling_ns += sampled->sampling_ns;
     for (size_t i = 0; i < timer->variants.count; i++) {
-        VariantResult *result =
-            &timer->result->variants.items[timer->variants.items[i] - loaded->variants.items];
+        VariantResult *result = timer->variants.items[i]->result;
         const Samples *samples = &sampled->samples[i];
         result->samples_ns.items =
             arena_copy(loaded->engine->results, samples->items, samples->count * sizeof(double));
         result->samples_ns.count = result->samples_ns.capacity = samples->count;
         result->median_ns = stats_median(samples->items, samples->count);
-        result->near_floor = result->median_ns <= 10 * timer->result->floor_ns;
+        result->near_floor = result->median_ns <= 10 * loaded->result->floor_ns;
         result->ratio = sampled->ratios[i];
     }
 }
@@ -149,7 +155,7 @@ static bool sample_variants(Timer *timer, Sampled *sampled, Error *error) {
         .variant_count = timer->variants.count,
         .first_is_baseline = timer->variants.items[0] == loaded->variants.items,
         .estimates_ns = estimates,
-        .settings = &timer->settings,
+        .settings = loaded->engine->settings,
         .context = timer,
         .run_batch = run_batch,
         .now_ns = now_ns,
@@ -176,22 +182,29 @@ static double dip_in(Timer *timer, const Sampled *sampled) {
     return is_long_enough ? stats_median_over_best(totals, rounds) : 1;
 }
 
-// Samples are taken anew, once, if the clock changed under them.
+// Samples are taken anew, once, if the clock was low for them.
 static bool sample_at_full_clock(Timer *timer, Sampled *sampled, Error *error) {
-    LoadedExperiment *loaded = timer->loaded;
-    Gauge gauge = {.history = &loaded->engine->gauge, .context = timer, .read = read_gauge, .now_ns = now_ns};
+    ExperimentResult *result = timer->loaded->result;
     int attempts = 0;
     do {
+        timer->gauge = (Gauge){&timer->loaded->engine->gauge, timer, read_gauge, now_ns};
         double start_ns = now_ns(timer);
-        if (!gauge_wake(&gauge, error)) {
+        if (!gauge_wake(&timer->gauge, error)) {
             return false;
         }
-        timer->result->warm_up_ns += now_ns(timer) - start_ns + sampled->warm_up_ns + sampled->sampling_ns;
-        if (!sample_variants(timer, sampled, error) || !gauge_finish(&gauge, dip_in(timer, sampled), error)) {
+        result->warm_up_ns += now_ns(timer) - start_ns + sampled->warm_up_ns + sampled->sampling_ns;
+        if (!sample_variants(timer, sampled, error)) {
             return false;
         }
-    } while (++attempts < 2 && !gauge_held(&gauge));
-    timer->result->clock_slowdown = gauge_slowdown(&gauge) > 1 ? gauge_slowdown(&gauge) : 0;
+        result->clock_slowdown = gauge_slowdown(
+            &timer->gauge, sampled->samples[0].count * timer->variants.count, dip_in(timer, sampled));
+    } while (++attempts < 2 && result->clock_slowdown > 0);
+    if (result->clock_slowdown > 0) {
+        loaded_warn(timer->loaded,
+                    "The GPU ran up to %.2f times slower than at its best, so these times may be too long. "
+                    "Ratios suffer less.",
+                    result->clock_slowdown);
+    }
     return true;
 }
 
@@ -208,10 +221,9 @@ bool timing_prepare(Engine *engine, bool robust, Error *error) {
             instrument_time(gpu, &instruments->gauge, 15, &engine->gauge.best_ns, error));
 }
 
-static bool time_into(LoadedExperiment *loaded, double budget_s, ExperimentResult *result, Error *error) {
+bool time_variants(LoadedExperiment *loaded, Error *error) {
     const Instruments *instruments = &loaded->engine->instruments;
-    Timer timer = {loaded, result, *loaded->engine->settings, loaded->engine->gpu, instruments};
-    timer.settings.max_time_s = budget_s;
+    Timer timer = {loaded, loaded->engine->gpu, instruments};
     StringList names = {0};
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
         if (loaded_takes_part(variant)) {
@@ -232,27 +244,9 @@ static bool time_into(LoadedExperiment *loaded, double budget_s, ExperimentResul
     Sampled sampled = {0};
     bool ok = instruments->gauge.work ? sample_at_full_clock(&timer, &sampled, error)
                                       : sample_variants(&timer, &sampled, error);
-    ok = ok && instrument_time(timer.gpu, &instruments->empty, 15, &result->floor_ns, error);
+    ok = ok && instrument_time(timer.gpu, &instruments->empty, 15, &loaded->result->floor_ns, error);
     if (ok) {
         record_results(&timer, &sampled);
     }
     return ok;
-}
-
-bool time_variants(LoadedExperiment *loaded, Error *error) {
-    if (!time_into(loaded, loaded->engine->settings->max_time_s, loaded->result, error)) {
-        return false;
-    }
-    if (loaded->result->clock_slowdown > 0) {
-        loaded_warn(loaded,
-                    "The GPU ran up to %.2f times slower than at its best, so these times may be too long. "
-                    "Ratios suffer less.",
-                    loaded->result->clock_slowdown);
-    }
-    return true;
-}
-
-bool time_variants_again(LoadedExperiment *loaded, double budget_s, ExperimentResult *result, Error *error) {
-    loaded_forget_contents(loaded);
-    return time_into(loaded, budget_s, result, error);
 }

@@ -9,7 +9,3 @@
 bool timing_prepare(Engine *engine, bool robust, Error *error);
 
 bool time_variants(LoadedExperiment *loaded, Error *error);
-
-// After a change of queue: fills the buffers anew, and puts the times into `result`, which has the same
-// variants.
-bool time_variants_again(LoadedExperiment *loaded, double budget_s, ExperimentResult *result, Error *error);

@@ -23,6 +23,10 @@ QueueKind queue_named(const char *name) {
     return queue;
 }
 
+QueueKind device_queue(const DeviceInfo *device, QueueKind wanted) {
+    return device->has_queue[wanted] ? wanted : device->first_queue;
+}
+
 QueueKind device_other_queue(const DeviceInfo *device, QueueKind queue) {
     QueueKind other = queue == QUEUE_GRAPHICS ? QUEUE_COMPUTE : QUEUE_GRAPHICS;
     return device->has_queue[other] ? other : QUEUE_ANY;

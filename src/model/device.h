@@ -48,5 +48,7 @@ const char *device_kind_name(DeviceKind kind); // "discrete"
 const char *queue_name(QueueKind queue); // "graphics"; null for QUEUE_ANY
 QueueKind queue_named(const char *name); // QUEUE_ANY for any other name
 
+QueueKind device_queue(const DeviceInfo *device, QueueKind wanted); // or else its first
+
 // The kind that is not `queue`; QUEUE_ANY when the device has only one.
 QueueKind device_other_queue(const DeviceInfo *device, QueueKind queue);

@@ -56,9 +56,8 @@ typedef struct Experiment {
     LIST(Variant) variants; // the first is the baseline
     bool robust;            // robust buffer access, for all variants
 
-    QueueKind queue;        // QUEUE_ANY: that of the run
-    bool tries_other_queue; // and says so if its times differ there, unless the user chose one
-    StringList warnings;    // known beforehand; they go into its result
+    QueueKind queue;     // QUEUE_ANY: that of the run
+    StringList warnings; // known beforehand; they go into its result
 
     // When the device cannot run the baseline, a study skips the experiment and a user's case fails.
     bool optional;

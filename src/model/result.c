@@ -36,12 +36,19 @@ double result_code_size(const VariantResult *variant) {
     return first_statistic(variant, names, COUNT_OF(names));
 }
 
+bool experiment_has_wrong_variant(const ExperimentResult *experiment) {
+    LIST_EACH (const VariantResult, variant, &experiment->variants) {
+        if (variant->status == STATUS_WRONG) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool result_has_wrong_variant(const Result *result) {
     LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
-        LIST_EACH (const VariantResult, variant, &experiment->variants) {
-            if (variant->status == STATUS_WRONG) {
-                return true;
-            }
+        if (experiment_has_wrong_variant(experiment)) {
+            return true;
         }
     }
     return false;

@@ -113,4 +113,5 @@ double result_registers(const VariantResult *variant);
 // Bytes of machine code, whatever the driver calls them; 0 when it does not say.
 double result_code_size(const VariantResult *variant);
 
+bool experiment_has_wrong_variant(const ExperimentResult *experiment);
 bool result_has_wrong_variant(const Result *result);

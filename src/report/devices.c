@@ -59,7 +59,8 @@ static void add_device(Text *out, const DeviceInfo *device) {
 
 void report_devices(Text *out, const DeviceInfo *devices, size_t count, size_t chosen) {
     for (size_t i = 0; i < count; i++) {
-        text_add(out, "%s%-2zu %s%s\n", i ? "\n" : "", i, devices[i].name, i == chosen ? "  (default)" : "");
+        text_add(out, "%s%-2zu %s%s\n", i ? "\n" : "", i, devices[i].name,
+                 i == chosen && !devices[i].unusable ? "  (default)" : "");
         add_device(out, &devices[i]);
     }
 }
@@ -77,7 +78,7 @@ void report_devices_json(Text *out, const DeviceInfo *devices, size_t count, siz
                                         "driver", device->driver,                                      //
                                         "vulkan", device->vulkan,                                      //
                                         "kind", device_kind_name(device->kind),                        //
-                                        "default", i == chosen,                                        //
+                                        "default", i == chosen && !devices[i].unusable,                //
                                         "unusable", device->unusable,                                  //
                                         "timestamps", device->tick_ns > 0,                             //
                                         "statistics", device->has_statistics,                          //

@@ -14,27 +14,34 @@
 
 #define WARN(arena, diff, ...) LIST_ADD(arena, &(diff)->warnings, arena_format(arena, __VA_ARGS__))
 
-// As a logarithm. At least half the distance between the quartiles, however many samples there are: whatever
-// spreads them within a run can shift all of them in the next.
-static double log_uncertainty(const VariantResult *variant) {
+// As a logarithm: how far a median may lie towards one side, -1 or 1. At least to its quartile, however many
+// samples there are: whatever spreads them within a run can shift all of them in the next.
+static double log_uncertainty(const VariantResult *variant, int side) {
     const double *samples = variant->samples_ns.items;
     size_t count = variant->samples_ns.count;
     if (count == 0) {
         return 0;
     }
     double reach = fmin(0.5, fmax(0.25, 1.3 / sqrt((double)count))); // holds the true median at 99%
-    double low = stats_quantile(samples, count, 0.5 - reach);
-    return low > 0 ? log(stats_quantile(samples, count, 0.5 + reach) / low) / 2 : 0;
+    double edge = stats_quantile(samples, count, 0.5 + side * reach);
+    double median = stats_median(samples, count);
+    return edge > 0 && median > 0 ? fabs(log(edge / median)) : 0;
 }
 
-static Ratio time_ratio(const Diff *diff, const Change *change, double floor_ns) {
+static Ratio time_ratio(const Diff *diff, const Change *change, const ExperimentResult *old,
+                        const ExperimentResult *new) {
+    double floor_ns = fmax(old->floor_ns, new->floor_ns);
     bool is_software = diff->old->device.kind == DEVICE_SOFTWARE || diff->new->device.kind == DEVICE_SOFTWARE;
     double longer_ns = fmax(change->old->median_ns, change->new->median_ns);
     double drift = (is_software ? SOFTWARE_DRIFT : GPU_DRIFT) + FLOOR_DRIFT * fmin(1, floor_ns / longer_ns);
-    double margin = (1 + drift) * exp(hypot(log_uncertainty(change->old), log_uncertainty(change->new)));
     double value = change->new->median_ns / change->old->median_ns;
-    return (Ratio){stats_verdict(value / margin, value * margin, diff->threshold_percent), value,
-                   value / margin, value * margin};
+    // A dip of the clock only lengthens a time, so each run's widens one side.
+    double below = (1 + drift) * fmax(new->clock_slowdown, 1) *
+                   exp(hypot(log_uncertainty(change->old, 1), log_uncertainty(change->new, -1)));
+    double above = (1 + drift) * fmax(old->clock_slowdown, 1) *
+                   exp(hypot(log_uncertainty(change->old, -1), log_uncertainty(change->new, 1)));
+    return (Ratio){stats_verdict(value / below, value * above, diff->threshold_percent), value, value / below,
+                   value * above};
 }
 
 static bool became_wrong(const Change *change) {
@@ -64,19 +71,25 @@ const char *change_name(const Change *change) {
 static void compare_experiments(Arena *arena, Diff *diff, const ExperimentResult *old,
                                 const ExperimentResult *new) {
     size_t regressions = diff->regressions;
+    bool seems_slower = false;
     for (size_t i = 0; i < (new ? new->variants.count : 0); i++) {
         const VariantResult *variant = &new->variants.items[i];
         Change change = {new->id, variant->name, result_variant(old, variant->name), variant};
         if (old && variant_has_time(change.old) && variant_has_time(change.new)) {
-            change.ratio = time_ratio(diff, &change, fmax(old->floor_ns, new->floor_ns));
+            change.ratio = time_ratio(diff, &change, old, new);
         }
+        seems_slower |= change.ratio.value > 1 + diff->threshold_percent / 100;
         diff->matched += change.old != NULL;
         diff->timed += change.ratio.verdict != VERDICT_NONE;
         diff->regressions += change.ratio.verdict == VERDICT_SLOWER;
         diff->became_wrong += became_wrong(&change);
         LIST_ADD(arena, &diff->changes, change);
     }
-    if (new != NULL && diff->regressions > regressions && (new->warnings.count > 0)) {
+    if (new &&seems_slower &&new->clock_slowdown > 0) {
+        WARN(arena, diff,
+             "%s met a dip of the GPU's clock in the new run, so up to %.0f%% more time is allowed for",
+             new->id, 100 * (new->clock_slowdown - 1));
+    } else if (new && diff->regressions > regressions &&new->warnings.count > 0) {
         WARN(arena, diff, "%s is slower, but its new run has a warning: %s", new->id, new->warnings.items[0]);
     }
     for (size_t i = 0; old && i < old->variants.count; i++) {
@@ -97,6 +110,12 @@ static void warn_of_conditions(Arena *arena, Diff *diff) {
     if (!text_equal(old->device.driver, new->device.driver)) {
         WARN(arena, diff, "the drivers differ: %s, then %s", format_driver(&old->device),
              format_driver(&new->device));
+    }
+    // A file that names no queue is from a version that took the first, which as a rule has graphics.
+    QueueKind before = old->settings.queue ? old->settings.queue : QUEUE_GRAPHICS;
+    QueueKind after = new->settings.queue ? new->settings.queue : QUEUE_GRAPHICS;
+    if (diff->timed && before != after) {
+        WARN(arena, diff, "the queues differ: %s, then %s", queue_name(before), queue_name(after));
     }
     if (diff->timed && old->settings.evict != new->settings.evict) {
         WARN(arena, diff, "only the %s run evicted the cache", old->settings.evict ? "old" : "new");

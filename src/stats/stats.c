@@ -12,6 +12,12 @@
 
 enum { BLOCKS = 10 };
 
+// Short times fall on a few levels: ticks, and the steps in which a GPU notices that a dispatch has ended. A
+// median jumps from level to level, so such times are first averaged in groups of consecutive rounds.
+#define SHORT_NS 20e3
+#define CLIP 1.15 // a stray time counts as no further than this from the median
+enum { GROUPS = 20 };
+
 typedef struct {
     double low, high;
 } Interval;
@@ -97,22 +103,63 @@ static Interval block_interval(const double *values, size_t count) {
     return (Interval){mean - margin, mean + margin};
 }
 
+// A bracket starts anywhere within a tick, so a time between two ticks falls now on one and now on the other,
+// and how often tells where it lies.
+static bool falls_on_several_ticks(const double *times, size_t count, double tick) {
+    double median = stats_median(times, count);
+    size_t beside = 0;
+    for (size_t i = 0; i < count; i++) {
+        double ticks = fabs(times[i] - median) / tick;
+        beside += ticks > 0.25 && ticks < 1.25;
+    }
+    return beside * 20 >= count;
+}
+
+// Replaces the first GROUPS times with the means of as many groups.
+static void average_in_groups(double *times, size_t count, double tick) {
+    double median = stats_median(times, count);
+    for (size_t group = 0; group < GROUPS; group++) {
+        size_t start = group * count / GROUPS;
+        size_t end = (group + 1) * count / GROUPS;
+        double sum = 0;
+        for (size_t i = start; i < end; i++) {
+            sum += fmax(median / CLIP - tick, fmin(times[i], median * CLIP + tick));
+        }
+        times[group] = sum / (double)(end - start);
+    }
+}
+
+// How far the clock's steps may put the median of means of `size` times from the truth, as a logarithm.
+static double rounding_of(const double *times, size_t count, double tick, size_t size) {
+    double reach = size > 1 && falls_on_several_ticks(times, count, tick) ? tick / (double)size : tick / 2;
+    return log1p(reach / stats_median(times, count));
+}
+
 Ratio stats_paired_ratio(const Pairs *pairs) {
-    if (pairs->count < STATS_MIN_PAIRS) {
+    size_t count = pairs->count;
+    if (count < STATS_MIN_PAIRS) {
         return (Ratio){0};
     }
     Arena scratch = {0};
-    double *logs = ARENA_NEW(&scratch, double, pairs->count);
-    for (size_t i = 0; i < pairs->count; i++) {
-        logs[i] = log(pairs->variant[i] / pairs->baseline[i]);
+    double *variant = arena_copy(&scratch, pairs->variant, count * sizeof *variant);
+    double *baseline = arena_copy(&scratch, pairs->baseline, count * sizeof *baseline);
+    bool is_short = fmin(stats_median(variant, count), stats_median(baseline, count)) < SHORT_NS;
+    size_t size = is_short && pairs->resolution > 0 ? count / GROUPS : 1;
+    double rounding = rounding_of(variant, count, pairs->resolution, size) +
+                      rounding_of(baseline, count, pairs->resolution, size);
+    if (size > 1) {
+        average_in_groups(variant, count, pairs->resolution);
+        average_in_groups(baseline, count, pairs->resolution);
+        count = GROUPS;
     }
-    Interval ranks = rank_interval(&scratch, logs, pairs->count);
-    Interval blocks = pairs->count >= BLOCKS ? block_interval(logs, pairs->count) : ranks;
-    // However many samples agree, the median of times that were rounded to ticks can be half a tick off.
-    double rounding = log1p(pairs->resolution / 2 / stats_median(pairs->variant, pairs->count)) +
-                      log1p(pairs->resolution / 2 / stats_median(pairs->baseline, pairs->count));
+    double *logs = ARENA_NEW(&scratch, double, count);
+    for (size_t i = 0; i < count; i++) {
+        logs[i] = log(variant[i] / baseline[i]);
+    }
+    Interval ranks = rank_interval(&scratch, logs, count);
+    Interval blocks = count >= BLOCKS ? block_interval(logs, count) : ranks;
     Ratio ratio = {
-        .value = exp(stats_median(logs, pairs->count)),
+        .value = exp(stats_median(logs, count)),
         .low = exp(fmin(ranks.low, blocks.low) - rounding),
         .high = exp(fmax(ranks.high, blocks.high) + rounding),
     };

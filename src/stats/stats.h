@@ -21,14 +21,16 @@ double stats_median_over_best(const double *values, size_t count);
 Verdict stats_verdict(double low, double high, double threshold_percent);
 
 typedef struct {
-    const double *variant, *baseline; // positive times; those with one index were taken in the same round
+    const double *variant,
+        *baseline; // positive nanoseconds; those with one index were taken in the same round
     size_t count;
-    double resolution; // the step of the clock, in the times' unit
+    double resolution; // the step of the clock
     double threshold_percent;
 } Pairs;
 
-// The median of the pairs' ratios. The interval holds its 95% even when the caller stops at the first of the
-// looks of stats_next_look that satisfies stats_is_settled. Fewer than STATS_MIN_PAIRS give no ratio.
+// The median of the pairs' ratios, or for short times of the ratios of groups' means. The interval holds its
+// 95% even when the caller stops at the first of the looks of stats_next_look that satisfies
+// stats_is_settled. Fewer than STATS_MIN_PAIRS give no ratio.
 Ratio stats_paired_ratio(const Pairs *pairs);
 
 // Whether the ratio has a verdict and is tight enough to quote.

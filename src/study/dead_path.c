@@ -44,13 +44,37 @@ static const struct {
     {"loaded", MATH_LOOP, 1, 0, true},
 };
 
+// Of the queue that the run does not use; QUEUE_ANY when there is none, or the user chose one.
+static QueueKind other_queue(const StudyContext *context) {
+    return context->settings->queue ? QUEUE_ANY : device_other_queue(context->device, context->queue);
+}
+
+static Params on_queue(const StudyContext *context, QueueKind queue, Params params) {
+    params = params_copy(context->arena, &params);
+    if (queue) {
+        LIST_ADD(context->arena, &params, (Param){"queue", queue_name(queue)});
+    }
+    return params;
+}
+
+static void add_row(const StudyContext *context, StudyTable *table, size_t i, QueueKind queue) {
+    if (!context->quick || rows[i].in_quick) {
+        study_add_row(
+            context, table,
+            on_queue(context, queue,
+                     PARAMS({"live", .text = lives[rows[i].live].name},
+                            {"condition", .text = rows[i].condition}, {"values", .number = rows[i].values},
+                            {"shared_kib", .number = rows[i].shared_kib})));
+    }
+}
+
 static void plan(const StudyContext *context, StudyTable *table) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        if (!context->quick || rows[i].in_quick) {
-            study_add_row(
-                context, table,
-                PARAMS({"live", .text = lives[rows[i].live].name}, {"condition", .text = rows[i].condition},
-                       {"values", .number = rows[i].values}, {"shared_kib", .number = rows[i].shared_kib}));
+        add_row(context, table, i, context->queue);
+    }
+    for (size_t i = 0; other_queue(context) && i < COUNT_OF(rows); i++) {
+        if (rows[i].live == MEMORY && text_equal(rows[i].condition, "pushed")) {
+            add_row(context, table, i, other_queue(context));
         }
     }
 }
@@ -86,42 +110,27 @@ static uint32_t through_registers(uint32_t value, uint32_t count) {
     return sum;
 }
 
-// Two neighbouring threads, which the shuffle joins.
-typedef struct {
-    uint32_t lane[2];
-} Pair;
-
-static Pair dead_path(const DeadPathWork *work, const PathForm *form, Pair pair) {
-    for (size_t i = 0; i < 2; i++) {
-        uint32_t value = scramble_step(1, 0, pair.lane[i]);
-        value += work->values > 1 ? through_registers(value, work->values) : 0;
-        value += work->slots > 0 ? value * (value % work->slots + 2) : 0;
-        pair.lane[i] = value;
-    }
-    return form->shuffle ? (Pair){{pair.lane[0] + 2 * pair.lane[1], pair.lane[1] + 2 * pair.lane[0]}} : pair;
+// Only a probe comes here, and there a workgroup's threads all hold one value. So the shuffle's result is
+// known, whichever threads the device makes neighbours.
+static uint32_t dead_path(const DeadPathWork *work, const PathForm *form, uint32_t value) {
+    value = scramble_step(1, 0, value);
+    value += work->values > 1 ? through_registers(value, work->values) : 0;
+    value += work->slots > 0 ? value * (value % work->slots + 2) : 0;
+    return form->shuffle ? 3 * value : value;
 }
 
-static Pair pair_at(const uint32_t *period, uint64_t index) {
-    return (Pair){{period[index % STUDY_PERIOD], period[(index + 1) % STUDY_PERIOD]}};
-}
-
-static Pair pair_sum(Pair a, Pair b) {
-    return (Pair){{a.lane[0] + b.lane[0], a.lane[1] + b.lane[1]}};
-}
-
-static Pair run_threads(const DeadPathWork *work, const PathForm *form, uint32_t thread) {
-    Pair tags = pair_at(work->tags, thread);
-    Pair value = pair_sum(pair_at(work->inputs, thread), tags);
-    bool dead = !form->removed && (work->loaded ? tags.lane[0] : work->push.tag) == RARE;
+static uint32_t run_thread(const DeadPathWork *work, const PathForm *form, uint32_t thread) {
+    uint32_t tag = work->tags[thread];
+    uint32_t value = work->inputs[thread] + tag;
+    bool dead = !form->removed && (work->loaded ? tag : work->push.tag) == RARE;
     if (dead && work->live < LOAD_LOOP) {
         return dead_path(work, form, value);
     }
     for (uint32_t round = 0; work->live != MEMORY && round < work->push.rounds; round++) {
-        Pair term = work->live == LOAD_LOOP
-                        ? pair_at(work->inputs, thread + (uint64_t)round * work->push.threads)
-                        : (Pair){{round, round}};
-        value = pair_sum(value, dead ? dead_path(work, form, pair_sum(term, value)) : term);
-        scrambled_apply(0, 1, value.lane, 2);
+        uint32_t term = work->live == LOAD_LOOP
+                            ? work->inputs[(thread + (uint64_t)round * work->push.threads) % STUDY_PERIOD]
+                            : round;
+        value = scramble_step(0, 0, value + (dead ? dead_path(work, form, term + value) : term));
     }
     return value;
 }
@@ -129,11 +138,11 @@ static Pair run_threads(const DeadPathWork *work, const PathForm *form, uint32_t
 static Resource expected_outputs(const StudyContext *context, const DeadPathWork *work,
                                  const PathForm *form) {
     uint32_t period = MIN_OF(work->push.threads, STUDY_PERIOD);
-    Pair *pairs = ARENA_NEW(context->arena, Pair, (period + 1) / 2);
-    for (uint32_t thread = 0; thread < period; thread += 2) {
-        pairs[thread / 2] = run_threads(work, form, thread);
+    uint32_t *values = ARENA_NEW(context->arena, uint32_t, period);
+    for (uint32_t thread = 0; thread < period; thread++) {
+        values[thread] = run_thread(work, form, thread);
     }
-    return scrambled_outputs(work->push.threads, (const uint32_t *)pairs, period);
+    return scrambled_outputs(work->push.threads, values, period);
 }
 
 // ---- The experiments
@@ -231,6 +240,14 @@ static const uint32_t *make_tags(const StudyContext *context, bool some_rare) {
     return tags;
 }
 
+static const uint32_t *alike_in_workgroups(const StudyContext *context, const uint32_t *words) {
+    uint32_t *alike = ARENA_NEW(context->arena, uint32_t, STUDY_PERIOD);
+    for (size_t i = 0; i < STUDY_PERIOD; i++) {
+        alike[i] = words[i - i % SCRAMBLED_WORKGROUP];
+    }
+    return alike;
+}
+
 static void build(const StudyContext *context, Experiment *experiment) {
     const Params *params = &experiment->params;
     Live live = MEMORY;
@@ -249,7 +266,8 @@ static void build(const StudyContext *context, Experiment *experiment) {
     fill(context, experiment, &work);
 
     // The same pipelines with the condition true: the dead path is real, and the spec constant removes it.
-    work.tags = make_tags(context, true);
+    work.inputs = alike_in_workgroups(context, work.inputs);
+    work.tags = alike_in_workgroups(context, make_tags(context, true));
     work.push = (DeadPathPush){RARE, PROBE_ROUNDS, DEAD_ROUNDS, PROBE_THREADS};
     fill(context, study_add_probe(context, experiment), &work);
 }
@@ -260,8 +278,9 @@ static void build(const StudyContext *context, Experiment *experiment) {
 static const double NOTABLE = 1.1;
 
 static Params sweep(const StudyContext *context, Live live, const char *fixed, double value) {
-    return params_copy(context->arena, &PARAMS({"live", .text = lives[live].name},
-                                               {"condition", .text = "pushed"}, {fixed, .number = value}));
+    return on_queue(context, context->queue,
+                    PARAMS({"live", .text = lives[live].name}, {"condition", .text = "pushed"},
+                           {fixed, .number = value}));
 }
 
 // " (72 registers against 16)", or nothing when the driver does not say.
@@ -363,8 +382,10 @@ static void describe_worst_shuffle(const StudyContext *context, const VariantPai
 }
 
 static void conclude_shuffle(const StudyContext *context) {
-    VariantPairs all = evidence_compare(context, (Params){0}, "shuffle", "branch");
-    VariantPairs voted = evidence_compare(context, (Params){0}, "shuffle+vote", "shuffle");
+    VariantPairs all =
+        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "shuffle", "branch");
+    VariantPairs voted =
+        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "shuffle+vote", "shuffle");
     if (!all.count || !voted.count) {
         study_add_finding(context, "Shuffles and votes were not measured: this device did not run them.");
         return;
@@ -379,7 +400,8 @@ static void conclude_shuffle(const StudyContext *context) {
     }
     study_add_finding(context, "%s", text_string(&text));
 
-    VariantPairs plain = evidence_compare(context, (Params){0}, "vote", "branch");
+    VariantPairs plain =
+        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "vote", "branch");
     size_t plain_unclear = 0;
     size_t plain_helped = notable(context, &plain, VERDICT_FASTER, &plain_unclear).count;
     unclear = 0;
@@ -396,9 +418,46 @@ static void conclude_shuffle(const StudyContext *context) {
                       text_join(context->arena, &names, ", "));
 }
 
+// The experiment whose cost differs most between the two kinds of queue.
+static void conclude_queues(const StudyContext *context) {
+    QueueKind other = other_queue(context);
+    VariantPairs there =
+        other ? evidence_compare(context, on_queue(context, other, (Params){0}), "branch", "spec")
+              : (VariantPairs){0};
+    double widest = 0;
+    VariantPair found[2] = {{0}, {0}};
+    LIST_EACH (const VariantPair, pair, &there) {
+        Params shared = {pair->params->items, pair->params->count - 1}; // the queue comes last
+        VariantPairs here =
+            evidence_compare(context, on_queue(context, context->queue, shared), "branch", "spec");
+        double gap = here.count ? MAX_OF(here.items->ratio.low / pair->ratio.high,
+                                         pair->ratio.low / here.items->ratio.high)
+                                : 0;
+        if (gap > widest) {
+            widest = gap;
+            found[0] = here.items[0];
+            found[1] = *pair;
+        }
+    }
+    if (widest > NOTABLE) {
+        study_add_finding(context,
+                          "The queue matters. A dead path with values=%g and shared_kib=%g costs %s on the "
+                          "%s queue, and %s on the %s queue.",
+                          params_number(found[0].params, "values"),
+                          params_number(found[0].params, "shared_kib"),
+                          evidence_factor(context, found[0].ratio), queue_name(context->queue),
+                          evidence_factor(context, found[1].ratio), queue_name(other));
+    } else if (widest > 0) {
+        study_add_finding(context, "No cost is shown to differ by over %.0f%% on the %s queue.",
+                          100 * (NOTABLE - 1), queue_name(other));
+    }
+}
+
 static void conclude_cures(const StudyContext *context) {
-    VariantPairs split = evidence_compare(context, (Params){0}, "pipelines", "spec");
-    VariantPairs array = evidence_compare(context, (Params){0}, "spec+array", "spec");
+    VariantPairs split =
+        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "pipelines", "spec");
+    VariantPairs array =
+        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "spec+array", "spec");
     if (split.count && array.count) {
         study_add_finding(
             context,
@@ -426,6 +485,7 @@ static void check_registers(const StudyContext *context) {
 static void conclude(const StudyContext *context) {
     conclude_shuffle(context);
     conclude_sweeps(context);
+    conclude_queues(context);
     conclude_cures(context);
     check_registers(context);
     study_add_plot(context,

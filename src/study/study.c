@@ -35,27 +35,41 @@ uint32_t study_items(const DeviceInfo *device, bool quick) {
     return items;
 }
 
-static bool measure_row(Bench *bench, const Study *study, StudyContext context, const Params *row,
-                        bool *all_right, Error *error) {
-    Arena arena = {0};
-    context.arena = &arena;
-    Experiment experiment = {
-        .id = arena_format(&arena, "%s/%s", study->name, params_format(&arena, row)),
-        .study = study->name,
-        .params = params_copy(&arena, row),
+typedef struct {
+    const Study *study;
+    const StudyContext *context;
+    const StudyTable *table;
+} StudyRows;
+
+// The run's own queue stays out of the id: results of either queue then match, and `diff` says that it
+// differs.
+static const char *id_of(const StudyContext *context, const Params *row) {
+    Params named = {0};
+    LIST_EACH (const Param, param, row) {
+        if (!text_equal(param->name, "queue") || queue_named(param->text) != context->queue) {
+            LIST_ADD(context->arena, &named, *param);
+        }
+    }
+    return arena_format(context->arena, "%s/%s", context->name, params_format(context->arena, &named));
+}
+
+static bool make_row(Arena *arena, const void *data, size_t index, Experiment *experiment, Error *error) {
+    (void)error;
+    const StudyRows *rows = data;
+    const Params *row = &rows->table->items[index];
+    StudyContext context = *rows->context;
+    context.arena = arena;
+    *experiment = (Experiment){
+        .id = id_of(&context, row),
+        .study = context.name,
+        .params = params_copy(arena, row),
+        .queue = queue_named(params_text(row, "queue")),
         .optional = true,
         .writes_scratch_first = true,
         .reference_name = "the CPU reference",
     };
-    study->build(&context, &experiment);
-    const ExperimentResult *result = bench_measure(bench, &experiment, error);
-    arena_free(&arena);
-    if (result) {
-        LIST_EACH (const VariantResult, variant, &result->variants) {
-            *all_right &= variant->status != STATUS_WRONG;
-        }
-    }
-    return result != NULL;
+    rows->study->build(&context, experiment);
+    return true;
 }
 
 bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
@@ -66,6 +80,7 @@ bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
         .items = study_items(bench_device(bench), quick),
         .arena = bench_arena(bench),
         .result = bench_result(bench),
+        .queue = bench_result(bench)->settings.queue,
     };
     StudyTable *tables = ARENA_NEW(context.arena, StudyTable, studies->count);
     for (size_t i = 0; i < studies->count; i++) {
@@ -75,14 +90,14 @@ bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
     }
     for (size_t i = 0; i < studies->count; i++) {
         const Study *study = studies->items[i];
-        bool all_right = true;
+        size_t first = context.result->experiments.count;
         context.name = study->name;
-        LIST_EACH (const Params, row, &tables[i]) {
-            if (!measure_row(bench, study, context, row, &all_right, error)) {
-                return false;
-            }
+        ExperimentSet set = {tables[i].count, make_row, &(StudyRows){study, &context, &tables[i]}};
+        if (!bench_measure_all(bench, &set, error)) {
+            return false;
         }
-        if (all_right && !context.settings->check_only) {
+        Result own = {.experiments = {context.result->experiments.items + first, tables[i].count}};
+        if (!result_has_wrong_variant(&own) && !context.settings->check_only) {
             study->conclude(&context);
             bench_publish(bench);
         }

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t items; // a power of two that suits the device: 2^24 on a large GPU, far fewer in software
     Arena *arena;   // in `build`, freed after the experiment; elsewhere it lasts
     Result *result;
+    QueueKind queue; // of the run; a row's parameter `queue` may name another
 } StudyContext;
 
 typedef struct {

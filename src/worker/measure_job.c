@@ -4,6 +4,7 @@
 
 typedef struct {
     WorkerLink *link;
+    const Result *result;
     size_t experiments, findings, plots; // already sent
 } Sender;
 
@@ -25,24 +26,37 @@ typedef struct {
         LIST_ADD(arena, &(to), (from).items[i]); \
     }
 
+static void send(Sender *sender, const Result *piece) {
+    Arena arena = {0};
+    Text json = {.arena = &arena};
+    result_to_json(&json, piece);
+    link_send(sender->link, MESSAGE_DATA, json.data, json.length);
+    arena_free(&arena);
+}
+
 static void send_news(void *context, const Result *result) {
     Sender *sender = context;
     Result news = *result;
+    sender->result = result;
     DROP_SENT(news.experiments, sender->experiments);
     DROP_SENT(news.findings, sender->findings);
     DROP_SENT(news.plots, sender->plots);
-    Arena arena = {0};
-    Text json = {.arena = &arena};
-    result_to_json(&json, &news);
-    link_send(sender->link, MESSAGE_DATA, json.data, json.length);
-    arena_free(&arena);
+    send(sender, &news);
+}
+
+static void send_revision(void *context, const ExperimentResult *experiment) {
+    Sender *sender = context;
+    ExperimentResult revised = *experiment;
+    send(sender, &(Result){.device = sender->result->device,
+                           .settings = sender->result->settings,
+                           .experiments = {&revised, 1}});
 }
 
 bool measure_job_serve(WorkerLink *link, const Settings *settings, Measurer measure, const void *context,
                        Error *error) {
     Sender sender = {link};
     BenchObserver observer = {link,    link_note_activity, link_note_driver_call, link_note_progress,
-                              &sender, send_news};
+                              &sender, send_news,          send_revision};
     Bench *bench = bench_open(settings, &observer, error);
     if (!bench) {
         return false;
@@ -57,6 +71,16 @@ bool measure_job_serve(WorkerLink *link, const Settings *settings, Measurer meas
     return bench_close(bench, error);
 }
 
+static void add_or_replace(Collector *collector, const ExperimentResult *experiment) {
+    LIST_EACH (ExperimentResult, earlier, &collector->result->experiments) {
+        if (text_equal(earlier->id, experiment->id)) {
+            *earlier = *experiment;
+            return;
+        }
+    }
+    LIST_ADD(collector->arena, &collector->result->experiments, *experiment);
+}
+
 static bool join_news(void *context, Bytes json, Error *error) {
     Collector *collector = context;
     Result *result = collector->result;
@@ -67,7 +91,10 @@ static bool join_news(void *context, Bytes json, Error *error) {
     }
     result->device = news.device;
     result->advice = news.advice;
-    APPEND_ALL(collector->arena, result->experiments, news.experiments)
+    result->settings.queue = news.settings.queue;
+    LIST_EACH (const ExperimentResult, experiment, &news.experiments) {
+        add_or_replace(collector, experiment);
+    }
     APPEND_ALL(collector->arena, result->findings, news.findings)
     APPEND_ALL(collector->arena, result->plots, news.plots)
     return true;

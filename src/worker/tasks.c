@@ -12,8 +12,10 @@
 #include "worker/measure_job.h"
 
 static bool list_devices(Arena *arena, WorkerLink *link, const Options *options, Error *error) {
-    GpuDesc desc = {
-        .device = options->settings.device, .on_driver_call = link_note_driver_call, .context = link};
+    GpuDesc desc = {.device = options->settings.device,
+                    .timeout_s = options->settings.timeout_s,
+                    .on_driver_call = link_note_driver_call,
+                    .context = link};
     GpuList list;
     if (!device_list_working(arena, &desc, &list, error)) {
         return false;
@@ -32,27 +34,28 @@ static bool measure_studies(Bench *bench, const void *context, Error *error) {
            study_run(bench, &studies, options->quick, error);
 }
 
-static bool measure_shape(Arena *arena, Bench *bench, const Case *loaded, size_t index, Error *error) {
+typedef struct {
+    const Case *loaded;
+    const DeviceInfo *device;
+} CaseOnDevice;
+
+static bool make_shape(Arena *arena, const void *context, size_t index, Experiment *experiment,
+                       Error *error) {
+    const CaseOnDevice *run = context;
     Shape shape;
     VariantPlans plans;
-    Experiment experiment;
-    return case_open_shape(arena, loaded, index, &shape, error) &&
+    return case_open_shape(arena, run->loaded, index, &shape, error) &&
            plans_for_run(arena, &shape, &plans, error) &&
-           plans_to_experiment(arena, &shape, &plans, bench_device(bench)->limits.push_bytes, &experiment,
-                               error) &&
-           bench_measure(bench, &experiment, error);
+           plans_to_experiment(arena, &shape, &plans, run->device->limits.push_bytes, experiment, error);
 }
 
 static bool measure_case(Bench *bench, const void *context, Error *error) {
     const Case *loaded = context;
     bench_expect(bench, loaded->shapes.count);
-    for (size_t i = 0; i < loaded->shapes.count; i++) {
-        Arena scratch = {0};
-        bool ok = measure_shape(&scratch, bench, loaded, i, error);
-        arena_free(&scratch);
-        if (!ok) {
-            return false;
-        }
+    ExperimentSet set = {loaded->shapes.count, make_shape, &(CaseOnDevice){loaded, bench_device(bench)},
+                         .tries_other_queue = true};
+    if (!bench_measure_all(bench, &set, error)) {
+        return false;
     }
     case_findings_add(bench_arena(bench), bench_result(bench),
                       option_last(&loaded->options.option_list, OPTION_VARY));

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from stand_in import KERNEL
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("UNSWITCH", ROOT / "build" / "unswitch")).resolve()
@@ -56,3 +57,21 @@ class Tool:
 @pytest.fixture
 def unswitch(tmp_path):
     return Tool(tmp_path)
+
+
+@pytest.fixture
+def faulty(unswitch):
+    """Runs the tool over the stand-in, and returns the process and the calls that succeeded."""
+    unswitch.write("kernel.comp", KERNEL)
+
+    def run(*arguments, status, validate=False, **fault):
+        log = unswitch.write("calls.log", "")
+        environment = {name.upper(): str(value) for name, value in fault.items()}
+        environment |= {
+            "LD_LIBRARY_PATH": str(unswitch.binary.parent / "tests" / "faults"),
+            "FAULT_LOG": str(log),
+        }
+        done = unswitch(*arguments, status=status, validate=validate, env=environment)
+        return done, log.read_text().split()
+
+    return run

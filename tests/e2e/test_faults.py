@@ -5,37 +5,13 @@ import re
 from collections import Counter
 
 import pytest
+from stand_in import KERNEL, RUN
 
-KERNEL = """#version 450
-layout(local_size_x = 64) in;
-layout(constant_id = 0) const uint STEP = 1;
-layout(binding = 0) buffer B { uint data[]; };
-void main() { data[gl_GlobalInvocationID.x] += STEP; }
-"""
-RUN = ("run", "kernel.comp", "--buffer", "0=u32:64:index", "--groups", 1, "--max-time", 0.001)
 OBJECTS = {
     "vkAllocateMemory": "vkFreeMemory",
     "vkCreateComputePipelines": "vkDestroyPipeline",
     "vkCreateRayTracingPipelinesKHR": "vkDestroyPipeline",
 }
-
-
-@pytest.fixture
-def faulty(unswitch):
-    """Runs the tool over the stand-in, and returns the process and the calls that succeeded."""
-    unswitch.write("kernel.comp", KERNEL)
-
-    def run(*arguments, status, validate=False, **fault):
-        log = unswitch.write("calls.log", "")
-        environment = {name.upper(): str(value) for name, value in fault.items()}
-        environment |= {
-            "LD_LIBRARY_PATH": str(unswitch.binary.parent / "tests" / "faults"),
-            "FAULT_LOG": str(log),
-        }
-        done = unswitch(*arguments, status=status, validate=validate, env=environment)
-        return done, log.read_text().split()
-
-    return run
 
 
 def leaked(calls):

@@ -13,7 +13,7 @@
     X(vkEnumerateInstanceExtensionProperties, real, (const char *layer, uint32_t *count, VkExtensionProperties *out), (layer, count, out)) \
     X(vkCreateInstance, real, (const VkInstanceCreateInfo *info, ALLOCATOR, VkInstance *out), (info, allocator, out)) \
     X(vkCreateDebugUtilsMessengerEXT, real, (VkInstance instance, const VkDebugUtilsMessengerCreateInfoEXT *info, ALLOCATOR, VkDebugUtilsMessengerEXT *out), (instance, info, allocator, out)) \
-    X(vkEnumeratePhysicalDevices, real, (VkInstance instance, uint32_t *count, VkPhysicalDevice *out), (instance, count, out)) \
+    X(vkEnumeratePhysicalDevices, lying, (VkInstance instance, uint32_t *count, VkPhysicalDevice *out), (instance, count, out)) \
     X(vkEnumerateDeviceExtensionProperties, lying, (VkPhysicalDevice physical, const char *layer, uint32_t *count, VkExtensionProperties *out), (physical, layer, count, out)) \
     X(vkCreateDevice, lying, (VkPhysicalDevice physical, const VkDeviceCreateInfo *info, ALLOCATOR, VkDevice *out), (physical, info, allocator, out)) \
     CREATE(X, CreateBuffer, VkBufferCreateInfo, VkBuffer) \
@@ -25,7 +25,7 @@
     CREATE(X, CreateDescriptorPool, VkDescriptorPoolCreateInfo, VkDescriptorPool) \
     CREATE(X, CreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout) \
     CREATE(X, CreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule) \
-    X(vkCreateComputePipelines, real, (VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *info, ALLOCATOR, VkPipeline *out), (device, cache, count, info, allocator, out)) \
+    X(vkCreateComputePipelines, lying, (VkDevice device, VkPipelineCache cache, uint32_t count, const VkComputePipelineCreateInfo *info, ALLOCATOR, VkPipeline *out), (device, cache, count, info, allocator, out)) \
     X(vkCreateRayTracingPipelinesKHR, real, (VkDevice device, VkDeferredOperationKHR deferred, VkPipelineCache cache, uint32_t count, const VkRayTracingPipelineCreateInfoKHR *info, ALLOCATOR, VkPipeline *out), (device, deferred, cache, count, info, allocator, out)) \
     X(vkGetRayTracingShaderGroupHandlesKHR, real, (VkDevice device, VkPipeline pipeline, uint32_t first, uint32_t count, size_t size, void *out), (device, pipeline, first, count, size, out)) \
     X(vkGetPipelineExecutablePropertiesKHR, lying, (VkDevice device, const VkPipelineInfoKHR *info, uint32_t *count, VkPipelineExecutablePropertiesKHR *out), (device, info, count, out)) \
@@ -69,6 +69,7 @@
 
 #define QUERIES(X) \
     X(vkGetPhysicalDeviceQueueFamilyProperties, ) \
+    X(vkGetDeviceQueue, ) \
     X(vkGetPhysicalDeviceProperties, ) \
     X(vkGetPhysicalDeviceFeatures2, )
 // clang-format on

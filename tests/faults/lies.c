@@ -1,13 +1,53 @@
 #include "faults/lies.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define NARROW_PERIOD 52.083F
 enum { NARROW_BITS = 36 };
 
+// The second family is the first again. With "fast-queue", time passes a hundred times more slowly on it.
+static bool has_two_queues(void) {
+    return is_set("FAULT", "two-queues") || is_set("FAULT", "fast-queue");
+}
+
+static bool on_second_queue;
+static long pipelines, devices_described, devices_made;
+
+bool is_dropped(const char *command) {
+    return is_set("FAULT_DROP", command) ||
+           (is_set("FAULT", "idle-twin") && devices_made == 1 && strcmp(command, "vkCmdDispatch") == 0);
+}
+
+// The twin is lavapipe again. It is listed first and called discrete, so it is also the first to be made.
+VkResult lying_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *count, VkPhysicalDevice *out) {
+    VkResult result = real_vkEnumeratePhysicalDevices(instance, count, out);
+    devices_described = 0;
+    if (is_set("FAULT", "idle-twin")) {
+        if (out) {
+            out[*count] = out[0];
+        }
+        ++*count;
+    }
+    return result;
+}
+
+VkResult lying_vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
+                                        const VkComputePipelineCreateInfo *info, ALLOCATOR, VkPipeline *out) {
+    pipelines++;
+    return real_vkCreateComputePipelines(device, cache, count, info, allocator, out);
+}
+
 void spoiled_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical, uint32_t *count,
                                                       VkQueueFamilyProperties *out) {
     real_vkGetPhysicalDeviceQueueFamilyProperties(physical, count, out);
+    if (has_two_queues()) {
+        *count = 2;
+        if (out) {
+            out[1] = out[0];
+            out[1].queueFlags = VK_QUEUE_COMPUTE_BIT;
+        }
+    }
     for (uint32_t i = 0; out && i < *count; i++) {
         out[i].timestampValidBits = is_set("FAULT", "no-timestamps")   ? 0
                                     : is_set("FAULT", "narrow-stamps") ? NARROW_BITS
@@ -17,7 +57,10 @@ void spoiled_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical,
 
 void spoiled_vkGetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out) {
     real_vkGetPhysicalDeviceProperties(physical, out);
-    out->deviceType = is_set("FAULT", "discrete") ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU : out->deviceType;
+    bool is_twin = is_set("FAULT", "idle-twin") && devices_described++ == 0;
+    out->deviceType = is_twin || is_set("FAULT", "discrete") || is_set("FAULT", "dip")
+                          ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
+                          : out->deviceType;
     out->limits.timestampPeriod *= is_set("FAULT", "narrow-stamps") ? NARROW_PERIOD
                                    : is_set("FAULT", "fast-stamps") ? 100
                                                                     : 1;
@@ -28,8 +71,17 @@ VkResult lying_vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t
     VkResult result = real_vkGetQueryPoolResults(device, pool, first, count, size, out, stride, flags);
     uint64_t *stamps = out;
     uint64_t start = stamps[0];
+    // The engine's three pipelines come first. The clock dips while one of the next few is the newest.
+    const char *dipped = getenv("DIPPED_PIPELINES");
+    bool is_dipping = pipelines > 3 && dipped && pipelines <= 3 + strtol(dipped, NULL, 10);
     for (uint32_t i = 0; i < count; i++) {
-        if (is_set("FAULT", "zero-stamps")) {
+        if (is_set("FAULT", "fast-queue") && on_second_queue) {
+            stamps[i] = (stamps[i] - start) / 100;
+        } else if (is_set("FAULT", "two-queues")) {
+            stamps[i] = (uint64_t)i * 100;
+        } else if (is_set("FAULT", "dip")) {
+            stamps[i] = (uint64_t)i * (is_dipping ? 108 : 100);
+        } else if (is_set("FAULT", "zero-stamps")) {
             stamps[i] = 0;
         } else if (is_set("FAULT", "narrow-stamps")) { // it wraps inside the first bracket
             stamps[i] = ((uint64_t)((double)(stamps[i] - start) / (double)NARROW_PERIOD) - 1) %
@@ -64,9 +116,22 @@ void spoiled_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physical, VkPhysicalD
 VkResult lying_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info, ALLOCATOR,
                               VkDevice *out) {
     VkDeviceCreateInfo plain = *info;
+    VkDeviceQueueCreateInfo queue = info->pQueueCreateInfos[0];
+    devices_made++;
+    on_second_queue = info->queueCreateInfoCount == 1 && queue.queueFamilyIndex == 1;
+    if (has_two_queues()) {
+        queue.queueFamilyIndex = 0;
+        plain.queueCreateInfoCount = 1;
+        plain.pQueueCreateInfos = &queue;
+        return real_vkCreateDevice(physical, &plain, allocator, out);
+    }
     plain.pNext = NULL;
     plain.enabledExtensionCount = 0;
     return real_vkCreateDevice(physical, is_set("FAULT", "statistics") ? &plain : info, allocator, out);
+}
+
+void spoiled_vkGetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQueue *out) {
+    real_vkGetDeviceQueue(device, has_two_queues() ? 0 : family, index, out);
 }
 
 VkResult lying_vkGetPipelineExecutablePropertiesKHR(VkDevice device, const VkPipelineInfoKHR *info,

@@ -10,6 +10,7 @@
 #include "faults/calls.h"
 
 bool is_set(const char *variable, const char *value);
+bool is_dropped(const char *command);
 
 #define DECLARE_REAL(name, ...) extern PFN_##name real_##name;
 FALLIBLE_CALLS(DECLARE_REAL)
@@ -27,3 +28,4 @@ void VKAPI_CALL spoiled_vkGetPhysicalDeviceProperties(VkPhysicalDevice physical,
                                                       VkPhysicalDeviceProperties *out);
 void VKAPI_CALL spoiled_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice physical,
                                                      VkPhysicalDeviceFeatures2 *out);
+void VKAPI_CALL spoiled_vkGetDeviceQueue(VkDevice device, uint32_t family, uint32_t index, VkQueue *out);

@@ -5,10 +5,9 @@
 //   FAULT_CALL=NAME   the call to spoil; without it, any that can fail
 //   FAULT_DROP=NAME   a command to leave out
 //   FAULT_AT=N        which of those calls, from 1
-//   FAULT=KIND        memory, lost, crash or hang, for that call; or for the whole run: no-timestamps,
-//   zero-stamps,
-//                     fast-stamps, narrow-stamps (36 bits that wrap, and a fractional period), statistics,
-//                     discrete
+//   FAULT=KIND        memory, lost, crash or hang, for that call; or one of these for the whole run:
+//     no-timestamps, zero-stamps, fast-stamps, narrow-stamps (36 bits that wrap, and a fractional period),
+//     statistics, discrete, two-queues (of equal speed), fast-queue, idle-twin, dip (with DIPPED_PIPELINES=N)
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -71,7 +70,7 @@ QUERIES(DEFINE_REAL)
 
 #define DEFINE_LOGGED(name, parameters, arguments)     \
     static void VKAPI_CALL spoiled_##name parameters { \
-        if (is_set("FAULT_DROP", #name)) {             \
+        if (is_dropped(#name)) {                       \
             return;                                    \
         }                                              \
         if (object) {                                  \

@@ -16,6 +16,9 @@ static double take_sample(Simulation *device, size_t variant) {
                   exp(device->noise * *noise + device->drift * sin(device->now_ns / 2e7));
     time *= device->now_ns < device->cold_ns ? 2 - device->now_ns / device->cold_ns : 1;
     time *= random_unit(&device->random) < device->outliers ? 1 + 9 * random_unit(&device->random) : 1;
+    time = device->poll_ns > 0
+               ? floor(time / device->poll_ns + random_unit(&device->random)) * device->poll_ns
+               : time;
     double start = device->now_ns + device->untimed_ns + 3000 * random_unit(&device->random);
     device->now_ns = start + time;
     double tick = device->tick_ns;

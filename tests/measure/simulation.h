@@ -11,6 +11,7 @@ typedef struct {
     double drift;      // how far both variants' times wander together
     double memory;     // how much of a variant's noise is left from its sample before
     double tick_ns;    // 0: exact times
+    double poll_ns;    // the GPU notices the end of a dispatch only this often
     double cold_ns;    // for this long, times fall from twice their size
     double untimed_ns; // spent before each sample, as eviction is
     double max_time_s; // 0: the default

@@ -55,6 +55,10 @@ static void with_correlated_samples(void **state) {
 static void with_coarse_ticks(void **state) {
     (void)state;
     assert_covered((Simulation){2e5, 1.012, .noise = 0.001, .tick_ns = 1e4});
+    assert_covered((Simulation){3010, 1.01, .noise = 0.001, .tick_ns = 32, .max_time_s = 0.01});
+    assert_covered(
+        (Simulation){3070, 1.01, .outliers = 0.03, .tick_ns = 32, .poll_ns = 170, .max_time_s = 0.02});
+    assert_covered((Simulation){1001, 1.01, .tick_ns = 32, .max_time_s = 0.01});
 }
 
 static void with_everything_at_once(void **state) {

@@ -62,7 +62,6 @@ static void either_variant_goes_first_as_the_seed_decides(void **state) {
 typedef struct {
     double now_ns, wakes_at_ns;
     GaugeHistory history;
-    double dip;
 } SleepyGpu;
 
 static bool read_sleepy(void *context, size_t count, double *time_ns, Error *error) {
@@ -77,52 +76,61 @@ static double sleepy_now(void *context) {
     return ((SleepyGpu *)context)->now_ns;
 }
 
-static Gauge run_gauge(SleepyGpu *gpu, double sampling_ns) {
+// Wakes the GPU, then takes ten batches of ten samples in that time.
+static double slowdown_of(Arena *arena, SleepyGpu *gpu, double sampling_ns) {
     Gauge gauge = {&gpu->history, gpu, read_sleepy, sleepy_now};
     Error error;
     assert_succeeds(gauge_wake(&gauge, &error), &error);
-    gpu->now_ns += sampling_ns;
-    assert_succeeds(gauge_finish(&gauge, gpu->dip, &error), &error);
-    return gauge;
+    for (int batch = 0; batch < 10; batch++) {
+        GaugeReading reading = {10};
+        gpu->now_ns += sampling_ns / 10;
+        read_sleepy(gpu, 0, &reading.time_ns, &error);
+        LIST_ADD(arena, &gauge.readings, reading);
+    }
+    return gauge_slowdown(&gauge, 100, 1);
 }
 
 static void a_steady_but_low_clock_is_waited_out(void **state) {
-    (void)state;
     SleepyGpu gpu = {.wakes_at_ns = 4e8, .history = {1e5}};
-    Gauge gauge = run_gauge(&gpu, 0);
+    assert_near(slowdown_of(*state, &gpu, 0), 0, 0);
     assert_near(gpu.now_ns, 4e8, 3e7);
-    assert_true(gauge_held(&gauge));
-    assert_near(gauge_slowdown(&gauge), 1, 0);
 }
 
 static void a_clock_that_stays_low_is_reported_and_waited_for_only_once(void **state) {
-    (void)state;
     SleepyGpu gpu = {.wakes_at_ns = 1e12, .history = {1e5}};
-    run_gauge(&gpu, 0);
-    Gauge gauge = run_gauge(&gpu, 0);
+    slowdown_of(*state, &gpu, 0);
+    assert_near(slowdown_of(*state, &gpu, 0), 5, 0);
     assert_near(gpu.now_ns, 2e9, 1e8);
-    assert_near(gauge_slowdown(&gauge), 5, 0);
 }
 
 static void a_clock_that_rises_during_sampling_did_not_hold(void **state) {
-    (void)state;
-    Gauge gauge = run_gauge(&(SleepyGpu){.wakes_at_ns = 4e8}, 5e8);
-    assert_false(gauge_held(&gauge));
+    assert_near(slowdown_of(*state, &(SleepyGpu){.wakes_at_ns = 4e8}, 5e8), 5, 0);
 }
 
-static void a_dip_between_two_good_readings_did_not_hold(void **state) {
-    (void)state;
-    Gauge gauge = run_gauge(&(SleepyGpu){.dip = 1.21}, 0);
-    assert_false(gauge_held(&gauge));
-    assert_near(gauge_slowdown(&gauge), 1.21, 0);
+static void a_dip_counts_when_it_covers_a_third_of_the_kept_samples(void **state) {
+    Gauge gauge = {&(GaugeHistory){1e5}};
+    LIST_ADD(*state, &gauge.readings, (GaugeReading){500, 1e5});
+    LIST_ADD(*state, &gauge.readings, (GaugeReading){40, 1.12e5});
+    LIST_ADD(*state, &gauge.readings, (GaugeReading){60, 1e5});
+    assert_near(gauge_slowdown(&gauge, 100, 1), 1.12, 1e-9);
+    assert_near(gauge_slowdown(&gauge, 60, 1), 0, 0);
+    assert_near(gauge_slowdown(&gauge, 200, 1), 0, 0);
+    assert_near(gauge_slowdown(&gauge, 200, 1.21), 1.21, 0);
 }
 
 static void a_slightly_low_clock_is_reported_without_a_wait(void **state) {
-    (void)state;
     SleepyGpu gpu = {.history = {0.93e5}};
-    Gauge gauge = run_gauge(&gpu, 0);
-    assert_near(gpu.now_ns, 6e5, 0);
-    assert_near(gauge_slowdown(&gauge), 1.075, 0.001);
+    assert_near(slowdown_of(*state, &gpu, 0), 1.075, 0.001);
+    assert_near(gpu.now_ns, 3e5, 0);
+}
+
+static void a_dispatch_of_a_hundred_ticks_gets_a_verdict(void **state) {
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        Simulation same = {3000 + (double)seed, 1, .noise = 0.005, .tick_ns = 32, .poll_ns = 170};
+        Simulation slower = {3000 + (double)seed, 1.02, .noise = 0.005, .tick_ns = 32, .poll_ns = 170};
+        assert_int_equal(simulate(*state, &same, seed).ratios[1].verdict, VERDICT_SAME);
+        assert_int_equal(simulate(*state, &slower, seed).ratios[1].verdict, VERDICT_SLOWER);
+    }
 }
 
 int main(void) {
@@ -134,9 +142,10 @@ int main(void) {
         TEST(work_outside_the_bracket_counts_from_the_first_batch),
         TEST(sampling_waits_for_a_slow_climb_to_end),
         TEST(either_variant_goes_first_as_the_seed_decides),
+        TEST(a_dispatch_of_a_hundred_ticks_gets_a_verdict),
         TEST(a_steady_but_low_clock_is_waited_out),
         TEST(a_clock_that_stays_low_is_reported_and_waited_for_only_once),
-        TEST(a_dip_between_two_good_readings_did_not_hold),
+        TEST(a_dip_counts_when_it_covers_a_third_of_the_kept_samples),
         TEST(a_slightly_low_clock_is_reported_without_a_wait),
         TEST(a_clock_that_rises_during_sampling_did_not_hold),
     };

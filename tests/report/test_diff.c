@@ -40,6 +40,29 @@ static void noise_and_the_floor_widen_the_interval(void **state) {
     assert_string_equal(verdict_of(*state, 2500, 2750, 0.01), "unclear");
 }
 
+static void a_slow_outlier_cannot_hide_a_regression(void **state) {
+    VariantResult old = {"a", .median_ns = 1e8};
+    VariantResult new = {"a", .median_ns = 2e8};
+    for (int i = 0; i < 6; i++) {
+        LIST_ADD(*state, &old.samples_ns, 1e8);
+        LIST_ADD(*state, &new.samples_ns, i ? 2e8 : 8e8);
+    }
+    assert_int_equal(diff_of(*state, old, new).regressions, 1);
+}
+
+static void a_dip_excuses_only_its_own_size_and_run(void **state) {
+    Result old = with_variant(*state, sample_variant(*state, "a", 100e3, 0.001));
+    Result dipped = with_variant(*state, sample_variant(*state, "a", 110e3, 0.001));
+    Result worse = with_variant(*state, sample_variant(*state, "a", 125e3, 0.001));
+    dipped.experiments.items[0].clock_slowdown = worse.experiments.items[0].clock_slowdown = 1.1;
+    Diff diff = diff_results(*state, &old, &dipped, 5);
+    assert_int_equal(diff.regressions, 0);
+    assert_contains(text_join(*state, &diff.warnings, " "), "up to 10% more time is allowed for");
+    assert_int_equal(diff_results(*state, &old, &worse, 5).regressions, 1);
+    worse.experiments.items[0].clock_slowdown = 0;
+    assert_int_equal(diff_results(*state, &dipped, &worse, 5).regressions, 1);
+}
+
 static void the_conclusion_admits_what_noise_could_hide(void **state) {
     VariantResult noisy = sample_variant(*state, "a", 1e5, 0.5);
     Diff diff = diff_of(*state, noisy, noisy);
@@ -119,6 +142,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_regression_must_clear_the_threshold_and_the_drift),
         TEST(noise_and_the_floor_widen_the_interval),
+        TEST(a_slow_outlier_cannot_hide_a_regression),
+        TEST(a_dip_excuses_only_its_own_size_and_run),
         TEST(the_conclusion_admits_what_noise_could_hide),
         TEST(few_noisy_samples_seldom_fail),
         TEST(of_all_changes_of_status_only_becoming_wrong_fails),
