@@ -1,4 +1,4 @@
-// Every call to the operating system beyond standard C. os_posix.c makes them for Linux and its kin.
+// Every call to the operating system beyond standard C. The os_*.c files make them for Linux and its kin.
 #pragma once
 
 #include <stdio.h>
@@ -16,7 +16,7 @@ void os_set_environment(const char *name, const char *value);
 bool os_is_terminal(FILE *stream);
 unsigned os_terminal_columns(FILE *stream); // 0 when the stream is no terminal
 
-// While caught, Ctrl-C and a request to terminate only set a flag, which stays set.
+// While caught, Ctrl-C, a hang-up and a request to terminate only set a flag, which stays set.
 void os_catch_interrupts(bool caught);
 bool os_interrupted(void);
 
@@ -31,8 +31,27 @@ uint64_t os_file_stamp(const char *path);
 // 0 for anything but a regular file.
 uint64_t os_file_size(const char *path);
 
+// What a regular file is, under any of its names. Anything else does not exist in this sense.
+typedef struct {
+    bool exists;
+    uint64_t device, number;
+} OsFileId;
+
+OsFileId os_file_id(const char *path);
+
+static inline bool os_same_file(OsFileId a, OsFileId b) {
+    return a.exists && b.exists && a.device == b.device && a.number == b.number;
+}
+
+// Where the path leads, through links, once the folders in it that are missing have been made.
+const char *os_real_path(Arena *arena, const char *path);
+
+// The names in a folder, in no order; none when it cannot be read.
+StringList os_list_folder(Arena *arena, const char *path);
+
 // A file that appears whole or not at all: bytes go to a neighbour, which takes the name on commit.
-// Commit and discard both free the object, and discard accepts null.
+// Commit and discard both free the object, and discard accepts null. A signal that would end the process
+// waits for them, and a worker that dies before them has its neighbour removed by os_worker_finish.
 typedef struct OsFile OsFile;
 OsFile *os_file_create(const char *path, Error *error);
 bool os_file_write(OsFile *file, const void *data, size_t size, Error *error);
@@ -48,6 +67,8 @@ bool os_check_writable(const char *path, Error *error);
 bool os_write_stdout(const void *data, size_t size, Error *error);
 
 bool os_make_folders(const char *path, Error *error);
+
+// A signal that would end the process waits until the folder is removed.
 const char *os_make_temporary_folder(Arena *arena, Error *error);
 void os_remove_temporary_folder(const char *path); // with the files in it
 
@@ -59,7 +80,8 @@ typedef struct {
 } OsRun;
 
 // Runs `arguments` (null-terminated; the first is looked up in PATH) with no shell and no standard input.
-// Fails when the program cannot start or is still running after `timeout_s`.
+// Fails when the program cannot start or is still running after `timeout_s`. Then, or on a signal that would
+// end this process, it is ended with all that it started.
 bool os_run(Arena *arena, const char *const *arguments, double timeout_s, OsRun *run, Error *error);
 
 // ---- A worker: this program started again, which may crash or hang without taking its parent along
@@ -68,6 +90,8 @@ bool os_run(Arena *arena, const char *const *arguments, double timeout_s, OsRun 
 typedef struct {
     int process;
     int channel;
+    Arena arena;
+    StringList temporary_files; // that the worker has made
 } OsWorker;
 
 typedef enum { OS_RECEIVED, OS_QUIET, OS_CLOSED } OsReceipt;
@@ -78,7 +102,7 @@ bool os_worker_start(OsWorker *worker, Error *error);
 // parent.
 bool os_worker_attach(int count, char **arguments, OsWorker *parent);
 
-// False when the other end is gone.
+// False when the other end is gone. The kind is from 1 to 126.
 bool os_worker_send(OsWorker *to, char kind, const void *data, size_t size);
 
 // Waits up to `wait_ms` for the next message, whose bytes are followed by a zero byte.

@@ -1,0 +1,129 @@
+// A worker process, and the channel to it.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): the name that asks glibc for POSIX
+#include "base/os.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "base/os_posix.h"
+
+static char worker_flag[] = "--worker";
+static int channel_to_parent = -1;
+
+enum { TEMPORARY_FILE = 0x7f }; // a kind of message that goes no further than this file
+
+bool os_worker_start(OsWorker *worker, Error *error) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
+        return FAIL(error, EXIT_DEVICE_FAILED, "cannot open a socket: %s", strerror(errno));
+    }
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    char name[] = "unswitch";
+    char channel[16];
+    snprintf(channel, sizeof channel, "%d", ends[1]);
+    // The link still leads to this very program after a build has replaced its file.
+    const char *program = access("/proc/self/exe", X_OK) == 0 ? "/proc/self/exe" : posix_own_program();
+    pid_t process = 0;
+    int cause =
+        posix_spawnp(&process, program, NULL, NULL, (char *[]){name, worker_flag, channel, NULL}, environ);
+    close(ends[1]);
+    if (cause != 0) {
+        close(ends[0]);
+        return FAIL(error, EXIT_DEVICE_FAILED, "cannot start a process: %s", strerror(cause));
+    }
+    *worker = (OsWorker){.process = process, .channel = ends[0]};
+    return true;
+}
+
+bool os_worker_attach(int count, char **arguments, OsWorker *parent) {
+    if (count != 3 || strcmp(arguments[1], worker_flag) != 0) {
+        return false;
+    }
+    *parent = (OsWorker){.channel = (int)strtol(arguments[2], NULL, 10)};
+    struct stat status;
+    if (fstat(parent->channel, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+        return false;
+    }
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, arguments[0]);
+#endif
+    signal(SIGINT, SIG_IGN);
+    channel_to_parent = parent->channel;
+    fcntl(parent->channel, F_SETFD, FD_CLOEXEC);
+    dup2(STDERR_FILENO, STDOUT_FILENO); // what a driver prints must not end up among the results
+    return true;
+}
+
+bool os_worker_send(OsWorker *to, char kind, const void *data, size_t size) {
+    uint64_t header = (uint64_t)size << 8 | (uint8_t)kind;
+    return posix_write_fully(to->channel, &header, sizeof header) &&
+           posix_write_fully(to->channel, data, size);
+}
+
+void posix_announce_temporary(const char *path) {
+    if (channel_to_parent >= 0) {
+        os_worker_send(&(OsWorker){.channel = channel_to_parent}, TEMPORARY_FILE, path, strlen(path));
+    }
+}
+
+static OsReceipt receive(OsWorker *worker, unsigned wait_ms, Arena *arena, char *kind, Bytes *message) {
+    if (!posix_is_readable(worker->channel, wait_ms)) {
+        return OS_QUIET;
+    }
+    uint64_t header = 0;
+    if (posix_read_fully(worker->channel, &header, sizeof header) != sizeof header) {
+        return OS_CLOSED;
+    }
+    size_t size = header >> 8;
+    uint8_t *data = arena_alloc(arena, size + 1, 1);
+    *kind = (char)(header & 0x7f);
+    *message = (Bytes){data, size};
+    return posix_read_fully(worker->channel, data, size) == size ? OS_RECEIVED : OS_CLOSED;
+}
+
+OsReceipt os_worker_receive(OsWorker *worker, unsigned wait_ms, Arena *arena, char *kind, Bytes *message) {
+    OsReceipt receipt = receive(worker, wait_ms, arena, kind, message);
+    while (receipt == OS_RECEIVED && *kind == TEMPORARY_FILE) {
+        LIST_ADD(&worker->arena, &worker->temporary_files,
+                 arena_copy(&worker->arena, message->data, message->size));
+        receipt = receive(worker, wait_ms, arena, kind, message);
+    }
+    return receipt;
+}
+
+// The last of them may be named in a message that is still unread.
+static void remove_temporary_files(OsWorker *worker) {
+    fcntl(worker->channel, F_SETFL, O_NONBLOCK);
+    char kind = 0;
+    Bytes message = {0};
+    while (os_worker_receive(worker, 0, &worker->arena, &kind, &message) == OS_RECEIVED) {
+    }
+    LIST_EACH (const char *, path, &worker->temporary_files) {
+        unlink(*path);
+    }
+    arena_free(&worker->arena);
+}
+
+OsEnding os_worker_finish(OsWorker *worker, bool kill_it, Arena *arena) {
+    int status = posix_wait_for(worker->process, kill_it);
+    remove_temporary_files(worker);
+    close(worker->channel);
+    if (WIFSIGNALED(status)) {
+        return (OsEnding){WTERMSIG(status) == SIGKILL ? OS_KILLED : OS_CRASHED,
+                          arena_string(arena, strsignal(WTERMSIG(status)))};
+    }
+    return (OsEnding){status == 0 ? OS_ENDED_WELL : OS_CRASHED,
+                      arena_format(arena, "exit status %d", WEXITSTATUS(status))};
+}
