@@ -7,6 +7,7 @@
 #include "data/fill.h"
 #include "measure/check_baseline.h"
 #include "measure/check_verdict.h"
+#include "measure/dump_names.h"
 
 typedef struct {
     LoadedExperiment *loaded;
@@ -18,32 +19,15 @@ static bool is_baseline(const LoadedExperiment *loaded, const LoadedVariant *var
     return variant == loaded->variants.items;
 }
 
-// Percent-encoded, so that two names never meet in one file and none leaves its folder or hides in it.
-static const char *file_safe(Arena *arena, const char *name) {
-    Text safe = {.arena = arena};
-    for (const char *letter = name; *letter; letter++) {
-        bool is_plain =
-            (unsigned char)*letter >= ' ' && !strchr("/\\%", *letter) && (*letter != '.' || letter > name);
-        text_add(&safe, is_plain ? "%c" : "%%%02X", (unsigned char)*letter);
-    }
-    return text_string(&safe);
-}
-
-// Each of several experiments, which their parameters tell apart, gets a folder of its own.
 static bool prepare_dump(LoadedExperiment *loaded, const LoadedVariant *variant, Scan *scan, Error *error) {
     const char *folder = loaded->engine->settings->dump_folder;
     if (!folder || loaded->experiment != loaded->timed || !scan->held->used || scan->held->uniform) {
         return true;
     }
     Arena *arena = &loaded->arena;
-    if (loaded->experiment->params.count) {
-        folder = arena_format(arena, "%s/%s", folder,
-                              file_safe(arena, params_format(arena, &loaded->experiment->params)));
-    }
-    ResourceId id = scan->held->resource->id;
-    scan->dump_to = arena_format(arena, "%s/%s.%s.bin", folder, file_safe(arena, variant->variant->name),
-                                 id.name ? file_safe(arena, id.name)
-                                         : arena_format(arena, "%u.%u", id.slot.set, id.slot.binding));
+    folder = dump_folder_of(arena, folder, &loaded->experiment->params);
+    scan->dump_to = arena_format(arena, "%s/%s", folder,
+                                 dump_file_name(arena, variant->variant->name, scan->held->resource->id));
     return os_make_folders(folder, error);
 }
 

@@ -1,0 +1,11 @@
+// What --dump calls its files.
+#pragma once
+
+#include "model/params.h"
+#include "model/resource.h"
+
+// Each of several experiments, which their parameters tell apart, gets a folder of its own under `root`.
+const char *dump_folder_of(Arena *arena, const char *root, const Params *params);
+
+// "push.0.1.bin"
+const char *dump_file_name(Arena *arena, const char *variant, ResourceId id);
