@@ -37,7 +37,7 @@ static bool survey(const Adviser *adviser, TrialResults *results, Error *error) 
     Trials trials = {0};
     bool moves_a_member = false;
     if (adviser->count) {
-        LIST_ADD(arena, &trials, (Trial){"push", none});
+        LIST_ADD(arena, &trials, (Trial){TRIAL_ALL_PUSHED, none});
     }
     for (size_t key = 0; key < adviser->count; key++) {
         const Candidate *candidate = &adviser->question->candidates.items[key];
@@ -51,7 +51,7 @@ static bool survey(const Adviser *adviser, TrialResults *results, Error *error) 
     }
     // Then the baseline is itself a rewrite, and must agree with the shader as it is.
     if (moves_a_member) {
-        LIST_ADD(arena, &trials, (Trial){"original"});
+        LIST_ADD(arena, &trials, (Trial){TRIAL_ORIGINAL});
     }
     return trials_measure(adviser->bench, adviser->question, "survey", &trials, results, error);
 }
@@ -89,7 +89,7 @@ static bool try_hoisting(const Adviser *adviser, Conclusion *conclusion, Error *
     }
     Trials trials = {0};
     TrialResults results;
-    LIST_ADD(adviser->arena, &trials, (Trial){"hoisted", conclusion->found.kept, .hoisted = true});
+    LIST_ADD(adviser->arena, &trials, (Trial){TRIAL_HOISTED, conclusion->found.kept, .hoisted = true});
     if (trials_measure(adviser->bench, adviser->question, "hoisting", &trials, &results, error)) {
         conclusion->hoisted = trials_worst(&results, 0, adviser->threshold_percent);
         conclusion->not_hoisted =

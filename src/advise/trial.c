@@ -1,7 +1,18 @@
 #include "advise/trial.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "case/variant_build.h"
+
+#define ONLY "only "
+#define ALL_BUT "all but "
+
+bool trial_may_be_named(const char *name) {
+    const char *fixed[] = {TRIAL_BASELINE, TRIAL_CONTROL, TRIAL_ALL_PUSHED, TRIAL_ORIGINAL, TRIAL_HOISTED};
+    return text_list_has(&(StringList){fixed, COUNT_OF(fixed)}, name) ||
+           strncmp(name, ONLY, strlen(ONLY)) == 0 || strncmp(name, ALL_BUT, strlen(ALL_BUT)) == 0;
+}
 
 const char *trial_name(Arena *arena, const Question *question, KeySet set) {
     StringList names[2] = {{0}, {0}};
@@ -9,10 +20,10 @@ const char *trial_name(Arena *arena, const Question *question, KeySet set) {
         LIST_ADD(arena, &names[set[i]], question->candidates.items[i].name);
     }
     if (names[true].count == 0 || names[false].count == 0) {
-        return names[true].count ? "spec again" : "push";
+        return names[true].count ? TRIAL_CONTROL : TRIAL_ALL_PUSHED;
     }
     bool listed = names[true].count <= names[false].count;
-    return arena_format(arena, "%s %s", listed ? "only" : "all but", text_join(arena, &names[listed], ","));
+    return arena_format(arena, "%s%s", listed ? ONLY : ALL_BUT, text_join(arena, &names[listed], ","));
 }
 
 static void plan_trial(Arena *arena, const Question *question, const CasePass *pass, const Trial *trial,
@@ -39,7 +50,7 @@ static const ExperimentResult *measure_shape(Arena *arena, Bench *bench, const Q
                                              Error *error) {
     Shape shape;
     VariantPlans plans = {0};
-    Trial reference = {"spec", key_set_filled(arena, question->candidates.count, true)};
+    Trial reference = {TRIAL_BASELINE, key_set_filled(arena, question->candidates.count, true)};
     if (!case_open_shape(arena, question->loaded, index, &shape, error)) {
         return NULL;
     }

@@ -21,5 +21,15 @@ bool trials_measure(Bench *bench, const Question *question, const char *step, co
 // Of trial `index`, in the shape where it does worst.
 Ratio trials_worst(const TrialResults *results, size_t index, double threshold_percent);
 
+// The names that list no keys.
+#define TRIAL_BASELINE "spec"
+#define TRIAL_CONTROL "spec again"
+#define TRIAL_ALL_PUSHED "push"
+#define TRIAL_ORIGINAL "original"
+#define TRIAL_HOISTED "hoisted"
+
+// Whether some step of some search could have a variant of that name.
+bool trial_may_be_named(const char *name);
+
 // "only A,B", "all but C", "push"
 const char *trial_name(Arena *arena, const Question *question, KeySet set);

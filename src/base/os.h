@@ -25,6 +25,9 @@ bool os_interrupted(void);
 // The bytes are aligned for any type and followed by a zero byte. A file past `limit` bytes is refused.
 bool os_read_file(Arena *arena, const char *path, size_t limit, Bytes *contents, Error *error);
 
+// Up to `size` bytes from the start of a regular file, as above; none when it cannot be read.
+Bytes os_read_head(Arena *arena, const char *path, size_t size);
+
 // Changes whenever the file does; 0 when there is none.
 uint64_t os_file_stamp(const char *path);
 

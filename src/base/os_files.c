@@ -52,6 +52,17 @@ bool os_read_file(Arena *arena, const char *path, size_t limit, Bytes *contents,
            FAIL(error, EXIT_BAD_INPUT, "%s is larger than the limit of %s", path, text_size(arena, limit));
 }
 
+Bytes os_read_head(Arena *arena, const char *path, size_t size) {
+    uint8_t *data = arena_alloc(arena, size + 1, 1);
+    Bytes head = {data};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0) {
+        head.size = posix_read_fully(descriptor, data, size);
+        close(descriptor);
+    }
+    return head;
+}
+
 uint64_t os_file_stamp(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0) {

@@ -1,5 +1,6 @@
 #include "advise/candidates.h"
 
+#include "cli/case_overwrites.h"
 #include "cli/commands.h"
 #include "cli/measurement.h"
 
@@ -7,9 +8,9 @@ bool command_advise(Arena *arena, const Options *options, Error *error) {
     Case loaded;
     Question question;
     Result result;
-    FileCache files = {.arena = arena};
+    FileCache files = {.arena = arena, .watch = &(Watchlist){.arena = arena}};
     bool ok = case_load(arena, options, &files, &loaded, error) &&
-              advise_prepare(arena, &loaded, &question, error) &&
+              advise_prepare(arena, &loaded, &question, error) && case_check_overwrites(&loaded, error) &&
               measurement_run(arena, &loaded.options, &files, &result, error);
     file_cache_release(&files);
     return ok;

@@ -1,6 +1,7 @@
 #include "base/os.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/overwrites.h"
 #include "inspect/case_template.h"
 #include "inspect/document.h"
 #include "inspect/json.h"
@@ -28,12 +29,10 @@ static bool load(Arena *arena, const Options *options, CaseShader *shader, Error
            FAIL_AT(error, "%s: ", shader->path);
 }
 
-static bool write_template(Arena *arena, const Options *options, const CaseShader *shader, Error *error) {
+static bool check_template_outputs(const Options *options, Error *error) {
     if (option_last(&options->option_list, OPTION_FORMAT)) {
         return FAIL(error, EXIT_BAD_INPUT, "--template prints YAML, and takes no --format");
     }
-    Text text = {.arena = arena};
-    inspect_case_template(&text, shader);
     LIST_EACH (const char *, path, &options->outputs) {
         if (!case_file_is_named(*path)) {
             return FAIL(error, EXIT_BAD_INPUT, "-o %s: the name of a case file ends in .yaml", *path);
@@ -42,6 +41,14 @@ static bool write_template(Arena *arena, const Options *options, const CaseShade
             return FAIL(error, EXIT_BAD_INPUT,
                         "%s exists, and may have been filled in; remove it, or choose another name", *path);
         }
+    }
+    return true;
+}
+
+static bool write_template(Arena *arena, const Options *options, const CaseShader *shader, Error *error) {
+    Text text = {.arena = arena};
+    inspect_case_template(&text, shader);
+    LIST_EACH (const char *, path, &options->outputs) {
         if (!os_write_file(*path, text.data, text.length, error)) {
             return false;
         }
@@ -49,9 +56,16 @@ static bool write_template(Arena *arena, const Options *options, const CaseShade
     return options->outputs.count || os_write_stdout(text.data, text.length, error);
 }
 
+static bool check_outputs(Arena *arena, const Options *options, Error *error) {
+    InputFiles inputs = options->outputs.count ? overwrite_inputs_of_shader(arena, options) : (InputFiles){0};
+    return overwrite_check_outputs(&inputs, options, error) &&
+           (option_is_on(&options->option_list, OPTION_TEMPLATE) ? check_template_outputs(options, error)
+                                                                 : output_check(options, error));
+}
+
 bool command_inspect(Arena *arena, const Options *options, Error *error) {
     CaseShader shader;
-    if (!load(arena, options, &shader, error)) {
+    if (!check_outputs(arena, options, error) || !load(arena, options, &shader, error)) {
         return false;
     }
     if (option_is_on(&options->option_list, OPTION_TEMPLATE)) {

@@ -1,10 +1,13 @@
 #include "base/os.h"
+#include "base/path.h"
 #include "case/case.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "cli/overwrites.h"
 #include "inspect/rewrite_report.h"
 #include "model/scalar_parse.h"
 #include "rewrite/rewrite.h"
+#include "source/file_kind.h"
 
 static bool read_flags(const Options *options, RewriteReport *report, Error *error) {
     const char *form = option_text(&options->option_list, OPTION_TO);
@@ -15,11 +18,6 @@ static bool read_flags(const Options *options, RewriteReport *report, Error *err
                                                   : "--vary KEY,...; `unswitch inspect` lists the keys");
     }
     report->path = options->outputs.items[0];
-    if (os_file_stamp(report->path) == os_file_stamp(options->operands.items[0]) &&
-        os_file_stamp(report->path)) {
-        return FAIL(error, EXIT_BAD_INPUT, "-o %s would replace the input; choose another name",
-                    report->path);
-    }
     const OptionValue *limit = option_last(&options->option_list, OPTION_PUSH_LIMIT);
     uint64_t bytes = 0;
     if (limit && !scalar_parse_count(limit->value, UINT32_MAX, &bytes, error)) {
@@ -30,6 +28,20 @@ static bool read_flags(const Options *options, RewriteReport *report, Error *err
            (report->rewrite.form == FORM_HOISTED || !option_last(&options->option_list, OPTION_VALUES) ||
             FAIL(error, EXIT_BAD_INPUT,
                  "--values is for the form hoisted; leave it out, or write --to hoisted"));
+}
+
+// Any name will do for a module, so a slip could hit any file, such as another shader's header.
+static bool check_output(Arena *arena, const Options *options, const char *path, Error *error) {
+    InputFiles inputs = overwrite_inputs_of_shader(arena, options);
+    if (!overwrite_check_outputs(&inputs, options, error)) {
+        return false;
+    }
+    if (file_kind(path) == FILE_OTHER && !path_has_ending(os_real_path(arena, path), ".spv")) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "-o %s would replace a file that is no SPIR-V module; choose another name, or remove it",
+                    path);
+    }
+    return os_check_writable(path, error);
 }
 
 static bool check_values(Arena *arena, RewriteReport *report, Error *error) {
@@ -75,6 +87,7 @@ bool command_rewrite(Arena *arena, const Options *options, Error *error) {
     Options to_stdout = *options;
     to_stdout.outputs = (StringList){0};
     if (!read_flags(options, &report, error) || !output_check(&to_stdout, error) ||
+        !check_output(arena, options, report.path, error) ||
         !case_load_shader(arena, options, &report.pass, error) || !check_values(arena, &report, error)) {
         return false;
     }

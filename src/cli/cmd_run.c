@@ -1,4 +1,5 @@
 #include "case/variant_build.h"
+#include "cli/case_overwrites.h"
 #include "cli/commands.h"
 #include "cli/measurement.h"
 #include "cli/watch.h"
@@ -22,7 +23,7 @@ static bool run_once(Watch *watch, const Options *options, bool *watching, Error
     Case loaded;
     FileCache files = {.arena = &arena, .watch = watch_restart(watch)};
     bool ok = case_load(&arena, options, &files, &loaded, error) &&
-              case_try_shapes(&loaded, try_variants, error) &&
+              case_try_shapes(&loaded, try_variants, error) && case_check_overwrites(&loaded, error) &&
               measurement_run(&watch->latest.arena, &loaded.options, &files, &watch->latest.result, error);
     *watching |= option_is_on(&loaded.options.option_list, OPTION_WATCH);
     if (*watching) {

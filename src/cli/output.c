@@ -6,6 +6,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "cli/overwrites.h"
 #include "render/html.h"
 #include "render/markdown.h"
 #include "render/terminal.h"
@@ -59,23 +60,14 @@ static bool find_destinations(Arena *arena, const Options *options, OutputDestin
     return true;
 }
 
-static bool spares_operands(const Options *options, const char *path, Error *error) {
-    uint64_t stamp = os_file_stamp(path);
-    for (size_t i = 0; stamp && i < options->operands.count; i++) {
-        if (os_file_stamp(options->operands.items[i]) == stamp) {
-            return FAIL(error, EXIT_BAD_INPUT, "-o %s would replace an input; choose another name", path);
-        }
-    }
-    return true;
-}
-
 bool output_check(const Options *options, Error *error) {
     Arena arena = {0};
     OutputDestinations destinations = {0};
-    bool fine = find_destinations(&arena, options, &destinations, error);
+    InputFiles inputs = overwrite_inputs(&arena, options, NULL);
+    bool fine = find_destinations(&arena, options, &destinations, error) &&
+                overwrite_check_outputs(&inputs, options, error);
     for (size_t i = 0; fine && i < options->outputs.count; i++) {
-        const char *path = options->outputs.items[i];
-        fine = spares_operands(options, path, error) && os_check_writable(path, error);
+        fine = os_check_writable(options->outputs.items[i], error);
     }
     if (fine && options->plots) {
         fine = os_make_folders(options->plots, error) &&
@@ -145,10 +137,18 @@ static bool deliver(const Answer *answer, OutputDestination destination, Error *
     return written;
 }
 
-static bool write_plots(Arena *arena, const char *folder, const Report *report, Error *error) {
+static bool write_plots(Arena *arena, const Options *options, const Report *report, Error *error) {
+    const char *folder = options->plots;
     PlotFiles files = page_plot_files(arena, report);
     if (!files.count) {
         fprintf(stderr, "unswitch: --plots has nothing to draw, as the result has no samples\n");
+    }
+    // Only now are the names known for certain.
+    InputFiles inputs = overwrite_inputs(arena, options, NULL);
+    LIST_EACH (const PlotFile, file, &files) {
+        if (!overwrite_check_in_folder(&inputs, "--plots", folder, file->file_name, error)) {
+            return false;
+        }
     }
     LIST_EACH (const PlotFile, file, &files) {
         if (!os_write_file(arena_format(arena, "%s/%s", folder, file->file_name), file->svg,
@@ -166,7 +166,7 @@ static bool deliver_everywhere(const Options *options, const Answer *answer, Err
     bool found = find_destinations(&arena, options, &destinations, error);
     Error failure;
     if (found && answer->report && options->plots &&
-        !write_plots(&arena, options->plots, answer->report, &failure)) {
+        !write_plots(&arena, options, answer->report, &failure)) {
         LIST_ADD(&arena, &failures, arena_string(&arena, failure.message));
     }
     for (size_t i = 0; found && i < destinations.count; i++) {

@@ -5,7 +5,8 @@
 #include "options/command_line.h"
 #include "render/document.h"
 
-// Refuses an unknown format or ending, or a path that cannot be written, before any time is spent.
+// Refuses an unknown format or ending, a path that cannot be written, or one that holds an operand or a
+// shader's source, before any time is spent.
 bool output_check(const Options *options, Error *error);
 
 // A failure of one destination does not keep the results from the others.

@@ -3,7 +3,6 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "source/glsl.h"
-#include "source/includes.h"
 #include "spirv/read.h"
 #include "spirv/validate.h"
 

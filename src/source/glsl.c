@@ -84,7 +84,8 @@ static bool run_compiler(Arena *arena, const char *path, const char *input, cons
                          Error *error) {
     OsRun run;
     if (!os_run(arena, command->items, COMPILE_TIMEOUT_S, &run, error)) {
-        return FAIL(error, EXIT_BAD_INPUT,
+        return error->status != EXIT_INTERRUPTED &&
+               FAIL(error, EXIT_BAD_INPUT,
                     "%s\nGLSL needs glslangValidator, or a compiler named by --compiler.", error->message);
     }
     Text output = {.arena = arena};
@@ -153,6 +154,20 @@ bool source_load(Arena *arena, const char *path, const OptionList *option_list, 
         }
     }
     return spirv_read(arena, file, code, error) || FAIL_AT(error, "%s: ", path);
+}
+
+void source_watch(Watchlist *list, const char *path, const OptionList *option_list) {
+    Arena arena = {0};
+    StringList folders = include_folders(&arena, option_list);
+    StringList command = compiler_command(&arena, option_last(option_list, OPTION_COMPILER));
+    for (size_t i = 1; i < command.count; i++) { // --compiler may bring folders of its own
+        const char *word = command.items[i];
+        if (strncmp(word, "-I", 2) == 0 && (word[2] || i + 1 < command.count)) {
+            LIST_ADD(&arena, &folders, word[2] ? word + 2 : command.items[i + 1]);
+        }
+    }
+    includes_watch(list, path, &folders);
+    arena_free(&arena);
 }
 
 const char *source_identity(Arena *arena, const char *path, const OptionList *option_list) {

@@ -3,11 +3,15 @@
 
 #include "model/shader.h"
 #include "options/option_list.h"
+#include "source/watchlist.h"
 
 // Follows the list's -D, -I, --target-env and --compiler. The code has passed spirv_read, not yet
 // spirv_validate. Errors name the file, and those of the compiler the line too.
 bool source_load(Arena *arena, const char *path, const OptionList *option_list, ShaderCode *code,
                  Error *error);
+
+// Adds the files that source_load reads, and the places where a missing include could appear.
+void source_watch(Watchlist *list, const char *path, const OptionList *option_list);
 
 // Equal for two calls of source_load that give the same code.
 const char *source_identity(Arena *arena, const char *path, const OptionList *option_list);

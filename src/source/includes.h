@@ -9,4 +9,4 @@ StringList include_folders(Arena *arena, const OptionList *option_list);
 
 // Adds the file, and every place where one of its includes is or could appear. Works on source that does not
 // compile.
-void source_watch(Watchlist *list, const char *path, const OptionList *option_list);
+void includes_watch(Watchlist *list, const char *path, const StringList *folders);

@@ -3,10 +3,8 @@
 #include "base/os.h"
 #include "base/text.h"
 
-enum { MAX_WATCHED_FILES = 4096 }; // also ends a cycle of includes whose paths keep growing
-
 bool watchlist_add(Watchlist *list, const char *path) {
-    if (!list || list->files.count == MAX_WATCHED_FILES) {
+    if (!list) {
         return false;
     }
     LIST_EACH (const WatchedFile, file, &list->files) {

@@ -1,4 +1,5 @@
-// The files that a case depends on, each as it was just before it was read, so that no save is missed.
+// The files that a case depends on, each as it was just before it was read, so that no save is missed
+// and no output takes the place of one.
 #pragma once
 
 #include "base/arena.h"
@@ -14,7 +15,7 @@ typedef struct {
     LIST(WatchedFile) files;
 } Watchlist;
 
-// The file need not exist yet. False when it is listed already, or the list is null or full.
+// The file need not exist yet. False when it is listed already, or the list is null.
 bool watchlist_add(Watchlist *list, const char *path);
 
 // The path of a file that has changed since it was added or since the last call; else null.
