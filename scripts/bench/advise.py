@@ -44,7 +44,8 @@ def main() -> None:
         slowest = max(variant["median_ns"] for variant in variants) / 1e3
         measured = f"{tool.seconds:.1f} s, {pipelines} pipelines, dispatches up to {slowest:.0f} µs"
         kept = ",".join(result["advice"]["specialize"])
-        print(f"{result['device']['name']}, {constants} constants: {measured}; keeps {kept}")
+        advice = f"keeps {kept or 'none'}, {len(result['advice']['undecided'])} undecided"
+        print(f"{result['device']['name']}, {constants} constants: {measured}; {advice}")
         if constants == 16:
             report("advise on 16 constants", f"{tool.seconds:.1f} s", "20 s", tool.seconds <= 20)
 

@@ -12,9 +12,10 @@ typedef struct {
     double threshold_percent;
     size_t steps;
     const char *note; // of the first set of the last step
+    Ratio control;    // the last to be measured
 } Adviser;
 
-// The survey's trials: nothing specialized, then these two for each candidate.
+// The survey's trials: nothing specialized, then these two for each candidate, then the control.
 enum { SURVEY_NONE };
 
 static size_t survey_all_but(size_t key) {
@@ -25,9 +26,13 @@ static size_t survey_only(size_t key) {
     return 2 + 2 * key;
 }
 
+static size_t survey_control(size_t count) {
+    return 1 + 2 * count;
+}
+
 // Last, where the baseline is a rewrite.
 static size_t survey_original(size_t count) {
-    return 1 + 2 * count;
+    return 2 + 2 * count;
 }
 
 static bool survey(const Adviser *adviser, TrialResults *results, Error *error) {
@@ -49,11 +54,25 @@ static bool survey(const Adviser *adviser, TrialResults *results, Error *error) 
                          key_set_with(arena, none, adviser->count, key, true)});
         moves_a_member |= candidate->is_pushed;
     }
+    if (adviser->count) {
+        LIST_ADD(arena, &trials, (Trial){TRIAL_CONTROL, all});
+    }
     // Then the baseline is itself a rewrite, and must agree with the shader as it is.
     if (moves_a_member) {
         LIST_ADD(arena, &trials, (Trial){TRIAL_ORIGINAL});
     }
     return trials_measure(adviser->bench, adviser->question, "survey", &trials, results, error);
+}
+
+// Of the first shape in which it is off, if there is one.
+static Ratio control_in(const Adviser *adviser, const TrialResults *results, size_t index) {
+    LIST_EACH (const ExperimentResult *const, result, results) {
+        Ratio control = (*result)->variants.items[1 + index].ratio;
+        if (control_is_off(control, adviser->threshold_percent)) {
+            return control;
+        }
+    }
+    return trials_worst(results, index, adviser->threshold_percent);
 }
 
 static bool measure_sets(void *context, const KeySet *sets, size_t count, Ratio *ratios, Error *error) {
@@ -75,6 +94,9 @@ static bool measure_sets(void *context, const KeySet *sets, size_t count, Ratio 
     }
     for (size_t i = 0; i < count; i++) {
         ratios[i] = trials_worst(&results, i, adviser->threshold_percent);
+        if (key_set_is_full(sets[i], adviser->count)) {
+            adviser->control = control_in(adviser, &results, i);
+        }
     }
     return true;
 }
@@ -82,7 +104,8 @@ static bool measure_sets(void *context, const KeySet *sets, size_t count, Ratio 
 static bool try_hoisting(const Adviser *adviser, Conclusion *conclusion, Error *error) {
     bool any = false;
     for (size_t key = 0; key < adviser->count; key++) {
-        any |= conclusion->found.kept[key] && adviser->question->candidates.items[key].values > 1;
+        any |= decision_for(conclusion, key) == DECISION_SPECIALIZE &&
+               adviser->question->candidates.items[key].values > 1;
     }
     if (!any) {
         return true;
@@ -101,13 +124,15 @@ static bool try_hoisting(const Adviser *adviser, Conclusion *conclusion, Error *
     return error->status == EXIT_BAD_INPUT;
 }
 
-static Worth worth_in(const Adviser *adviser, const ExperimentResult *surveyed, size_t key) {
+static Worth worth_in(const Adviser *adviser, const TrialResults *results, size_t shape, size_t key) {
+    const ExperimentResult *surveyed = results->items[shape];
     const VariantResult *spec = &surveyed->variants.items[0];
     const VariantResult *none = spec + 1 + SURVEY_NONE;
     const VariantResult *all_but = spec + 1 + survey_all_but(key);
     const VariantResult *only = spec + 1 + survey_only(key);
     Worth worth = {
         .key = adviser->question->candidates.items[key].name,
+        .value = adviser->question->candidates.items[key].weighed_at[shape],
         .shape = adviser->question->loaded->shapes.count > 1
                      ? params_format(adviser->arena, &surveyed->params)
                      : NULL,
@@ -123,18 +148,26 @@ static Worth worth_in(const Adviser *adviser, const ExperimentResult *surveyed, 
         worth.saved_low_ns = (all_but->ratio.low - 1) * spec->median_ns;
         worth.saved_high_ns = (all_but->ratio.high - 1) * spec->median_ns;
     }
+    if (control_is_off(adviser->control, adviser->threshold_percent)) {
+        worth_withdraw_verdicts(&worth);
+    }
     return worth;
 }
 
 static void record(const Adviser *adviser, const TrialResults *surveyed, const Conclusion *conclusion) {
     Arena *arena = adviser->arena;
     Advice *advice = ARENA_NEW(arena, Advice, 1);
-    *advice = (Advice){.pinned = adviser->question->pinned, .unused = adviser->question->unused};
+    *advice = (Advice){
+        .specialize = decision_keys(arena, conclusion, DECISION_SPECIALIZE, DECISION_SPECIALIZE),
+        .push = decision_keys(arena, conclusion, DECISION_PUSH, DECISION_PUSH_FASTER),
+        .pinned = adviser->question->pinned,
+        .unused = adviser->question->unused,
+        .undecided = decision_keys(arena, conclusion, DECISION_UNCLEAR, DECISION_PLACEHOLDER),
+        .faster_pushed = decision_keys(arena, conclusion, DECISION_PUSH_FASTER, DECISION_PUSH_FASTER),
+    };
     for (size_t key = 0; key < adviser->count; key++) {
-        StringList *list = conclusion->found.kept[key] ? &advice->specialize : &advice->push;
-        LIST_ADD(arena, list, adviser->question->candidates.items[key].name);
         for (size_t shape = 0; shape < surveyed->count; shape++) {
-            LIST_ADD(arena, &advice->worths, worth_in(adviser, surveyed->items[shape], key));
+            LIST_ADD(arena, &advice->worths, worth_in(adviser, surveyed, shape, key));
         }
     }
     Result *result = bench_result(adviser->bench);
@@ -164,11 +197,19 @@ static bool conclude(Adviser *adviser, const TrialResults *surveyed, Conclusion 
         all_but[key] = trials_worst(surveyed, survey_all_but(key), adviser->threshold_percent);
     }
     conclusion->none_specialized = trials_worst(surveyed, SURVEY_NONE, adviser->threshold_percent);
+    conclusion->all_but = all_but;
+    conclusion->control = adviser->control = control_in(adviser, surveyed, survey_control(adviser->count));
+    if (control_is_off(conclusion->control, adviser->threshold_percent)) {
+        return true; // a search would only follow the noise
+    }
     SearchDesc search = {
         adviser->count, adviser->threshold_percent, conclusion->none_specialized, all_but, adviser,
         measure_sets};
-    return search_run(adviser->arena, &search, &conclusion->found, error) &&
-           try_hoisting(adviser, conclusion, error);
+    if (!search_run(adviser->arena, &search, &conclusion->found, error)) {
+        return false;
+    }
+    conclusion->control = adviser->control;
+    return try_hoisting(adviser, conclusion, error);
 }
 
 bool advise_run(Bench *bench, const Question *question, Error *error) {

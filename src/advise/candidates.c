@@ -10,17 +10,40 @@ typedef struct {
 
 typedef LIST(SeenKey) SeenKeys;
 
-static void see_key(Arena *arena, const CasePass *pass, Key key, SeenKeys *keys) {
+static bool has_pushed_namesake(const CasePass *pass, const SpecConstant *constant) {
+    LIST_EACH (const BlockMember, member, &pass->interface.push) {
+        if (member->used && member->path && text_list_has(&constant->names, member->path)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void see_value(Arena *arena, const CasePass *pass, size_t shape, Key key, Candidate *candidate) {
+    Scalar value = pass_value(pass, key);
+    bool is_zero = key.constant && value.type != SCALAR_BOOL && value.bits == 0;
+    candidate->weighed_at[shape] = arena_string(arena, scalar_format(arena, value));
+    candidate->is_default_zero &= is_zero && !spec_value_find(&pass->dispatch.shader.spec, key.constant->id);
+    candidate->is_placeholder &= is_zero && has_pushed_namesake(pass, key.constant);
+}
+
+static void see_key(Arena *arena, const Case *loaded, size_t shape, const CasePass *pass, Key key,
+                    SeenKeys *keys) {
     size_t index = 0;
     while (index < keys->count && !text_equal(keys->items[index].candidate.name, key.name)) {
         index++;
     }
     if (index == keys->count) {
-        Candidate candidate = {arena_string(arena, key.name), !key.constant,
-                               pass_move(pass, key).hoisted.count};
+        Candidate candidate = {arena_string(arena, key.name),
+                               !key.constant,
+                               pass_move(pass, key).hoisted.count,
+                               ARENA_NEW(arena, const char *, loaded->shapes.count),
+                               .is_default_zero = true,
+                               .is_placeholder = true};
         LIST_ADD(arena, keys, (SeenKey){candidate});
     }
     SeenKey *seen = &keys->items[index];
+    see_value(arena, pass, shape, key, &seen->candidate);
     seen->varied |= pass_is_varied(pass, key);
     seen->pinned |= key.constant && key.constant->class == CONSTANT_PINNED;
     seen->used |= key.constant ? key.constant->class != CONSTANT_UNUSED : key.member && key.member->used;
@@ -33,10 +56,10 @@ static bool see_shape(Arena *arena, const Case *loaded, size_t index, SeenKeys *
     if (ok) {
         const CasePass *pass = shape.spec.passes.items;
         LIST_EACH (const SpecConstant, constant, &pass->interface.constants) {
-            see_key(arena, pass, key_of_constant(&scratch, &pass->interface, constant), keys);
+            see_key(arena, loaded, index, pass, key_of_constant(&scratch, &pass->interface, constant), keys);
         }
         LIST_EACH (const Move, move, &pass->moves) {
-            see_key(arena, pass, move->key, keys);
+            see_key(arena, loaded, index, pass, move->key, keys);
         }
     }
     arena_free(&scratch);

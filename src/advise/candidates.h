@@ -9,6 +9,12 @@ typedef struct {
     const char *name; // a key
     bool is_pushed;   // in the shader as it is
     size_t values;    // how many --values lists
+
+    const char **weighed_at; // its value in each shape; null in a shape that lacks it
+    // Of a constant, in every shape:
+    bool is_default_zero; // it is a number that the user left at a default of 0
+    bool is_placeholder;  // it is 0 beside a push member of its name, which is ncnn's way to leave it to run
+                          // time
 } Candidate;
 
 typedef struct {

@@ -20,12 +20,24 @@ bool search_costs(Ratio ratio, double threshold_percent) {
            (ratio.verdict == VERDICT_UNCLEAR && beyond > (ratio.low > 1 ? 0 : TOO_MUCH_TO_RISK));
 }
 
+bool search_is_free(Ratio ratio, double threshold_percent) {
+    return ratio.verdict != VERDICT_NONE && ratio.high <= 1 + threshold_percent / 100;
+}
+
+bool search_is_above(Ratio ratio, Ratio other, double threshold_percent) {
+    return ratio.verdict != VERDICT_NONE && other.verdict != VERDICT_NONE &&
+           ratio.low > other.high * (1 + threshold_percent / 100);
+}
+
 static int severity(Ratio ratio, double threshold_percent) {
-    enum { WITHIN, UNCLEAR, LIKELY_SLOWER, SLOWER, UNTIMED };
-    if (ratio.verdict == VERDICT_UNCLEAR && ratio.high > 1 + threshold_percent / 100) {
+    enum { FASTER, WITHIN, UNCLEAR, LIKELY_SLOWER, SLOWER, UNTIMED };
+    if (search_is_free(ratio, threshold_percent)) {
+        return ratio.verdict == VERDICT_FASTER ? FASTER : WITHIN;
+    }
+    if (ratio.verdict == VERDICT_UNCLEAR) {
         return search_costs(ratio, threshold_percent) ? LIKELY_SLOWER : UNCLEAR;
     }
-    return ratio.verdict == VERDICT_NONE ? UNTIMED : ratio.verdict == VERDICT_SLOWER ? SLOWER : WITHIN;
+    return ratio.verdict == VERDICT_NONE ? UNTIMED : SLOWER;
 }
 
 Ratio search_worse(Ratio a, Ratio b, double threshold_percent) {
@@ -41,6 +53,10 @@ bool *key_set_with(Arena *arena, KeySet set, size_t count, size_t key, bool spec
 
 bool *key_set_filled(Arena *arena, size_t count, bool specialized) {
     return memset(ARENA_NEW(arena, bool, count), specialized, count * sizeof(bool));
+}
+
+bool key_set_is_full(KeySet set, size_t count) {
+    return !memchr(set, false, count * sizeof *set);
 }
 
 static bool costs(const Search *search, Ratio ratio) {
@@ -147,6 +163,36 @@ static bool confirm(Search *search, Error *error) {
     }
 }
 
+// What one key gains when pushed can hide what another loses. So the keys that cost in company are tried
+// again, against the set itself.
+static bool keep_gains(Search *search, Error *error) {
+    const SearchDesc *desc = search->desc;
+    Found *found = search->found;
+    bool any_gains = false;
+    Keys costly = {0};
+    for (size_t key = 0; key < desc->count; key++) {
+        any_gains |= !found->kept[key] && desc->all_but[key].verdict == VERDICT_FASTER;
+        if (!found->kept[key] && desc->all_but[key].verdict == VERDICT_SLOWER) {
+            LIST_ADD(search->arena, &costly, key);
+        }
+    }
+    if (!any_gains || !costly.count) {
+        return true;
+    }
+    LIST_EACH (const size_t, key, &costly) {
+        found->kept[*key] = true;
+    }
+    if (!measure_with_neighbours(search, error)) {
+        return false;
+    }
+    bool all_pay = true;
+    LIST_EACH (const size_t, key, &costly) {
+        found->kept[*key] = search_is_above(found->without[*key], found->ratio, desc->threshold_percent);
+        all_pay &= found->kept[*key];
+    }
+    return all_pay || measure_with_neighbours(search, error);
+}
+
 bool search_run(Arena *arena, const SearchDesc *desc, Found *found, Error *error) {
     Search search = {arena, desc, found, ARENA_NEW(arena, unsigned, desc->count)};
     bool any_matters = costs(&search, desc->none_specialized);
@@ -159,5 +205,5 @@ bool search_run(Arena *arena, const SearchDesc *desc, Found *found, Error *error
         }
     }
     return (spare.count == 0 || drop_group(&search, spare.items, spare.count, error)) &&
-           confirm(&search, error);
+           confirm(&search, error) && keep_gains(&search, error);
 }

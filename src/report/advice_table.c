@@ -7,7 +7,19 @@ static Cell ratio_cell(Arena *arena, Ratio ratio) {
     return (Cell){format_short_ratio(arena, ratio), verdict_tone(ratio.verdict)};
 }
 
-static void add_worth(Table *table, const Worth *worth) {
+static Cell advice_cell(const Advice *advice, const char *key) {
+    if (text_list_has(&advice->undecided, key)) {
+        return (Cell){"undecided", TONE_DOUBT};
+    }
+    if (text_list_has(&advice->faster_pushed, key)) {
+        return (Cell){"push, faster", TONE_GOOD};
+    }
+    return (Cell){text_list_has(&advice->specialize, key) ? "specialize"
+                  : text_list_has(&advice->push, key)     ? "push"
+                                                          : NULL};
+}
+
+static void add_worth(Table *table, const Advice *advice, const Worth *worth) {
     Arena *arena = table->arena;
     Cell saved = {0};
     Cell interval = {0};
@@ -24,6 +36,8 @@ static void add_worth(Table *table, const Worth *worth) {
     table_add_text(table, "value", (Cell){worth->key});
     table_add_text(table, "shape", (Cell){worth->shape});
     table_end_keys(table);
+    table_add_number(table, "weighed at", (Cell){worth->value});
+    table_add_text(table, "advice", advice_cell(advice, worth->key));
     table_add_number(table, "in company", ratio_cell(arena, worth->in_company));
     table_add_number(table, "alone", ratio_cell(arena, worth->alone));
     table_add_number(table, "saves", saved);
@@ -42,7 +56,7 @@ void add_advice(Document *document, const Result *result) {
     const Advice *advice = result->advice;
     Table table = {document->arena};
     LIST_EACH (const Worth, worth, &advice->worths) {
-        add_worth(&table, worth);
+        add_worth(&table, advice, worth);
     }
     document_add_table(document, &table);
     if (advice->worths.count) {
@@ -54,8 +68,19 @@ void add_advice(Document *document, const Result *result) {
             "registers specialized → pushed, and the dispatches that repay one more compile.",
             result->settings.threshold_percent);
     }
-    add_keys(document, "Specialize", &advice->specialize);
-    add_keys(document, "Push", &advice->push);
+    // "Specialize: none" would read as advice where there is none.
+    if (advice->specialize.count || !advice->undecided.count) {
+        add_keys(document, "Specialize", &advice->specialize);
+    }
+    if (advice->push.count || !advice->undecided.count) {
+        add_keys(document, "Push", &advice->push);
+    }
+    if (advice->faster_pushed.count) {
+        add_keys(document, "Faster pushed", &advice->faster_pushed);
+    }
+    if (advice->undecided.count) {
+        add_keys(document, "Undecided", &advice->undecided);
+    }
     add_keys(document, "Pinned (cannot move)", &advice->pinned);
     add_keys(document, "Unused", &advice->unused);
 }

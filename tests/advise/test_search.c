@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "advise/sentences.h"
+#include "advise/search.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "stats/stats.h"
@@ -81,6 +81,19 @@ static double b_only_undoes_harm(KeySet set) {
     return !set[2] || (set[0] && !set[1]) ? 2 : 1;
 }
 
+static double a_gains_what_b_loses(KeySet set) {
+    return (set[0] ? 1 : 0.9) * (set[1] ? 1 : 1.1);
+}
+
+static double a_gains_and_b_only_undoes_its_harm(KeySet set) {
+    return !set[0] ? 0.9 : set[1] ? 1 : 1.1;
+}
+
+static void a_gain_is_not_spent_on_pushing_another_key(void **state) {
+    assert_string_equal(search(*state, &(MadeUp){4, a_gains_what_b_loses}), "B");
+    assert_string_equal(search(*state, &(MadeUp){4, a_gains_and_b_only_undoes_its_harm}), "");
+}
+
 static void it_keeps_what_matters_and_nothing_else(void **state) {
     assert_string_equal(search(*state, &(MadeUp){16, nothing_matters}), "");
     assert_string_equal(search(*state, &(MadeUp){16, c_matters}), "C");
@@ -141,32 +154,9 @@ static void the_worse_shape_decides(void **state) {
     assert_int_equal(search_worse(same, unclear, 1).verdict, VERDICT_UNCLEAR);
     assert_int_equal(search_worse(slower, unclear, 1).verdict, VERDICT_SLOWER);
     assert_int_equal(search_worse(slower, (Ratio){0}, 1).verdict, VERDICT_NONE);
-}
-
-static const char *worded(Arena *arena, bool keeps_type, Ratio ratio, Ratio hoisted) {
-    Question question = {0};
-    LIST_ADD(arena, &question.candidates, (Candidate){"TYPE", .values = 3});
-    LIST_ADD(arena, &question.candidates, (Candidate){"STRIDE", .values = 4});
-    Ratio slower = {VERDICT_SLOWER, 3, 2.9, 3.1};
-    Found found = {(bool[]){keeps_type, false}, ratio, (Ratio[]){slower, {0}}};
-    StringList sentences = advice_sentences(arena, &(Conclusion){&question, 1, 1, slower, found, hoisted});
-    return text_join(arena, &sentences, " ");
-}
-
-static void the_sentences_follow_the_numbers(void **state) {
-    Ratio same = {VERDICT_SAME, 1, 0.998, 1.002};
-    const char *text = worded(*state, true, same, same);
-    assert_contains(text, "Specialize TYPE, and push STRIDE: that makes no measurable difference");
-    assert_contains(text, "Pushing them all takes 3.00× as long");
-    assert_contains(text, "3 pipelines instead of 12, which avoids 9");
-    assert_contains(text, "Hoisting would do");
-    assert_contains(worded(*state, true, same, (Ratio){VERDICT_SLOWER, 1.05, 1.04, 1.06}),
-                    "Hoisting has a price");
-    text = worded(*state, false, (Ratio){VERDICT_UNCLEAR, 1, 0.9, 1.1}, (Ratio){0});
-    assert_contains(text, "Nothing is shown to be worth specializing");
-    assert_contains(worded(*state, false, same, (Ratio){0}), "Specialize nothing");
-    assert_contains(text, "whether that is within 1% is unclear");
-    assert_false(text_contains_any_case(text, "hoist"));
+    Ratio faster = {VERDICT_FASTER, 0.95, 0.94, 0.96};
+    assert_int_equal(search_worse(faster, (Ratio){VERDICT_UNCLEAR, 0.94, 0.88, 1}, 1).verdict,
+                     VERDICT_UNCLEAR);
 }
 
 int main(void) {
@@ -178,7 +168,7 @@ int main(void) {
         TEST(verdicts_that_flip_at_random_still_end_with_the_needed_key),
         TEST(an_unclear_ratio_keeps_a_key_only_on_some_evidence),
         TEST(the_worse_shape_decides),
-        TEST(the_sentences_follow_the_numbers),
+        TEST(a_gain_is_not_spent_on_pushing_another_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,9 @@
 """`advise`, on a shader in which specializing visibly removes most of the work."""
 
+import json
+
 import pytest
+from user_shaders import shader
 
 # With both of the last constants known, a compiler folds the inner loop to nothing.
 KERNEL = """#version 450
@@ -20,12 +23,25 @@ void main() {
 }
 """
 HEAVY = "heavy = heavy * heavy + k; heavy ^= heavy >> 7;" * 60
-FLAGS = ("--spec", "0=64", "--buffer", "0=u32:4K", "--threads", "4K", "--threshold", 200, "--max-time", 1)
+FLAGS = ("--spec", "0=64", "--buffer", "0=u32:4K", "--threads", "4K", "--threshold", 200)
 
 
-def advise(unswitch, masked_by, *flags, status=0):
+def settled(unswitch, *arguments):
+    """On a busy machine the advice may be undecided, and then this does what it says to do."""
+    for seconds in (1, 4, 16):
+        result = unswitch.json("advise", *arguments, *FLAGS, "--max-time", seconds)
+        if "longer --max-time" not in findings_of(result):
+            break
+    return result
+
+
+def findings_of(result):
+    return " ".join(finding["text"] for finding in result["findings"])
+
+
+def advise(unswitch, masked_by, *flags):
     unswitch.write("kernel.comp", KERNEL % (HEAVY, masked_by))
-    return unswitch.json("advise", "kernel.comp", *FLAGS, *flags, status=status)
+    return settled(unswitch, "kernel.comp", *flags)
 
 
 def test_it_keeps_the_constant_that_pays_and_sorts_the_rest(unswitch):
@@ -39,7 +55,9 @@ def test_it_keeps_the_constant_that_pays_and_sorts_the_rest(unswitch):
         ["0"],
         ["SPARE"],
     ]
-    finding = " ".join(finding["text"] for finding in result["findings"])
+    assert [(worth["key"], worth["value"]) for worth in advice["worths"]] == [("BIAS", "3"), ("KEEP", "0")]
+    assert "spec again" in [variant["name"] for variant in result["experiments"][0]["variants"]]
+    finding = findings_of(result)
     assert "Specialize KEEP, and push BIAS" in finding and "2 pipelines instead of 8" in finding
     assert "one pipeline for all the listed values" in finding
     confirmed = result["experiments"][-2]
@@ -60,6 +78,7 @@ def test_the_advice_holds_for_every_shape(unswitch, values, kept):
         unswitch, "KEEP", "--push", "steps=200,mask=0", "--vary", "KEEP", "--sweep", f"KEEP={values}"
     )
     assert result["advice"]["specialize"] == kept
+    assert [worth["value"] for worth in result["advice"]["worths"]] == values.split(",")
     assert "the worst of 2 shapes" in result["findings"][0]["text"]
 
 
@@ -79,7 +98,7 @@ def test_a_constant_that_only_a_later_shape_uses_is_weighed(unswitch):
     unswitch.write("kernel.comp", KERNEL % (HEAVY, "MASK"))
     shapes = "shapes:\n  - {name: plain, defines: [MASK=0]}\n  - {name: masked, defines: [MASK=KEEP]}\n"
     unswitch.write("case.yaml", f"shader: kernel.comp\n{shapes}")
-    advice = unswitch.json("advise", "case.yaml", *FLAGS, "--push", "steps=200,mask=0")["advice"]
+    advice = settled(unswitch, "case.yaml", "--push", "steps=200,mask=0")["advice"]
     assert (advice["specialize"], advice["unused"]) == (["KEEP"], ["SPARE"])
 
 
@@ -89,5 +108,40 @@ def test_values_that_do_not_fit_the_push_block_are_said_to_be_in_a_uniform_buffe
     unswitch.write(
         "full.comp", (KERNEL % ("", "KEEP")).replace("uint mask;", f"uint rest[{limit // 4 - 1}];")
     )
-    findings = unswitch.json("advise", "full.comp", *FLAGS, "--push", "steps=200")["findings"]
-    assert any("the pushed values were in a uniform buffer" in finding["text"] for finding in findings)
+    result = settled(unswitch, "full.comp", "--push", "steps=200")
+    assert "the pushed values were in a uniform buffer" in findings_of(result)
+
+
+def test_a_placeholder_is_undecided_in_every_format_until_it_gets_a_value(unswitch):
+    declarations = """layout(constant_id = 2) const uint w = 0;
+layout(constant_id = 1) const uint offset = 0;
+layout(push_constant) uniform Push { uint w; } p;
+layout(binding = 0) writeonly buffer B { uint data[]; };"""
+    unswitch.write(
+        "s.comp",
+        shader("data[i] = i * (w == 0 ? p.w : w) + offset;", declarations, "64, local_size_x_id = 0"),
+    )
+    result = settled(unswitch, "s.comp", "--push", "w=7")
+    advice = result["advice"]
+    assert (advice["specialize"], advice["push"], advice["undecided"]) == ([], ["offset"], ["spec:w"])
+    assert "spec:w was weighed at 0 beside a push member of the same name" in findings_of(result)
+    assert "offset was weighed at the default of 0" in findings_of(result)
+
+    unswitch.write("result.json", json.dumps(result))
+    table = unswitch("report", "result.json").stdout
+    assert ["spec:w", "0", "undecided"] in [line.split()[:3] for line in table.splitlines()]
+    assert "Undecided: spec:w" in table and "Specialize:" not in table
+    assert ">undecided<" in unswitch("report", "result.json", "--format", "html").stdout
+
+    result = settled(unswitch, "s.comp", "--push", "w=7", "--spec", "w=7,offset=0")
+    assert result["advice"]["push"] == ["offset", "spec:w"] and "weighed at" not in findings_of(result)
+
+
+def test_a_shader_that_differs_from_itself_is_undecided(unswitch):
+    declarations = """#extension GL_ARB_shader_clock : require
+layout(constant_id = 0) const uint BIAS = 1;
+layout(binding = 0) writeonly buffer B { uint data[]; };"""
+    unswitch.write("clock.comp", shader("data[i] = clock2x32ARB().x + BIAS;", declarations))
+    result = unswitch.json("advise", "clock.comp", "--buffer=0=u32:8", "--groups=1", status=1)
+    assert (result["advice"]["specialize"], result["advice"]["undecided"]) == ([], ["BIAS"])
+    assert findings_of(result).startswith("Undecided: a second run")
