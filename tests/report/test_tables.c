@@ -104,7 +104,7 @@ static void advice_hides_its_experiments_but_not_their_faults(void **state) {
     Result result = sample_advice(*state);
     *push_of(&result, 0) = (VariantResult){"push", STATUS_WRONG, "it differs"};
     const char *text = shown(*state, &result, false);
-    assert_contains(text, "RADIUS  3.00±.10 ▲  1.50±.50 ?   246 µs");
+    assert_contains(text, "RADIUS  specialize  3.00±.10 ▲  1.50±.50 ?   246 µs");
     assert_contains(text, "-120 ns  -600 ns to 250 ns");
     assert_contains(text, "Specialize: RADIUS\nPush: GAIN\nPinned (cannot move): WG\nUnused: none\n");
     assert_contains(text, "it differs");
