@@ -45,40 +45,45 @@ static void plan_trial(Arena *arena, const Question *question, const CasePass *p
     LIST_ADD(arena, plans, plan);
 }
 
-static const ExperimentResult *measure_shape(Arena *arena, Bench *bench, const Question *question,
-                                             size_t index, const char *step, const Trials *trials,
-                                             Error *error) {
+typedef struct {
+    const Question *question;
+    const char *name;
+    const Trials *trials;
+    uint32_t push_limit;
+} TrialStep;
+
+static bool make_shape(Arena *arena, const void *context, size_t index, Experiment *experiment,
+                       Error *error) {
+    const TrialStep *step = context;
+    const Question *question = step->question;
     Shape shape;
     VariantPlans plans = {0};
     Trial reference = {TRIAL_BASELINE, key_set_filled(arena, question->candidates.count, true)};
     if (!case_open_shape(arena, question->loaded, index, &shape, error)) {
-        return NULL;
+        return false;
     }
     plan_trial(arena, question, shape.spec.passes.items, &reference, &plans);
-    LIST_EACH (const Trial, trial, trials) {
+    LIST_EACH (const Trial, trial, step->trials) {
         plan_trial(arena, question, shape.spec.passes.items, trial, &plans);
     }
-    Experiment experiment;
-    if (!plans_to_experiment(arena, &shape, &plans, bench_device(bench)->limits.push_bytes, &experiment,
-                             error)) {
-        return NULL;
-    }
-    experiment.id = arena_format(arena, "%s/%s", experiment.id, step);
-    return bench_measure(bench, &experiment, error);
+    shape.id = arena_format(arena, "%s/%s", shape.id, step->name);
+    return plans_to_experiment(arena, &shape, &plans, step->push_limit, experiment, error);
 }
 
 bool trials_measure(Bench *bench, const Question *question, const char *step, const Trials *trials,
                     TrialResults *results, Error *error) {
     *results = (TrialResults){0};
-    bench_expect(bench, question->loaded->shapes.count);
-    for (size_t i = 0; i < question->loaded->shapes.count; i++) {
-        Arena arena = {0};
-        const ExperimentResult *result = measure_shape(&arena, bench, question, i, step, trials, error);
-        arena_free(&arena);
-        if (!result) {
-            return false;
-        }
-        LIST_ADD(bench_arena(bench), results, result);
+    const Result *result = bench_result(bench);
+    size_t first = result->experiments.count;
+    ExperimentSet set = {question->loaded->shapes.count, make_shape,
+                         &(TrialStep){question, step, trials, bench_device(bench)->limits.push_bytes},
+                         .tries_other_queue = first == 0};
+    bench_expect(bench, set.count);
+    if (!bench_measure_all(bench, &set, error)) {
+        return false;
+    }
+    for (size_t i = first; i < result->experiments.count; i++) {
+        LIST_ADD(bench_arena(bench), results, &result->experiments.items[i]);
     }
     return true;
 }

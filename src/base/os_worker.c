@@ -13,6 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
+#include <limits.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #endif
 
@@ -23,6 +25,21 @@ static int channel_to_parent = -1;
 
 enum { TEMPORARY_FILE = 0x7f }; // a kind of message that goes no further than this file
 
+static const char *own_program(Arena *arena) {
+#ifdef __linux__
+    static const char link[] = "/proc/self/exe";
+    // Where the dynamic loader was run by hand, it has no base of its own, and the link leads to it.
+    if (getauxval(AT_BASE) != 0 && access(link, X_OK) == 0) {
+        // Valgrind answers with its guest. Once a build has replaced the file, only the link itself leads
+        // here.
+        char *path = ARENA_NEW(arena, char, PATH_MAX + 1);
+        return readlink(link, path, PATH_MAX) > 0 && access(path, X_OK) == 0 ? path : link;
+    }
+#endif
+    (void)arena;
+    return posix_own_program();
+}
+
 bool os_worker_start(OsWorker *worker, Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
@@ -32,11 +49,12 @@ bool os_worker_start(OsWorker *worker, Error *error) {
     char name[] = "unswitch";
     char channel[16];
     snprintf(channel, sizeof channel, "%d", ends[1]);
-    // The link still leads to this very program after a build has replaced its file.
-    const char *program = access("/proc/self/exe", X_OK) == 0 ? "/proc/self/exe" : posix_own_program();
+    Arena arena = {0};
+    const char *program = own_program(&arena);
     pid_t process = 0;
     int cause =
         posix_spawnp(&process, program, NULL, NULL, (char *[]){name, worker_flag, channel, NULL}, environ);
+    arena_free(&arena);
     close(ends[1]);
     if (cause != 0) {
         close(ends[0]);

@@ -33,8 +33,11 @@ bool measurement_run(Arena *arena, const Options *options, FileCache *files, Res
     if (!output_check(options, error) || (dumps && !os_make_folders(dumps, error))) {
         return false;
     }
-    file_cache_release(files); // or they would be in memory twice
     Job job = {options->settings.command, files->modules, files->data};
+    LIST_EACH (const CachedFile, file, &files->large) {
+        LIST_ADD(files->arena, &job.large_files, arena_string(files->arena, file->key));
+    }
+    file_cache_release(files); // or they would be in memory twice
     Progress progress = progress_start();
     if (measure_job_collect(arena, &job, (ProgressSink){&progress, progress_show}, result, error) ==
         WORKER_DONE) {

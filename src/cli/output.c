@@ -33,8 +33,8 @@ static bool can_hold(Arena *arena, const Options *options, Format format, Error 
     const FormatInfo *info = &format_table[format];
     if (!(info->commands >> options->command & 1U)) {
         StringList names = format_names(arena, 1U << options->command);
-        return FAIL(error, EXIT_BAD_INPUT, "%s writes no %s; use --format %s",
-                    command_table[options->command].name, info->name, text_list(arena, &names, "or"));
+        return FAIL(error, EXIT_BAD_INPUT, "%s writes no %s; choose from %s",
+                    command_table[options->command].name, info->name, text_join(arena, &names, ", "));
     }
     return !info->holds_one_result || options->command != COMMAND_REPORT || options->operands.count == 1 ||
            FAIL(error, EXIT_BAD_INPUT,
@@ -44,7 +44,6 @@ static bool can_hold(Arena *arena, const Options *options, Format format, Error 
 // Files come first, so that a reader of standard output that stops early cannot hold them up.
 static bool find_destinations(Arena *arena, const Options *options, OutputDestinations *destinations,
                               Error *error) {
-
     if (!can_hold(arena, options, options->format, error)) {
         return false;
     }

@@ -109,8 +109,8 @@ typedef struct {
     const char *help;
     const char *heading; // set on the first option of a group in the help
     const char *key;     // in a case, where that is not the flag without its dashes
-    StringList (*choices)(Arena *arena,
-                          unsigned commands); // that it takes in any of those commands; null: any value
+    // The values that it takes in any of those commands; null: any value.
+    StringList (*choices)(Arena *arena, unsigned commands);
 } OptionInfo;
 
 extern const OptionInfo option_table[OPTION_COUNT];

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { ARGUMENT = 'A', KEY = 'K', MODULE = 'M', FILE_DATA = 'F', END = 'E' };
+enum { ARGUMENT = 'A', KEY = 'K', MODULE = 'M', FILE_DATA = 'F', LARGE_FILE = 'L', END = 'E' };
 
 static bool send_text(OsWorker *worker, char kind, const char *text) {
     return os_worker_send(worker, kind, text, strlen(text));
@@ -20,6 +20,9 @@ bool job_send(OsWorker *worker, const Job *job) {
     LIST_EACH (const CachedFile, file, &job->data) {
         ok = ok && send_text(worker, KEY, file->key) &&
              os_worker_send(worker, FILE_DATA, file->bytes.data, file->bytes.size);
+    }
+    LIST_EACH (const char *const, path, &job->large_files) {
+        ok = ok && send_text(worker, LARGE_FILE, *path);
     }
     return ok && send_text(worker, END, "");
 }
@@ -47,6 +50,9 @@ bool job_receive(Arena *arena, OsWorker *parent, Job *job) {
             break;
         case FILE_DATA:
             LIST_ADD(arena, &job->data, (CachedFile){key, message});
+            break;
+        case LARGE_FILE:
+            LIST_ADD(arena, &job->large_files, data);
             break;
         case END:
             return true;

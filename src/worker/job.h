@@ -8,6 +8,7 @@
 typedef struct {
     StringList arguments; // from "unswitch" on
     CachedFiles modules, data;
+    StringList large_files; // which the worker reads itself, as it starts
 } Job;
 
 // False when the worker is gone.

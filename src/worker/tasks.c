@@ -83,10 +83,13 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
     }
     FileCache files = {arena, job->modules, job->data};
     Case loaded;
-    bool ok =
-        case_load(arena, &options, &files, &loaded, error) &&
-        measure_job_serve(link, &loaded.options.settings,
-                          options.command == COMMAND_RUN ? measure_case : measure_advice, &loaded, error);
+    bool ok = true;
+    LIST_EACH (const char *const, path, &job->large_files) {
+        ok = ok && file_cache_data(&files, *path, MAX_DATA_FILE_BYTES, &(Bytes){0}, error);
+    }
+    ok = ok && case_load(arena, &options, &files, &loaded, error) &&
+         measure_job_serve(link, &loaded.options.settings,
+                           options.command == COMMAND_RUN ? measure_case : measure_advice, &loaded, error);
     file_cache_release(&files);
     return ok;
 }

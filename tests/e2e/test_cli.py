@@ -86,3 +86,8 @@ def test_bad_usage(unswitch, arguments, message):
 def test_an_error_sends_no_control_characters_to_the_terminal(unswitch):
     message = unswitch("inspect", "a\x1b[2J\x9b\rb", status=2).stderr
     assert "[2J" in message and not re.search("[\x1b\x9b\r]", message)
+
+
+def test_the_worker_starts_when_the_dynamic_loader_is_run_by_hand(unswitch):
+    loader = re.search(rb"/[\w/.-]*/ld-[\w.-]+", unswitch.binary.read_bytes())[0].decode()
+    assert "llvmpipe" in subprocess.check_output([loader, unswitch.binary, "devices"], text=True)
