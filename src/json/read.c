@@ -23,6 +23,11 @@ static bool read_text(Arena *arena, const json_t *value, const char **text, Erro
     return expect(json_is_string(value), "a string", error);
 }
 
+static bool read_number(const json_t *value, double *number, Error *error) {
+    *number = json_number_value(value);
+    return expect(json_is_number(value), "a number", error);
+}
+
 static bool read_measured(const json_t *value, double *number, Error *error) {
     *number = json_number_value(value);
     return expect(json_is_number(value) && *number >= 0, "a number that is not negative", error);
@@ -76,8 +81,8 @@ static bool read_params(Arena *arena, json_t *object, Params *params, Error *err
 
 static bool read_list(Arena *arena, const json_t *array, const JsonField *field, void *member, Error *error) {
     size_t size = field->kind == FIELD_RECORDS   ? field->record->size
-                  : field->kind == FIELD_SAMPLES ? sizeof(double)
-                                                 : sizeof(const char *);
+                  : field->kind == FIELD_STRINGS ? sizeof(const char *)
+                                                 : sizeof(double);
     size_t count = json_array_size(array);
     AnyList list = {count ? arena_alloc(arena, count, size) : NULL, count, count};
     for (size_t i = 0; i < count; i++) {
@@ -85,6 +90,7 @@ static bool read_list(Arena *arena, const json_t *array, const JsonField *field,
         void *item = (char *)list.items + i * size;
         bool read = field->kind == FIELD_RECORDS   ? read_record(arena, value, field->record, item, error)
                     : field->kind == FIELD_SAMPLES ? read_measured(value, item, error)
+                    : field->kind == FIELD_NUMBERS ? read_number(value, item, error)
                                                    : read_text(arena, value, item, error);
         if (!read) {
             return FAIL_AT(error, "[%zu]", i);
@@ -122,8 +128,7 @@ static bool read_field(Arena *arena, json_t *value, const JsonField *field, void
     case FIELD_U64:
         return read_whole(value, UINT64_MAX, member, error);
     case FIELD_NUMBER:
-        *(double *)member = json_number_value(value);
-        return expect(json_is_number(value), "a number", error);
+        return read_number(value, member, error);
     case FIELD_MEASURED:
         return json_is_null(value) || read_measured(value, member, error);
     case FIELD_CHOICE:
@@ -132,6 +137,7 @@ static bool read_field(Arena *arena, json_t *value, const JsonField *field, void
         return read_params(arena, value, member, error);
     case FIELD_STRINGS:
     case FIELD_SAMPLES:
+    case FIELD_NUMBERS:
     case FIELD_RECORDS:
         return read_list(arena, value, field, member, error);
     case FIELD_RECORD:

@@ -15,6 +15,7 @@ typedef enum {
     FIELD_PARAMS,     // Params, as an object
     FIELD_STRINGS,    // StringList
     FIELD_SAMPLES,    // LIST(double), none negative
+    FIELD_NUMBERS,    // LIST(double)
     FIELD_RECORD,     // a struct
     FIELD_RATIO,      // a Ratio, as a record; null when it has no verdict
     FIELD_OPTIONAL,   // a pointer to a struct; the key is left out when it is null

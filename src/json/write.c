@@ -18,7 +18,7 @@ static json_t *list_value(Arena *arena, const JsonField *field, const void *memb
         json_t *item = NULL;
         if (field->kind == FIELD_STRINGS) {
             item = json_of_text(arena, ((const char **)list.items)[i]);
-        } else if (field->kind == FIELD_SAMPLES) {
+        } else if (field->kind != FIELD_RECORDS) {
             item = json_of_number(((const double *)list.items)[i]);
         } else {
             item =
@@ -65,6 +65,7 @@ static json_t *field_value(Arena *arena, const JsonField *field, const void *mem
         return json_of_params(arena, member);
     case FIELD_STRINGS:
     case FIELD_SAMPLES:
+    case FIELD_NUMBERS:
     case FIELD_RECORDS:
         return list_value(arena, field, member);
     case FIELD_RECORD:
