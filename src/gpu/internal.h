@@ -10,6 +10,7 @@
 struct GpuBuffer {
     VkBuffer handle;
     VkDeviceMemory memory;
+    uint64_t start; // of its contents in `handle`; 0 unless it has guard zones
     uint64_t size;
     void *mapped; // of a buffer that the host can reach
 };
@@ -95,6 +96,7 @@ void instance_close(Instance *instance);
 bool instance_is_clean(Instance *instance, Error *error); // of validation messages
 
 // buffer.c
+void buffer_record_fill(Gpu *gpu, const GpuBuffer *buffer, uint32_t word); // with no barrier
 GpuBuffer *buffer_create_local(Gpu *gpu, uint64_t size, VkBufferUsageFlags usage, Error *error);
 
 // descriptors.c
