@@ -1,6 +1,7 @@
 // What a shader takes in one slot of a descriptor set.
 #pragma once
 
+#include "model/buffer_layout.h"
 #include "model/shader.h"
 
 // One number in a push or uniform block. Vectors, matrices, arrays and structures are taken apart.
@@ -43,6 +44,8 @@ typedef struct {
     uint64_t least_bytes; // up to the end of the block, or to the start of its runtime array
     uint32_t stride;      // of the runtime array; 0 when there is none
     BlockMembers members; // of a uniform buffer, in a ShaderInterface
+    BufferLayout layout;  // of one that is written
+    bool asks_length;     // the entry point may ask for the length of its runtime array
 } Binding;
 
 typedef LIST(Binding) Bindings;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "spirv/block_layout.h"
+
 static BindingKind kind_of(const SpirvEntry *entry, const Instruction *variable, const Instruction *type) {
     switch (type->opcode) {
     case SpvOpTypeImage:
@@ -71,6 +73,9 @@ static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction
     }
     binding.name = arena_string(arena, binding.name);
     binding.written = access->written && binding.writable;
+    if (binding.written && binding_is_buffer(&binding)) {
+        binding.layout = block_layout(arena, &entry->layouts, type->result);
+    }
     LIST_ADD(arena, &binding.variables, variable->result);
     return binding;
 }
@@ -104,6 +109,11 @@ static void add_alias(Arena *arena, Binding *binding, const Binding *alias) {
     if (alias->used && !binding->used) {
         *binding = *alias;
     } else if (alias->used) {
+        if (alias->written) {
+            binding->layout =
+                binding->written ? buffer_layout_choose(&binding->layout, &alias->layout) : alias->layout;
+        }
+        binding->asks_length |= alias->asks_length;
         binding->read |= alias->read;
         binding->written |= alias->written;
         binding->writable |= alias->writable;
@@ -112,12 +122,26 @@ static void add_alias(Arena *arena, Binding *binding, const Binding *alias) {
     }
 }
 
+// By the index of a variable. [0] stands for a pointer that leads no one knows where.
+static const bool *find_asked_lengths(Arena *arena, const SpirvEntry *entry) {
+    bool *asked = ARENA_NEW(arena, bool, module_global_count(&entry->module));
+    EACH_IN_FUNCTIONS (instruction, &entry->module) {
+        if (instruction->opcode == SpvOpArrayLength && entry_runs(entry, instruction)) {
+            asked[entry->origins[definition_of(&entry->module, word_at(instruction, 3))->index]] = true;
+        }
+    }
+    return asked;
+}
+
 Bindings entry_bindings(Arena *arena, const SpirvEntry *entry) {
+    const bool *asked_lengths = find_asked_lengths(arena, entry);
     LIST(Declared) all = {0};
     EACH_GLOBAL (variable, &entry->module) {
         const Decoration *number = decoration_find(&entry->module, variable, SpvDecorationBinding);
         if (number) {
-            LIST_ADD(arena, &all, (Declared){describe(arena, entry, variable, number), variable->index});
+            Binding binding = describe(arena, entry, variable, number);
+            binding.asks_length = asked_lengths[variable->index] || asked_lengths[0];
+            LIST_ADD(arena, &all, (Declared){binding, variable->index});
         }
     }
     if (all.count > 1) {
