@@ -49,7 +49,8 @@ bool descriptors_write(Gpu *gpu, VkDescriptorPool pool, const GpuPass *pass, VkD
             .dstBinding = binding->slot.binding,
             .descriptorCount = 1,
             .descriptorType = descriptor_type(binding),
-            .pBufferInfo = &(VkDescriptorBufferInfo){bound->buffer->handle, bound->offset, bound->range},
+            .pBufferInfo = &(VkDescriptorBufferInfo){bound->buffer->handle,
+                                                     bound->buffer->start + bound->offset, bound->range},
         };
         vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
         bound++;

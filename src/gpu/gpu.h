@@ -84,11 +84,25 @@ bool gpu_buffer_write(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor produce, void
 bool gpu_buffer_read(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor consume, void *context, Error *error);
 bool gpu_buffer_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word, Error *error);
 
+// A buffer with a zone on either side, which starts as zeros and catches stray writes. All calls above see
+// only what lies between. One that is too large to allocate with the zones has none.
+enum { GPU_GUARD_BYTES = 256 << 10 };
+GpuBuffer *gpu_buffer_create_guarded(Gpu *gpu, uint64_t size, Error *error);
+bool gpu_buffer_is_guarded(const GpuBuffer *buffer);
+
+// How many bytes from the buffer the furthest change lies; 0 when there is none.
+typedef struct {
+    uint64_t before, after;
+} GpuBreach;
+
+bool gpu_guards_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word, Error *error);
+bool gpu_guards_inspect(Gpu *gpu, GpuBuffer *buffer, uint32_t word, GpuBreach *breach, Error *error);
+
 // ---- Work: passes with their buffers bound
 
 typedef struct {
     GpuBuffer *buffer;
-    uint64_t offset, range; // in bytes
+    uint64_t offset, range; // in bytes; the range may reach into a guard zone
 } GpuRange;
 
 // A dispatch, or without one the clearing of `target`.

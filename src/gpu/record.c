@@ -78,7 +78,7 @@ static void bind(Gpu *gpu, const Step *step) {
 
 static void launch(Gpu *gpu, const Step *step) {
     if (!step->dispatch) {
-        vkCmdFillBuffer(gpu->commands, step->target->handle, 0, VK_WHOLE_SIZE, 0);
+        buffer_record_fill(gpu, step->target, 0);
         return;
     }
     const uint32_t *groups = step->dispatch->groups;
@@ -90,7 +90,8 @@ static void launch(Gpu *gpu, const Step *step) {
         vkCmdTraceRaysKHR(gpu->commands, &step->pipeline->ray_generation, &none, &none,
                           &step->pipeline->callables, x, y, z);
     } else if (step->target) {
-        vkCmdDispatchIndirect(gpu->commands, step->target->handle, step->dispatch->grid_offset);
+        vkCmdDispatchIndirect(gpu->commands, step->target->handle,
+                              step->target->start + step->dispatch->grid_offset);
     } else {
         vkCmdDispatch(gpu->commands, x, y, z);
     }
