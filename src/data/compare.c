@@ -4,51 +4,40 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/random.h"
 #include "base/text.h"
 #include "data/elements.h"
 #include "data/fill.h"
-#include "data/sort.h"
+#include "data/magnitude.h"
 
-size_t sampled_index(size_t sample, uint64_t count) {
-    return count <= SAMPLED_ELEMENTS ? sample : (size_t)(random_at(0, sample) % count);
-}
-
-// The lower quartile. A value that fills much of the buffer is a mask or a sentinel, and says nothing of the
-// rest.
-static double typical_magnitude(ScalarType type, Bytes reference) {
-    double magnitudes[SAMPLED_ELEMENTS];
-    size_t found = 0;
-    size_t count = reference.size / scalar_size(type);
-    for (size_t i = 0; i < MIN_OF(count, (size_t)SAMPLED_ELEMENTS); i++) {
-        double magnitude = fabs(scalar_to_double(scalar_load(type, reference.data, sampled_index(i, count))));
-        if (isfinite(magnitude) && magnitude > 0) {
-            magnitudes[found++] = magnitude;
-        }
-    }
-    sort_elements(SCALAR_F64, magnitudes, found);
-    size_t kept = 0;
-    for (size_t start = 0, end = 0; start < found; start = end) {
-        while (end < found && magnitudes[end] == magnitudes[start]) {
-            end++;
-        }
-        if (end - start <= 1 + found / 50) {
-            magnitudes[kept++] = magnitudes[start];
-        }
-    }
-    return kept ? magnitudes[(kept - 1) / 4] : 0;
+double usual_rtol(ScalarType type) {
+    return type == SCALAR_F16 ? 4e-3 : type == SCALAR_F32 ? 1e-5 : 1e-12;
 }
 
 OutputDiff output_diff_start(ScalarType type, Tolerance tolerance, Bytes reference) {
     OutputDiff diff = {.type = type};
     if (scalar_is_float(type)) {
-        double usual = type == SCALAR_F16 ? 4e-3 : type == SCALAR_F32 ? 1e-5 : 1e-12;
-        diff.rtol = tolerance.has_rtol ? tolerance.rtol : usual;
+        diff.magnitude = typical_magnitude(type, reference);
+        diff.rtol = tolerance.has_rtol ? tolerance.rtol : usual_rtol(type);
         // Capped, so that a loose rtol stays relative.
-        diff.atol =
-            tolerance.has_atol ? tolerance.atol : fmin(diff.rtol, usual) * typical_magnitude(type, reference);
+        diff.atol = tolerance.has_atol ? tolerance.atol : fmin(diff.rtol, usual_rtol(type)) * diff.magnitude;
     }
     return diff;
+}
+
+static bool fits_f16(double value) {
+    return scalar_to_double(scalar_from_double(SCALAR_F16, value)) == value;
+}
+
+static void note_miss(OutputDiff *diff, Difference pair) {
+    double actual = scalar_to_double(pair.actual);
+    double expected = scalar_to_double(pair.expected);
+    double miss = fabs(actual - expected) / (diff->magnitude + fabs(expected));
+    diff->worst_miss =
+        scalar_is_float(diff->type) && !isnan(miss) ? MAX_OF(diff->worst_miss, miss) : (double)INFINITY;
+    if (isfinite(diff->worst_miss)) {
+        diff->actual_in_f16 += fits_f16(actual) && actual != floor(actual);
+        diff->expected_in_f16 += fits_f16(expected) && expected != floor(expected);
+    }
 }
 
 static bool floats_agree(OutputDiff *diff, Difference pair) {
@@ -83,6 +72,7 @@ static void compare_each(OutputDiff *diff, uint64_t first, const void *actual, c
             diff->first[diff->differing] = pair;
         }
         diff->differing++;
+        note_miss(diff, pair);
     }
 }
 
@@ -120,6 +110,11 @@ static bool f64_all_pass(OutputDiff *diff, const double *actual, const double *e
     return failures == 0;
 }
 
+bool output_diff_all_pass(OutputDiff *diff, const void *actual, const void *expected, size_t count) {
+    return (diff->type == SCALAR_F32 && f32_all_pass(diff, actual, expected, count)) ||
+           (diff->type == SCALAR_F64 && f64_all_pass(diff, actual, expected, count));
+}
+
 void output_diff_add(OutputDiff *diff, uint64_t first, const void *actual, const void *expected,
                      size_t count) {
     enum { BLOCK = 4096 };
@@ -128,10 +123,7 @@ void output_diff_add(OutputDiff *diff, uint64_t first, const void *actual, const
         size_t length = MIN_OF(count - done, (size_t)BLOCK);
         const void *a = (const uint8_t *)actual + done * size;
         const void *e = (const uint8_t *)expected + done * size;
-        bool passed = memcmp(a, e, length * size) == 0 ||
-                      (diff->type == SCALAR_F32 && f32_all_pass(diff, a, e, length)) ||
-                      (diff->type == SCALAR_F64 && f64_all_pass(diff, a, e, length));
-        if (!passed) {
+        if (memcmp(a, e, length * size) != 0 && !output_diff_all_pass(diff, a, e, length)) {
             compare_each(diff, first + done, a, e, length);
         }
     }
@@ -145,13 +137,15 @@ static const char *describe_value(Arena *arena, Scalar value, uint64_t index) {
 
 const char *output_diff_describe(Arena *arena, const OutputDiff *diff, uint64_t count) {
     Text text = {.arena = arena};
+    BufferMember plain = member_plain(diff->type, 0);
     text_add(&text, "%" PRIu64 " of %" PRIu64 " elements differ", diff->differing, count);
     if (scalar_is_float(diff->type)) {
         text_add(&text, " (rtol %.3g, atol %.3g)", diff->rtol, diff->atol);
     }
     for (size_t i = 0; i < MIN_OF(diff->differing, (uint64_t)SHOWN_DIFFERENCES); i++) {
         const Difference *pair = &diff->first[i];
-        text_add(&text, "\n[%" PRIu64 "] is %s, expected %s", pair->index,
+        text_add(&text, "\n%s is %s, expected %s",
+                 member_label(arena, diff->member ? diff->member : &plain, pair->index),
                  describe_value(arena, pair->actual, pair->index),
                  describe_value(arena, pair->expected, pair->index));
     }
@@ -179,4 +173,29 @@ uint32_t count_equal_elements(ScalarType type, const void *a, const void *b, uin
         COUNT_EQUAL(uint64_t)
     }
     return equal;
+}
+
+// Floats of one sign order as their bits do, and those of opposite signs are far apart in them.
+#define COUNT_MOVED(Type)                                                    \
+    for (size_t i = 0; i < count; i++) {                                     \
+        Type distance = (Type)(((const Type *)a)[i] - ((const Type *)b)[i]); \
+        moved += (Type)(distance + ROUNDING_STEPS) > 2 * ROUNDING_STEPS;     \
+    }
+
+uint32_t count_moved_elements(ScalarType type, const void *a, const void *b, uint32_t count) {
+    enum { ROUNDING_STEPS = 4 };
+    uint32_t moved = 0;
+    switch (type) {
+    case SCALAR_F16:
+        COUNT_MOVED(uint16_t)
+        return moved;
+    case SCALAR_F32:
+        COUNT_MOVED(uint32_t)
+        return moved;
+    case SCALAR_F64:
+        COUNT_MOVED(uint64_t)
+        return moved;
+    default:
+        return count - count_equal_elements(type, a, b, count);
+    }
 }

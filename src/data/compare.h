@@ -1,6 +1,7 @@
 // Comparing an output with what it should be. Arrays are aligned for their type.
 #pragma once
 
+#include "model/buffer_layout.h"
 #include "model/resource.h"
 
 enum { SHOWN_DIFFERENCES = 3 };
@@ -13,11 +14,19 @@ typedef struct {
 typedef struct {
     ScalarType type;
     double rtol, atol;
+    double magnitude;           // the reference's typical one
+    const BufferMember *member; // that names the elements; may be null
 
     uint64_t differing;
     double max_error; // the largest finite one, among the elements that pass too
     Difference first[SHOWN_DIFFERENCES];
+
+    // Of those that differ.
+    double worst_miss; // |actual - expected| / (magnitude + |expected|); infinite where no tolerance helps
+    uint64_t actual_in_f16, expected_in_f16; // fractions that an f16 holds exactly
 } OutputDiff;
+
+double usual_rtol(ScalarType float_type);
 
 // The default rtol is 4e-3 for f16, 1e-5 for f32 and 1e-12 for f64. The default atol is rtol times a typical
 // magnitude of `reference`: a fixed one would pass anything in an output of tiny values, such as a softmax.
@@ -28,12 +37,14 @@ OutputDiff output_diff_start(ScalarType type, Tolerance tolerance, Bytes referen
 void output_diff_add(OutputDiff *diff, uint64_t first, const void *actual, const void *expected,
                      size_t count);
 
+// A quick test that may fail although all pass. It notes only the largest error, and only when it succeeds.
+bool output_diff_all_pass(OutputDiff *diff, const void *actual, const void *expected, size_t count);
+
 // "12 of 4096 elements differ (rtol 1e-05, atol 2e-06)", then a line for each of the first ones.
 const char *output_diff_describe(Arena *arena, const OutputDiff *diff, uint64_t count);
 
-// For looking at SAMPLED_ELEMENTS of a buffer's elements, or at all if there are no more.
-enum { SAMPLED_ELEMENTS = 1024 };
-size_t sampled_index(size_t sample, uint64_t count);
-
 // How many of `count` elements have the same bits in both.
 uint32_t count_equal_elements(ScalarType type, const void *a, const void *b, uint32_t count);
+
+// How many differ by more than a few roundings can make of one value.
+uint32_t count_moved_elements(ScalarType type, const void *a, const void *b, uint32_t count);

@@ -8,6 +8,10 @@
 // For a second look at an output. As any float it is an ordinary number, and it differs from the first in
 // each byte.
 #define OTHER_POISON_WORD 0x3c553c55U
+// Huge as any float, and between them and zero the extremes of the integers too: one of the three wins any
+// minimum or maximum.
+#define HIGH_POISON_WORD 0x7bff7bffU
+#define LOW_POISON_WORD 0xfbfffbffU
 
 // `size` bytes from byte `offset` of the buffer; both are whole elements.
 void fill_part(const Resource *resource, uint64_t seed, uint64_t offset, void *out, size_t size);

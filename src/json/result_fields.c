@@ -29,6 +29,15 @@ static const char *quantity_choice(int value) {
         [PLOT_RATIO] = "ratio", [PLOT_TIME] = "time", [PLOT_REGISTERS] = "registers"}[value];
 }
 
+static const char *reference_choice(int value) {
+    return (const char *[]){[REFERENCE_NONE] = "none",
+                            [REFERENCE_EXPECTED] = "expected",
+                            [REFERENCE_BASELINE] = "baseline",
+                            [REFERENCE_VARIANTS] = "variants",
+                            [REFERENCE_IGNORED] = "ignored"}[value];
+}
+
+static const JsonChoices references = {reference_choice, REFERENCE_IGNORED + 1};
 static const JsonChoices statuses = {status_choice, STATUS_SKIPPED + 1};
 static const JsonChoices verdicts = {verdict_choice, VERDICT_UNCLEAR + 1};
 static const JsonChoices kinds = {kind_choice, DEVICE_SOFTWARE + 1};
@@ -65,6 +74,26 @@ static const JsonRecord ratio_record = RECORD(Ratio, ratio_fields);
 // A variant's verdict stands beside its ratio, not in it.
 static const JsonRecord interval_record = {sizeof(Ratio), ratio_fields, COUNT_OF(ratio_fields) - 1};
 
+static const JsonField sums_fields[] = {
+    {FIELD(WeightedSums, sums, FIELD_NUMBERS), .required = true},
+    {FIELD(WeightedSums, slack, FIELD_NUMBER), .required = true},
+};
+static const JsonRecord sums_record = RECORD(WeightedSums, sums_fields);
+
+static const JsonField floats_fields[] = {
+    {FIELD(FloatSummary, exact, FIELD_U64), .required = true},
+    {FIELD(FloatSummary, plain, FIELD_RECORD), .record = &sums_record, .required = true},
+    {FIELD(FloatSummary, compressed, FIELD_RECORD), .record = &sums_record, .required = true},
+    {FIELD(FloatSummary, scales, FIELD_U64), .required = true},
+};
+static const JsonRecord floats_record = RECORD(FloatSummary, floats_fields);
+
+static const JsonField summary_fields[] = {
+    {FIELD(OutputSummary, digest, FIELD_U64), .required = true},
+    {FIELD(OutputSummary, floats, FIELD_OPTIONAL), .record = &floats_record},
+};
+static const JsonRecord summary_record = RECORD(OutputSummary, summary_fields);
+
 static const JsonField output_fields[] = {
     {FIELD(OutputResult, name, FIELD_TEXT)},
     {FIELD_AS("set", OutputResult, slot.set, FIELD_U32)},
@@ -74,6 +103,9 @@ static const JsonField output_fields[] = {
     {FIELD(OutputResult, in_place, FIELD_BOOL)},
     {FIELD(OutputResult, compared, FIELD_BOOL)},
     {FIELD(OutputResult, max_error, FIELD_NUMBER)},
+    {FIELD(OutputResult, unordered, FIELD_BOOL)},
+    {FIELD(OutputResult, reference, FIELD_CHOICE), .choices = &references},
+    {FIELD(OutputResult, summary, FIELD_OPTIONAL), .record = &summary_record},
 };
 static const JsonRecord output_record = RECORD(OutputResult, output_fields);
 

@@ -45,12 +45,20 @@ static bool range_fits(LoadedExperiment *loaded, Bind bind, const Resource *reso
                 uniform ? "uniform" : "storage", text_size(arena, limit));
 }
 
+// A declaration says nothing of the bytes outside its range.
+static void note_layout(LoadedResource *held, Bind bind, const Binding *binding) {
+    bool is_whole = bind_size(bind, held->resource) == resource_size(held->resource);
+    BufferLayout layout = is_whole ? binding->layout : (BufferLayout){0};
+    held->declared = held->written ? buffer_layout_choose(&held->declared, &layout) : layout;
+    held->written = true;
+}
+
 static bool use_resources(LoadedExperiment *loaded, LoadedVariant *variant, size_t index, Error *why_not) {
     const Pass *pass = &variant->variant->passes.items[index];
     if (pass->kind == PASS_CLEAR) {
         LoadedResource *held = use(loaded, variant, pass->cleared, why_not);
         if (held) {
-            held->writable = true;
+            held->writable = held->cleared = true;
         }
         return held != NULL;
     }
@@ -59,6 +67,9 @@ static bool use_resources(LoadedExperiment *loaded, LoadedVariant *variant, size
         LoadedResource *held = use(loaded, variant, bind.resource, why_not);
         if (!held || !range_fits(loaded, bind, held->resource, binding_is_uniform(binding), why_not)) {
             return false;
+        }
+        if (binding->written) {
+            note_layout(held, bind, binding);
         }
         held->read |= binding->read;
         held->writable |= binding->writable;
@@ -94,9 +105,14 @@ static bool plan_variant(LoadedExperiment *loaded, LoadedVariant *variant, Stage
         }
         variant->pipelines[i] = gpu_pipeline(loaded->engine->gpu, &source->passes.items[i].dispatch,
                                              loaded->timed->robust, error);
-        if (!variant->pipelines[i]) {
+        if (variant->pipelines[i]) {
+            continue;
+        }
+        if (variant == loaded->variants.items || error->status != EXIT_BAD_INPUT) {
             return FAIL_AT(error, "variant %s: ", source->name);
         }
+        loaded_reject(loaded, variant, STATUS_SKIPPED, "%s", error->message);
+        return true;
     }
     if (admit(loaded, variant, last, error)) {
         return true;

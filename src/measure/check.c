@@ -6,12 +6,17 @@
 #include "base/text.h"
 #include "data/fill.h"
 #include "measure/check_baseline.h"
+#include "measure/check_dissent.h"
+#include "measure/check_outputs.h"
+#include "measure/check_rerun.h"
 #include "measure/check_verdict.h"
 
 typedef struct {
     LoadedExperiment *loaded;
     Arena references; // the baseline's outputs, which can be large
     Scans baseline;
+    OutputRecorder recorder;
+    bool reruns_mean_nothing; // in a probe whose values do not suit the baseline itself
 } Checker;
 
 static bool is_baseline(const LoadedExperiment *loaded, const LoadedVariant *variant) {
@@ -51,20 +56,20 @@ static Scan plan_scan(Checker *checker, Arena *arena, const LoadedVariant *varia
                       const LoadedResource *held) {
     const Resource *resource = held->resource;
     const Scan *baseline = scan_of(&checker->baseline, resource);
-    Scan scan = {.held = held, .poison = POISON_WORD};
+    Scan scan = {.held = held};
     if (resource->ignored) {
         return scan;
     }
     if (resource->expected.size && resource->unordered) {
         uint8_t *whole = ARENA_NEW(arena, uint8_t, resource_size(resource));
         fill_repeat(resource->expected, 0, whole, resource_size(resource));
-        scan_compare_with(&scan, whole);
+        scan.reference = (Bytes){whole, resource_size(resource)};
     } else if (resource->expected.size) {
         scan.reference = resource->expected;
     } else if (is_baseline(checker->loaded, variant)) {
         scan.keep_in = &checker->references;
     } else if (baseline && baseline->kept) {
-        scan_compare_with(&scan, baseline->kept);
+        scan.reference = scan_contents(baseline);
     } else {
         scan.against_fill = true; // the baseline left it alone
     }
@@ -88,58 +93,17 @@ static bool scan_variant(Checker *checker, Arena *arena, LoadedVariant *variant,
             if (!scan_buffer(checker->loaded, arena, &scan, error)) {
                 return false;
             }
-            held->storage->holds_fill = !resource_is_output(resource) && scan.untouched == resource->count;
+            held->storage->holds_fill =
+                !resource_is_output(resource) && held->layout.is_dense && !scan_written(&scan);
             LIST_ADD(arena, scans, scan);
         }
     }
     return true;
 }
 
-// An element that holds poison may have been written with that very value. A run on another poison tells.
-static bool confirm_unwritten(LoadedExperiment *loaded, Arena *arena, LoadedVariant *variant, Scans *scans,
-                              Error *error) {
-    bool has_rerun = false;
-    LIST_EACH (Scan, scan, scans) {
-        if (!scan->unwritten || !scan->held->writable) {
-            continue;
-        }
-        Scan second = {
-            .held = scan->held, .poison = OTHER_POISON_WORD, .unwritten = scan->unwritten, .is_second = true};
-        if ((!has_rerun && !loaded_run(loaded, variant, OTHER_POISON_WORD, error)) ||
-            !scan_buffer(loaded, arena, &second, error)) {
-            return false;
-        }
-        has_rerun = true;
-        scan->untouched = second.untouched;
-    }
-    return true;
-}
-
-static void record_outputs(LoadedExperiment *loaded, LoadedVariant *variant, const Scans *scans) {
-    Arena *results = loaded->engine->results;
-    LIST_EACH (const Scan, scan, scans) {
-        const Resource *resource = scan->held->resource;
-        bool changed = scan->untouched < resource->count;
-        if (resource_is_output(resource) || changed || scan->reference.size) {
-            LIST_ADD(results, &variant->result->outputs,
-                     (OutputResult){.name = arena_string(results, resource->id.name ? resource->id.name
-                                                                                    : resource->label),
-                                    .slot = resource->id.slot,
-                                    .count = resource->count,
-                                    .written = resource->count - scan->untouched,
-                                    .in_place = !resource_is_output(resource),
-                                    .compared = scan->reference.size || scan->against_fill,
-                                    .max_error = scan->diff.max_error});
-        }
-        bool sees_earlier_runs =
-            !resource_is_output(resource) || (scan->held->read && !loaded->timed->writes_scratch_first);
-        scan->held->storage->restored |= changed && sees_earlier_runs && variant->result->status == STATUS_OK;
-    }
-}
-
-// lavapipe compiles at a pipeline's first dispatch, so there the first run's excess over a second is compile
-// time.
-static bool run_once(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
+// lavapipe compiles at a pipeline's first dispatch, so there the first run's excess over the second is
+// compile time.
+static void charge_first_run(LoadedExperiment *loaded, const LoadedVariant *variant, double excess_ns) {
     LIST(PipelineFacts *) fresh = {0};
     for (size_t i = 0; i < variant->variant->passes.count; i++) {
         PipelineFacts *facts = variant->pipelines[i] ? gpu_pipeline_facts(variant->pipelines[i]) : NULL;
@@ -148,35 +112,67 @@ static bool run_once(LoadedExperiment *loaded, LoadedVariant *variant, Error *er
             LIST_ADD(&loaded->arena, &fresh, facts);
         }
     }
-    bool ok = loaded_run(loaded, variant, POISON_WORD, error);
-    if (ok && fresh.count && gpu_info(loaded->engine->gpu)->kind == DEVICE_SOFTWARE &&
-        !loaded->engine->settings->check_only) {
-        double first_ns = variant->run_ns;
-        ok = loaded_run(loaded, variant, POISON_WORD, error);
+    if (gpu_info(loaded->engine->gpu)->kind == DEVICE_SOFTWARE && !loaded->engine->settings->check_only) {
         LIST_EACH (PipelineFacts *, facts, &fresh) {
-            (*facts)->compile_ns += MAX_OF(first_ns - variant->run_ns, 0) / (double)fresh.count;
+            (*facts)->compile_ns += MAX_OF(excess_ns, 0) / (double)fresh.count;
         }
     }
-    return ok;
+}
+
+static void judge_stray_writes(LoadedExperiment *loaded, LoadedVariant *variant, const char *stray) {
+    if (!loaded->timed->robust) {
+        reject_as_wrong(
+            loaded, variant,
+            arena_format(&loaded->arena,
+                         "it writes %s. Check the grid, its indices and the buffer's size, or give "
+                         "--robust if your program turns that on",
+                         stray));
+    } else if (loaded->experiment == loaded->timed) {
+        loaded_warn(loaded, "%s writes %s, so it is safe only with robust buffer access.",
+                    variant->variant->name, stray);
+    }
+}
+
+static bool judge_runs(Checker *checker, Arena *arena, LoadedVariant *variant, Scans *scans, Rerun *rerun,
+                       Error *error) {
+    LoadedExperiment *loaded = checker->loaded;
+    // The buffers of a user's case are made for the timed values, so others may be at fault, not the shader.
+    bool is_excused =
+        is_baseline(loaded, variant) && loaded->experiment != loaded->timed && !loaded->timed->study;
+    checker->reruns_mean_nothing |= is_excused && (rerun->stray || rerun->first);
+    if (rerun->stray && !checker->reruns_mean_nothing) {
+        judge_stray_writes(loaded, variant, rerun->stray);
+    }
+    if (variant->result->status == STATUS_OK) {
+        judge_variant(loaded, variant, scans, &checker->baseline);
+        variant->dissents = variant->result->status == STATUS_WRONG && !rerun->first;
+    }
+    return variant->result->status != STATUS_OK || is_excused || checker->reruns_mean_nothing ||
+           judge_rerun(loaded, arena, variant, scans, rerun, error);
 }
 
 static bool check_variant(Checker *checker, LoadedVariant *variant, Error *error) {
     LoadedExperiment *loaded = checker->loaded;
     Arena own = {0};
     Scans scans = {0};
+    Rerun rerun;
     bool baseline = is_baseline(loaded, variant);
     Arena *arena = baseline ? &checker->references : &own;
     loaded_announce(loaded, "checking", variant);
-    bool ok = run_once(loaded, variant, error) && scan_variant(checker, arena, variant, &scans, error) &&
-              confirm_unwritten(loaded, arena, variant, &scans, error);
+    bool ok = loaded_run(loaded, variant, POISON_WORD, error);
+    double first_ns = variant->run_ns;
+    ok = ok && scan_variant(checker, arena, variant, &scans, error) &&
+         rerun_variant(loaded, arena, variant, &scans, &rerun, error) &&
+         judge_runs(checker, arena, variant, &scans, &rerun, error);
     if (ok) {
-        judge_variant(loaded, variant, &scans, &checker->baseline);
+        charge_first_run(loaded, variant, first_ns - rerun.run_ns);
         checker->baseline = baseline ? scans : checker->baseline;
     }
     if (ok && loaded->experiment == loaded->timed) {
-        ok = !baseline || variant->result->status != STATUS_OK ||
-             doubt_baseline(loaded, variant, &scans, error);
-        record_outputs(loaded, variant, &scans);
+        if (baseline && variant->result->status == STATUS_OK) {
+            doubt_baseline(loaded, variant, &scans);
+        }
+        record_outputs(&checker->recorder, variant, &scans, &checker->baseline);
     }
     arena_free(&own);
     return ok;
@@ -199,7 +195,7 @@ static bool has_own_reference(const Checker *checker, const LoadedVariant *varia
 }
 
 bool check_variants(LoadedExperiment *loaded, Error *error) {
-    Checker checker = {.loaded = loaded};
+    Checker checker = {.loaded = loaded, .recorder = {loaded}};
     const VariantResult *baseline = loaded->result->variants.items;
     bool ok = true;
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
@@ -214,5 +210,5 @@ bool check_variants(LoadedExperiment *loaded, Error *error) {
         }
     }
     arena_free(&checker.references);
-    return ok;
+    return ok && explain_dissent(loaded, error);
 }

@@ -4,5 +4,5 @@
 
 #include "measure/check_readback.h"
 
-// `scans` are of the baseline's first run, with the contents kept. Adds warnings, or rejects the baseline.
-bool doubt_baseline(LoadedExperiment *loaded, LoadedVariant *baseline, const Scans *scans, Error *error);
+// `scans` are of the baseline's first run, with the contents kept. Adds warnings.
+void doubt_baseline(LoadedExperiment *loaded, const LoadedVariant *baseline, const Scans *scans);

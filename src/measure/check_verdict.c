@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "measure/check_near_miss.h"
+
 // Scratch space counts only when there is nothing else.
 static bool wrote_anything(const Scans *scans) {
     bool has_output = false;
@@ -18,64 +20,104 @@ static bool wrote_anything(const Scans *scans) {
     return wrote_scratch && !has_output;
 }
 
+// Whether its references show that leaving the buffers as they were is right: expected values, or a baseline
+// that only rounded them.
+static bool may_change_nothing(const Scans *scans, const Scans *baseline_scans) {
+    bool has_witness = false;
+    LIST_EACH (const Scan, scan, scans) {
+        const Resource *resource = scan->held->resource;
+        const Scan *baseline = scan_of(baseline_scans, resource);
+        if (resource->ignored) {
+            continue;
+        }
+        if (scan->diff.differing ||
+            (!resource->expected.size && (resource_is_output(resource) || (baseline && baseline->moved)))) {
+            return false;
+        }
+        has_witness |= scan->reference.size > 0;
+    }
+    return has_witness;
+}
+
 // An update in place can be smaller than the tolerance, so skipping it shows only in how much changed.
-// Rounding decides whether the smallest updates change anything, so that count may differ a little.
+// Rounding decides whether the smallest updates change anything, so only larger ones must be matched.
+static bool lags_behind(const Scan *scan, const Scan *other) {
+    return other->moved > scan_written(scan) + other->moved / 20 + 8;
+}
+
 static bool wrote_as_much(const Scan *scan, const Scan *baseline) {
     const Resource *resource = scan->held->resource;
-    uint64_t more = MAX_OF(scan_written(scan), scan_written(baseline));
-    uint64_t fewer = MIN_OF(scan_written(scan), scan_written(baseline));
     if (resource->unordered) {
         return true; // its elements move between runs, and comparing them as a set covers the count
     }
-    return more - fewer <= (resource_is_output(resource) ? 0 : more / 20 + 8);
+    return resource_is_output(resource) ? scan_written(scan) == scan_written(baseline)
+                                        : !lags_behind(scan, baseline) && !lags_behind(baseline, scan);
 }
 
-static const char *find_fault(LoadedExperiment *loaded, const Scan *scan, const Scans *baseline_scans) {
-    const Resource *resource = scan->held->resource;
-    const Scan *baseline =
-        resource->ignored || resource->expected.size ? NULL : scan_of(baseline_scans, resource);
-    const char *name = resource_describe(&loaded->arena, resource);
-    const char *other = !resource->expected.size        ? loaded->result->variants.items[0].name
-                        : loaded->timed->reference_name ? loaded->timed->reference_name
-                                                        : "the expected values";
-    if (resource_is_output(resource) && scan->held->used && !scan->held->writable) {
-        return arena_format(&loaded->arena,
-                            "it only reads %s, which has no fill. Give it one, such as random", name);
-    }
-    if (scan->diff.differing) {
-        return arena_format(&loaded->arena, "%s%s does not match %s: %s", name,
-                            resource->unordered ? ", sorted," : "", other,
-                            output_diff_describe(&loaded->arena, &scan->diff, resource->count));
-    }
-    if (baseline && !wrote_as_much(scan, baseline)) {
-        const char *verb = resource_is_output(resource) ? "wrote" : "changed";
-        return arena_format(&loaded->arena, "it %s %" PRIu64 " elements of %s, and %s %s %" PRIu64, verb,
-                            scan_written(scan), name, other, verb, scan_written(baseline));
+const char *describe_mismatch(LoadedExperiment *loaded, const LoadedVariant *variant, const Scans *scans) {
+    Arena *arena = &loaded->arena;
+    LIST_EACH (const Scan, scan, scans) {
+        const Resource *resource = scan->held->resource;
+        const char *other = !resource->expected.size        ? loaded->result->variants.items[0].name
+                            : loaded->timed->reference_name ? loaded->timed->reference_name
+                                                            : "the expected values";
+        if (scan->diff.differing) {
+            return arena_format(arena, "%s%s does not match %s: %s%s", resource_describe(arena, resource),
+                                resource->unordered ? ", sorted," : "", other,
+                                buffer_diff_describe(arena, &scan->diff),
+                                near_miss_hint(loaded, variant, scans));
+        }
     }
     return NULL;
 }
 
+static const char *find_fault(LoadedExperiment *loaded, const LoadedVariant *variant, const Scans *scans,
+                              const Scans *baseline_scans) {
+    Arena *arena = &loaded->arena;
+    const char *fault = describe_mismatch(loaded, variant, scans);
+    LIST_EACH (const Scan, scan, scans) {
+        const Resource *resource = scan->held->resource;
+        const Scan *baseline =
+            resource->ignored || resource->expected.size ? NULL : scan_of(baseline_scans, resource);
+        const char *name = resource_describe(arena, resource);
+        if (resource_is_output(resource) && scan->held->used && !scan->held->writable) {
+            return arena_format(arena, "it only reads %s, which has no fill. Give it one, such as random",
+                                name);
+        }
+        if (!fault && baseline && !wrote_as_much(scan, baseline)) {
+            const char *verb = resource_is_output(resource) ? "wrote" : "changed";
+            fault = arena_format(arena, "it %s %" PRIu64 " elements of %s, and %s %s %" PRIu64, verb,
+                                 scan_written(scan), name, loaded->result->variants.items[0].name, verb,
+                                 scan_written(baseline));
+        }
+    }
+    return fault;
+}
+
+void reject_as_wrong(LoadedExperiment *loaded, LoadedVariant *variant, const char *fault) {
+    if (loaded->experiment == loaded->timed) {
+        loaded_reject(loaded, variant, STATUS_WRONG, "%s", fault);
+    } else {
+        loaded_reject(loaded, variant, STATUS_WRONG, "in %s, %s",
+                      loaded->experiment->id ? loaded->experiment->id : "an untimed check", fault);
+    }
+}
+
 void judge_variant(LoadedExperiment *loaded, LoadedVariant *variant, const Scans *scans,
                    const Scans *baseline) {
-    bool is_probe = loaded->experiment != loaded->timed;
     // A probe may try values for which doing nothing is right.
-    if (!is_probe && !wrote_anything(scans)) {
-        loaded_reject(
-            loaded, variant, STATUS_WRONG,
-            "it wrote nothing: every output holds what it held before the dispatch. Check the grid, "
-            "and the sizes and counts among its values");
-        return;
-    }
-    LIST_EACH (const Scan, scan, scans) {
-        const char *fault = find_fault(loaded, scan, baseline);
-        if (fault && is_probe) {
-            loaded_reject(loaded, variant, STATUS_WRONG, "in %s, %s",
-                          loaded->experiment->id ? loaded->experiment->id : "an untimed check", fault);
-            return;
-        }
-        if (fault) {
-            loaded_reject(loaded, variant, STATUS_WRONG, "%s", fault);
-            return;
-        }
+    bool is_idle = loaded->experiment == loaded->timed && !wrote_anything(scans);
+    const char *fault = is_idle && !may_change_nothing(scans, baseline)
+                            ? "it wrote nothing: every output holds what it held before the dispatch. Check "
+                              "the grid, and the sizes and counts among its values"
+                            : find_fault(loaded, variant, scans, baseline);
+    if (fault) {
+        reject_as_wrong(loaded, variant, fault);
+    } else if (is_idle) {
+        loaded_warn(
+            loaded,
+            "%s changed nothing. That matches its reference, but so would a shader that does no work; "
+            "give inputs that it must change.",
+            variant->variant->name);
     }
 }

@@ -66,22 +66,36 @@ static Storage *storage_for(LoadedExperiment *loaded, const Resource *resource, 
         }
     }
     Storage *storage = ARENA_NEW(&loaded->arena, Storage, 1);
-    *storage = (Storage){.resource = resource,
-                         .memory = gpu_buffer_create(loaded->engine->gpu, resource_size(resource), error)};
+    *storage =
+        (Storage){.resource = resource,
+                  .memory = gpu_buffer_create_guarded(loaded->engine->gpu, resource_size(resource), error)};
     LIST_ADD(&loaded->arena, &loaded->storages, storage);
     return storage->memory ? storage : NULL;
 }
 
-static bool baseline_writes(const LoadedExperiment *loaded, const Resource *resource) {
+// Null when the baseline cannot write it.
+static const LoadedResource *written_by_baseline(const LoadedExperiment *loaded, const Resource *resource) {
     LIST_EACH (const LoadedResource, held, &loaded->variants.items[0].resources) {
-        if (held->resource == resource) {
-            return held->writable;
+        if (held->resource == resource && held->writable) {
+            return held;
         }
     }
-    return false;
+    return NULL;
 }
 
-static GpuPass bind_pass(Arena *arena, const LoadedVariant *variant, size_t index) {
+// Many devices drop a write outside the bound range, so it reaches the guard zone only if that is bound too.
+// A shader that asks for the length would take the zone for part of the buffer.
+static GpuRange widen(const LoadedExperiment *loaded, const Binding *binding, const LoadedResource *held,
+                      GpuRange bound) {
+    if (binding->written && !binding->asks_length && gpu_buffer_is_guarded(bound.buffer) &&
+        bound.offset + bound.range == resource_size(held->resource)) {
+        bound.range =
+            MIN_OF(bound.range + GPU_GUARD_BYTES, gpu_info(loaded->engine->gpu)->limits.storage_buffer_bytes);
+    }
+    return bound;
+}
+
+static GpuPass bind_pass(LoadedExperiment *loaded, const LoadedVariant *variant, size_t index, bool wide) {
     const Pass *pass = &variant->variant->passes.items[index];
     if (pass->kind == PASS_CLEAR) {
         return (GpuPass){.target = loaded_resource(variant, pass->cleared)->storage->memory};
@@ -91,32 +105,40 @@ static GpuPass bind_pass(Arena *arena, const LoadedVariant *variant, size_t inde
     LIST_EACH (const Binding, binding, &gpu_pipeline_requirements(variant->pipelines[index])->bindings) {
         Bind bind = dispatch_bind(dispatch, binding->slot);
         const LoadedResource *held = loaded_resource(variant, bind.resource);
-        LIST_ADD(arena, &bound,
-                 (GpuRange){held->storage->memory, bind.offset, bind_size(bind, held->resource)});
+        GpuRange exact = {held->storage->memory, bind.offset, bind_size(bind, held->resource)};
+        LIST_ADD(&loaded->arena, &bound, wide ? widen(loaded, binding, held, exact) : exact);
     }
     return (GpuPass){dispatch, variant->pipelines[index], bound.items,
                      dispatch->indirect ? loaded_resource(variant, dispatch->grid)->storage->memory : NULL};
+}
+
+static GpuWork *make_work(LoadedExperiment *loaded, const LoadedVariant *variant, bool wide, Error *error) {
+    LIST(GpuPass) passes = {0};
+    for (size_t i = 0; i < variant->variant->passes.count; i++) {
+        LIST_ADD(&loaded->arena, &passes, bind_pass(loaded, variant, i, wide));
+    }
+    return gpu_work_create(loaded->engine->gpu, passes.items, passes.count, error);
 }
 
 static bool bind_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     loaded_announce(loaded, "building", variant);
     LIST_EACH (LoadedResource, held, &variant->resources) {
         const Resource *resource = held->resource;
+        const LoadedResource *baseline = written_by_baseline(loaded, resource);
         // A variant that leaves an output alone must still be found out.
-        if (held->used ||
-            (!resource->ignored && (resource->expected.size || baseline_writes(loaded, resource)))) {
+        if (held->used || (!resource->ignored && (resource->expected.size || baseline))) {
+            // The baseline says what the bytes mean, however a variant declares them.
+            held->layout = buffer_layout_fit(&loaded->arena, &(baseline ? baseline : held)->declared,
+                                             resource->type, resource_size(resource));
             held->storage = storage_for(loaded, resource, error);
             if (!held->storage) {
                 return false;
             }
         }
     }
-    LIST(GpuPass) passes = {0};
-    for (size_t i = 0; i < variant->variant->passes.count; i++) {
-        LIST_ADD(&loaded->arena, &passes, bind_pass(&loaded->arena, variant, i));
-    }
-    variant->work = gpu_work_create(loaded->engine->gpu, passes.items, passes.count, error);
-    return variant->work != NULL;
+    variant->work = make_work(loaded, variant, false, error);
+    variant->wide_work = variant->work ? make_work(loaded, variant, true, error) : NULL;
+    return variant->wide_work != NULL;
 }
 
 bool loaded_bind(LoadedExperiment *loaded, Error *error) {
@@ -132,6 +154,7 @@ void loaded_close(LoadedExperiment *loaded) {
     Gpu *gpu = loaded->engine->gpu;
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
         gpu_work_destroy(gpu, variant->work);
+        gpu_work_destroy(gpu, variant->wide_work);
     }
     LIST_EACH (Storage *, storage, &loaded->storages) {
         gpu_buffer_destroy(gpu, (*storage)->memory);
@@ -177,7 +200,7 @@ bool loaded_reset_storage(LoadedExperiment *loaded, Storage *storage, uint32_t p
     return ok;
 }
 
-bool loaded_run(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error) {
+bool loaded_reset(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error) {
     LIST_EACH (LoadedResource, held, &variant->resources) {
         if (held->storage && !loaded_reset_storage(loaded, held->storage, poison, error)) {
             return false;
@@ -186,14 +209,23 @@ bool loaded_run(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poiso
             held->storage->holds_fill = false;
         }
     }
+    return true;
+}
+
+bool loaded_launch(LoadedExperiment *loaded, LoadedVariant *variant, const GpuWork *work, Error *error) {
     GpuTimes times;
     if (!gpu_begin(loaded->engine->gpu, error)) {
         return false;
     }
-    gpu_record_work(loaded->engine->gpu, variant->work);
+    gpu_record_work(loaded->engine->gpu, work);
     if (!gpu_submit(loaded->engine->gpu, &times, error)) {
         return false;
     }
     variant->run_ns = times.host_ns;
     return true;
+}
+
+bool loaded_run(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error) {
+    return loaded_reset(loaded, variant, poison, error) &&
+           loaded_launch(loaded, variant, variant->work, error);
 }

@@ -15,7 +15,10 @@ typedef struct {
 typedef struct {
     const Resource *resource;
     Storage *storage; // null when the variant neither uses the buffer nor should have written it
-    bool used, read, writable, uniform;
+    bool used, read, writable, uniform, cleared;
+    bool written;          // by some shader's instructions
+    BufferLayout declared; // by the shaders that write it
+    BufferLayout layout;   // by which it is compared, once it has storage
 } LoadedResource;
 
 typedef struct {
@@ -24,8 +27,10 @@ typedef struct {
     GpuPipeline **pipelines; // for each pass; null for one that is no dispatch
     LIST(LoadedResource) resources;
     bool is_compiled;
+    bool dissents; // its output is steady and stays in its buffers, but is not its reference's
     GpuWork *work;
-    double run_ns; // host time of its last single run
+    GpuWork *wide_work; // for checks: what it writes is bound along with the guard zone after it
+    double run_ns;      // host time of its last single run
 } LoadedVariant;
 
 typedef struct {
@@ -62,6 +67,10 @@ bool loaded_upload(LoadedExperiment *loaded, const Resource *resource, GpuBuffer
 
 // Once and untimed, from the fills and this poison.
 bool loaded_run(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error);
+
+// Its two halves.
+bool loaded_reset(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error);
+bool loaded_launch(LoadedExperiment *loaded, LoadedVariant *variant, const GpuWork *work, Error *error);
 
 // Says what is about to happen, for progress and for the message should it fail. `variant` may be null.
 void loaded_announce(LoadedExperiment *loaded, const char *doing, const LoadedVariant *variant);

@@ -47,6 +47,17 @@ bool result_has_wrong_variant(const Result *result) {
     return false;
 }
 
+bool variant_lacks_reference(const VariantResult *variant) {
+    size_t ignored = 0;
+    LIST_EACH (const OutputResult, output, &variant->outputs) {
+        if (output->reference == REFERENCE_NONE) {
+            return true;
+        }
+        ignored += output->reference == REFERENCE_IGNORED;
+    }
+    return ignored && ignored == variant->outputs.count;
+}
+
 const VariantResult *experiment_baseline(const ExperimentResult *experiment) {
     const VariantResult *first = experiment->variants.items;
     return experiment->variants.count && first->ratio.verdict == VERDICT_NONE ? first : NULL;

@@ -5,6 +5,7 @@
 #include "model/advice.h"
 #include "model/device.h"
 #include "model/origin.h"
+#include "model/output_summary.h"
 #include "model/params.h"
 #include "model/ratio.h"
 #include "model/settings.h"
@@ -12,15 +13,28 @@
 
 typedef enum { STATUS_OK, STATUS_WRONG, STATUS_SKIPPED } Status;
 
+// What an output was held against.
+typedef enum {
+    REFERENCE_UNRECORDED, // in an old file
+    REFERENCE_NONE,
+    REFERENCE_EXPECTED,
+    REFERENCE_BASELINE,
+    REFERENCE_VARIANTS, // it is the baseline's, and another variant was compared with it
+    REFERENCE_IGNORED,
+} OutputReference;
+
 // One buffer that a variant was to write, or changed, after one dispatch.
 typedef struct {
     const char *name; // may be null
     Slot slot;
-    uint64_t count;
+    uint64_t count;   // of elements; in a buffer of structures, of their numbers
     uint64_t written; // elements; of a buffer with a fill, those that changed
     bool in_place;    // it has a fill
     bool compared;    // false for an ignored buffer, and for a baseline without expected values
     double max_error; // the largest finite |actual - expected|; 0 is a value when `compared`
+    bool unordered;
+    OutputReference reference;
+    const OutputSummary *summary; // null when the variant is not ok, or the buffer is ignored or unsteady
 } OutputResult;
 
 typedef struct {
@@ -103,6 +117,10 @@ const VariantResult *result_variant(const ExperimentResult *experiment, const ch
 static inline bool variant_has_time(const VariantResult *variant) {
     return variant && variant->status == STATUS_OK && variant->median_ns > 0;
 }
+
+// Whether it has an output with no expected values, with which no other variant was compared; or only
+// ignored ones. False in a file that does not record references.
+bool variant_lacks_reference(const VariantResult *variant);
 
 // The first variant. Null when that has a ratio itself, in a file from which the baseline was taken out.
 const VariantResult *experiment_baseline(const ExperimentResult *experiment);

@@ -1,0 +1,39 @@
+#include "data/gather.h"
+
+#include "data/elements.h"
+
+MemberRun run_first(const BufferMember *member, BufferPiece piece) {
+    return run_next((MemberRun){member, member_count_within(member, piece.offset), 0,
+                                member_count_within(member, piece.offset + piece.size)});
+}
+
+MemberRun run_next(MemberRun run) {
+    run.first += run.count;
+    run.count = (size_t)MIN_OF(run.end - run.first, (uint64_t)RUN_LENGTH);
+    return run;
+}
+
+static void copy_numbers(const BufferMember *member, uint64_t first, size_t count, BufferPiece piece,
+                         void *out) {
+    const BufferMember own = *member; // which no store can change, so the loop keeps it in registers
+    size_t size = scalar_size(own.type);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *number = piece.data + (member_offset(&own, first + i) - piece.offset);
+        element_store(out, i, size, element_load(number, 0, size));
+    }
+}
+
+const void *run_gather(MemberRun run, BufferPiece piece, RunSpace space) {
+    if (member_is_contiguous(run.member)) {
+        return piece.data + (member_offset(run.member, run.first) - piece.offset);
+    }
+    copy_numbers(run.member, run.first, run.count, piece, space);
+    return space;
+}
+
+void *member_copy(Arena *arena, const BufferMember *member, Bytes whole) {
+    size_t count = member_count_within(member, whole.size);
+    void *numbers = arena_alloc(arena, count, scalar_size(member->type));
+    copy_numbers(member, 0, count, piece_of(whole), numbers);
+    return numbers;
+}

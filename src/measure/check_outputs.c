@@ -1,0 +1,79 @@
+#include "measure/check_outputs.h"
+
+#include "base/text.h"
+#include "data/summary.h"
+
+static const FloatSummary *summarize_reference(OutputRecorder *recorder, const Scan *scan, Bytes reference) {
+    const Resource *resource = scan->held->resource;
+    LIST_EACH (const SummarizedReference, known, &recorder->summarized) {
+        if (known->resource == resource) {
+            return known->floats;
+        }
+    }
+    LoadedExperiment *loaded = recorder->loaded;
+    const FloatSummary *floats =
+        summary_of_floats(loaded->engine->results, &scan->held->layout, resource, reference);
+    LIST_ADD(&loaded->arena, &recorder->summarized, (SummarizedReference){resource, floats});
+    return floats;
+}
+
+static const OutputSummary *summarize(OutputRecorder *recorder, const Scan *scan,
+                                      const Scans *baseline_scans) {
+    const Scan *baseline = scan_of(baseline_scans, scan->held->resource);
+    Bytes reference = scan->kept ? scan_contents(scan) : scan->reference;
+    if (!reference.size || (baseline && baseline->kept && baseline->is_unsteady)) {
+        return NULL;
+    }
+    OutputSummary *summary = ARENA_NEW(recorder->loaded->engine->results, OutputSummary, 1);
+    *summary = (OutputSummary){scan->digest & DIGEST_MASK, summarize_reference(recorder, scan, reference)};
+    return summary;
+}
+
+static OutputReference reference_of(const Scan *scan) {
+    const Resource *resource = scan->held->resource;
+    return resource->ignored         ? REFERENCE_IGNORED
+           : resource->expected.size ? REFERENCE_EXPECTED
+           : scan->keep_in           ? REFERENCE_NONE
+                                     : REFERENCE_BASELINE;
+}
+
+static void note_comparison(VariantResult *baseline, const OutputResult *compared) {
+    LIST_EACH (OutputResult, output, &baseline->outputs) {
+        if (output->reference == REFERENCE_NONE && slot_equal(output->slot, compared->slot) &&
+            text_equal(output->name, compared->name)) {
+            output->reference = REFERENCE_VARIANTS;
+        }
+    }
+}
+
+void record_outputs(OutputRecorder *recorder, LoadedVariant *variant, const Scans *scans,
+                    const Scans *baseline) {
+    LoadedExperiment *loaded = recorder->loaded;
+    Arena *results = loaded->engine->results;
+    bool is_ok = variant->result->status == STATUS_OK;
+    LIST_EACH (const Scan, scan, scans) {
+        const Resource *resource = scan->held->resource;
+        bool changed = scan_written(scan) > 0;
+        if (resource_is_output(resource) || changed || scan->reference.size) {
+            OutputResult output = {
+                .name = arena_string(results, resource->id.name ? resource->id.name : resource->label),
+                .slot = resource->id.slot,
+                .count = scan->held->layout.count,
+                .written = scan_written(scan),
+                .in_place = !resource_is_output(resource),
+                .compared = scan->reference.size || scan->against_fill,
+                .max_error = scan->diff.max_error,
+                .unordered = resource->unordered,
+                .reference = reference_of(scan),
+                .summary = is_ok ? summarize(recorder, scan, baseline) : NULL,
+            };
+            if (output.reference == REFERENCE_BASELINE) {
+                note_comparison(loaded->result->variants.items, &output);
+            }
+            LIST_ADD(results, &variant->result->outputs, output);
+        }
+        bool sees_earlier_runs =
+            !resource_is_output(resource) || (scan->held->read && !loaded->timed->writes_scratch_first);
+        scan->held->storage->restored |= changed && sees_earlier_runs && is_ok;
+    }
+}
