@@ -11,6 +11,13 @@ Cell status_cell(Status status) {
     return (Cell){status_name(status), tones[status]};
 }
 
+Cell with_missing_reference(Arena *arena, Cell cell, const VariantResult *variant) {
+    if (variant->status != STATUS_OK || !variant_lacks_reference(variant)) {
+        return cell;
+    }
+    return (Cell){arena_format(arena, "%s, no reference", cell.text), TONE_DOUBT};
+}
+
 Cell time_cell(Arena *arena, const VariantResult *variant) {
     const char *time = format_time(arena, variant->median_ns);
     if (variant->status != STATUS_OK || !time) {

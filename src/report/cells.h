@@ -9,6 +9,9 @@
 Tone verdict_tone(Verdict verdict);
 Cell status_cell(Status status);
 
+// `cell`, with a remark when the variant is ok only for want of anything to compare it with.
+Cell with_missing_reference(Arena *arena, Cell cell, const VariantResult *variant);
+
 // The median, with NEAR_FLOOR_MARK where that applies; the status where it is wrong or skipped.
 Cell time_cell(Arena *arena, const VariantResult *variant);
 #define NEAR_FLOOR_MARK "†"

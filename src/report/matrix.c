@@ -59,7 +59,7 @@ static bool shows_registers(const ReportSection *section, const ExperimentResult
 }
 
 static Cell checked_cell(Arena *arena, const VariantResult *variant) {
-    Cell cell = status_cell(variant->status);
+    Cell cell = with_missing_reference(arena, status_cell(variant->status), variant);
     uint64_t written = 0;
     uint64_t count = 0;
     LIST_EACH (const OutputResult, output, &variant->outputs) {

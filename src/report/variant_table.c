@@ -12,7 +12,7 @@ typedef struct {
     bool timed;
     bool with_samples;
     bool names_buffers; // some variant has several
-    bool has_ratio, has_break_even;
+    bool has_ratio, has_break_even, lacks_reference;
     bool has_blocks; // some experiment has several variants, so a gap sets it off
 } VariantTable;
 
@@ -59,8 +59,10 @@ static void add_variant_cells(VariantTable *rows, const VariantResult *variant, 
     table_add_number(table, "ratio",
                      (Cell){format_ratio(arena, shown->ratio), verdict_tone(shown->ratio.verdict)});
     table_add_number(table, "95% interval", (Cell){format_interval(arena, shown->ratio)});
-    table_add_text(table, rows->timed ? "verdict" : "status",
-                   variant ? verdict_cell(variant, is_baseline, rows->timed) : (Cell){0});
+    table_add_text(
+        table, rows->timed ? "verdict" : "status",
+        variant ? with_missing_reference(arena, verdict_cell(variant, is_baseline, rows->timed), variant)
+                : (Cell){0});
     if (rows->with_samples) {
         Sketch sketch = spread_sketch(arena, shown);
         table_add_number(table, "samples", (Cell){format_whole(arena, (double)shown->samples_ns.count)});
@@ -95,6 +97,7 @@ void add_variant_table(Document *document, const ReportSection *section, bool wi
             rows.names_buffers |= variant->outputs.count > 1;
             rows.has_ratio |= variant->ratio.verdict != VERDICT_NONE;
             rows.has_break_even |= variant->break_even > 0;
+            rows.lacks_reference |= variant->status == STATUS_OK && variant_lacks_reference(variant);
         }
     }
     for (size_t i = 0; i < section->experiments.count; i++) {
@@ -105,6 +108,11 @@ void add_variant_table(Document *document, const ReportSection *section, bool wi
     if (with_samples && rows.timed) {
         document_add_text(document, TONE_FAINT,
                           "A histogram spans the middle 90%% of the samples; its outer bins hold the rest.");
+    }
+    if (rows.lacks_reference) {
+        document_add_text(
+            document, TONE_FAINT,
+            "No reference: an output was compared with nothing. Give --expect, or a second variant.");
     }
     if (rows.has_ratio) {
         document_add_text(document, TONE_FAINT, "Ratio: time over the baseline's; within %g%% is the same.%s",

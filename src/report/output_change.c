@@ -1,0 +1,95 @@
+#include "report/output_change.h"
+
+#include <math.h>
+
+#include "base/text.h"
+
+// Errors that all reach the tolerance move a sum by 0.58 of the slack, in the root of the mean square.
+static bool sums_agree(const WeightedSums *old, const WeightedSums *new) {
+    double distance = 0;
+    for (size_t i = 0; i < old->sums.count; i++) {
+        distance = hypot(distance, new->sums.items[i] - old->sums.items[i]);
+    }
+    return distance <= sqrt((double)old->sums.count) * fmax(old->slack, new->slack);
+}
+
+static bool are_comparable(const WeightedSums *old, const WeightedSums *new) {
+    return old->sums.count && old->sums.count == new->sums.count;
+}
+
+static OutputChange float_change(const FloatSummary *old, const FloatSummary *new) {
+    if (!are_comparable(&old->plain, &new->plain) || !are_comparable(&old->compressed, &new->compressed)) {
+        return OUTPUTS_UNKNOWN;
+    }
+    if (old->exact != new->exact || !sums_agree(&old->plain, &new->plain)) {
+        return OUTPUTS_CHANGED;
+    }
+    if (old->scales != new->scales) {
+        return OUTPUTS_UNKNOWN;
+    }
+    return sums_agree(&old->compressed, &new->compressed) ? OUTPUTS_ROUNDED : OUTPUTS_CHANGED;
+}
+
+static OutputChange output_change(const OutputResult *old, const OutputResult *new) {
+    if (!old->summary || !new->summary || old->unordered != new->unordered) {
+        return OUTPUTS_UNKNOWN;
+    }
+    if (old->summary->digest == new->summary->digest) {
+        return OUTPUTS_SAME;
+    }
+    return old->count == new->count && old->summary->floats &&new->summary->floats
+               ? float_change(old->summary->floats, new->summary->floats)
+               : OUTPUTS_CHANGED;
+}
+
+// Named resources share a slot, and a buffer that has a slot of its own may have been renamed.
+static const OutputResult *counterpart(const VariantResult *variant, const OutputResult *wanted) {
+    const OutputResult *in_slot = NULL;
+    size_t sharing = 0;
+    LIST_EACH (const OutputResult, output, &variant->outputs) {
+        if (slot_equal(output->slot, wanted->slot)) {
+            if (text_equal(output->name, wanted->name)) {
+                return output;
+            }
+            in_slot = output;
+            sharing++;
+        }
+    }
+    return sharing == 1 ? in_slot : NULL;
+}
+
+static bool has_summary(const VariantResult *variant) {
+    for (size_t i = 0; variant && i < variant->outputs.count; i++) {
+        if (variant->outputs.items[i].summary) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_changes(const VariantResult *variant, const VariantResult *other, bool *seen) {
+    LIST_EACH (const OutputResult, output, &variant->outputs) {
+        const OutputResult *match = counterpart(other, output);
+        if (output->reference != REFERENCE_IGNORED && !(match && match->reference == REFERENCE_IGNORED)) {
+            seen[match             ? output_change(output, match)
+                 : output->summary ? OUTPUTS_CHANGED
+                                   : OUTPUTS_UNKNOWN] = true;
+        }
+    }
+}
+
+OutputChange variant_output_change(const VariantResult *old, const VariantResult *new) {
+    if (!has_summary(old) || !has_summary(new)) {
+        return OUTPUTS_UNKNOWN;
+    }
+    bool seen[OUTPUTS_CHANGED + 1] = {0};
+    note_changes(old, new, seen);
+    note_changes(new, old, seen);
+    static const OutputChange by_weight[] = {OUTPUTS_CHANGED, OUTPUTS_UNKNOWN, OUTPUTS_ROUNDED, OUTPUTS_SAME};
+    for (size_t i = 0; i < COUNT_OF(by_weight); i++) {
+        if (seen[by_weight[i]]) {
+            return by_weight[i];
+        }
+    }
+    return OUTPUTS_UNKNOWN;
+}
