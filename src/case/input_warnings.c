@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "case/resources.h"
+#include "case/same_shaders.h"
 #include "model/format.h"
 
 PRINTF_LIKE(3) static void warn(Arena *arena, StringList *warnings, const char *format, ...) {
@@ -27,6 +28,25 @@ static bool is_misread(const Binding *binding, const Resource *buffer) {
     return scalar_is_float(buffer->type) && scalar_size(buffer->type) == scalar_size(binding->type);
 }
 
+// Small integers are tiny floats, and all of those are equal within any tolerance. Narrower floats in
+// integers are packed there on purpose.
+static bool is_miscompared(Arena *arena, const Binding *binding, const Resource *buffer) {
+    if (!binding->written || buffer->ignored || !scalar_is_float(buffer->type)) {
+        return false;
+    }
+    if (!binding->has_type) {
+        return !binding->layout.members.count;
+    }
+    bool is_packed =
+        !scalar_is_float(binding->type) && scalar_size(buffer->type) < scalar_size(binding->type);
+    BufferLayout layout = buffer_layout_fit(arena, &binding->layout, buffer->type, resource_size(buffer));
+    bool takes_given_type = false;
+    LIST_EACH (const BufferMember, member, &layout.members) {
+        takes_given_type |= member->type == buffer->type;
+    }
+    return takes_given_type && buffer->type != binding->type && !is_packed;
+}
+
 static void warn_of_buffers(Arena *arena, const Shape *shape, const CasePass *pass, StringList *warnings) {
     LIST_EACH (const Binding, binding, &pass->interface.bindings) {
         const Resource *buffer = resources_find(&shape->spec.resources, (ResourceId){.slot = binding->slot});
@@ -34,16 +54,13 @@ static void warn_of_buffers(Arena *arena, const Shape *shape, const CasePass *pa
             continue;
         }
         const char *label = format_binding(arena, binding->slot, binding->name);
-        const char *held = scalar_type_name(binding->type);
-        bool is_compared = binding->written && !buffer->ignored;
+        const char *held = binding->has_type ? scalar_type_name(binding->type) : "several types";
         if (is_misread(binding, buffer)) {
             warn(arena, warnings,
                  "Binding %s holds %s, but is filled as %s, so the shader reads other numbers.", label, held,
                  scalar_type_name(buffer->type));
         }
-        // Small integers are tiny floats, and all of those are equal within any tolerance.
-        if (is_compared && binding->has_type && scalar_is_float(buffer->type) &&
-            buffer->type != binding->type) {
+        if (is_miscompared(arena, binding, buffer)) {
             warn(arena, warnings, "Binding %s holds %s, but is compared as %s, so a wrong value may pass.",
                  label, held, scalar_type_name(buffer->type));
         }
@@ -83,5 +100,6 @@ StringList input_warnings(Arena *arena, const Shape *shape) {
             warn_of_keys(arena, pass, &warnings);
         }
     }
+    warn_of_same_shaders(arena, shape, &warnings);
     return warnings;
 }
