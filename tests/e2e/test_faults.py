@@ -176,7 +176,8 @@ def test_each_sample_is_restored_outside_a_bracket_that_barriers_close(faulty, f
 
 def test_an_output_that_the_shader_reads_is_poisoned_anew_for_each_sample(unswitch, faulty):
     unswitch.write(
-        "kernel.comp", KERNEL.replace("data[gl_GlobalInvocationID.x] += STEP", "atomicMin(data[0], STEP)")
+        "kernel.comp",
+        KERNEL.replace("data[gl_GlobalInvocationID.x] += STEP", "atomicExchange(data[0], STEP)"),
     )
     done, calls = faulty(
         "run",
