@@ -145,7 +145,7 @@ static bool judge_runs(Checker *checker, Arena *arena, LoadedVariant *variant, S
     }
     if (variant->result->status == STATUS_OK) {
         judge_variant(loaded, variant, scans, &checker->baseline);
-        variant->dissents = variant->result->status == STATUS_WRONG && !rerun->first;
+        variant->dissents = variant->result->status == STATUS_WRONG;
     }
     return variant->result->status != STATUS_OK || is_excused || checker->reruns_mean_nothing ||
            judge_rerun(loaded, arena, variant, scans, rerun, error);

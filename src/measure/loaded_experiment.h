@@ -27,7 +27,7 @@ typedef struct {
     GpuPipeline **pipelines; // for each pass; null for one that is no dispatch
     LIST(LoadedResource) resources;
     bool is_compiled;
-    bool dissents; // its output is steady and stays in its buffers, but is not its reference's
+    bool dissents; // it is wrong for what its first run left in its buffers
     GpuWork *work;
     GpuWork *wide_work; // for checks: what it writes is bound along with the guard zone after it
     double run_ns;      // host time of its last single run
