@@ -85,7 +85,7 @@ static const CasePass *find_twin(const Shape *shape, const CasePass *pass) {
 void warn_of_same_shaders(Arena *arena, const Shape *shape, StringList *warnings) {
     const CaseShader *reported = NULL;
     LIST_EACH (const CasePass, pass, &shape->spec.passes) {
-        const CasePass *twin = pass->shader == reported ? NULL : find_twin(shape, pass);
+        const CasePass *twin = reported && pass->shader == reported ? NULL : find_twin(shape, pass);
         if (!twin || is_named_twice(twin->shader, pass->shader)) {
             continue;
         }

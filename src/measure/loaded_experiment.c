@@ -128,8 +128,9 @@ static bool bind_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error
         // A variant that leaves an output alone must still be found out.
         if (held->used || (!resource->ignored && (resource->expected.size || baseline))) {
             // The baseline says what the bytes mean, however a variant declares them.
-            held->layout = buffer_layout_fit(&loaded->arena, &(baseline ? baseline : held)->declared,
-                                             resource->type, resource_size(resource));
+            const LoadedResource *declarer = baseline && baseline->written ? baseline : held;
+            held->layout = buffer_layout_fit(&loaded->arena, &declarer->declared, resource->type,
+                                             resource_size(resource));
             held->storage = storage_for(loaded, resource, error);
             if (!held->storage) {
                 return false;
