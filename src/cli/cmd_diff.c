@@ -13,13 +13,18 @@ bool command_diff(Arena *arena, const Options *options, Error *error) {
         return false;
     }
     Diff diff = diff_results(arena, &old, &new, options->settings.threshold_percent);
+    diff.strict = option_is_on(&options->option_list, OPTION_STRICT);
     Document document = diff_document(arena, &diff, options->details);
     Text json = {.arena = arena};
     diff_json(&json, &diff);
     if (!output_document(options, &document, text_string(&json), error)) {
         return false;
     }
+    const char *blind =
+        diff.strict && diff.blind_spots.count
+            ? arena_format(arena, "; and for --strict: %s", text_join(arena, &diff.blind_spots, "; "))
+            : "";
     return !diff_fails(&diff) ||
-           FAIL(error, EXIT_CHECK_FAILED, "the gate failed: %zu slower, %zu became wrong", diff.regressions,
-                diff.became_wrong);
+           FAIL(error, EXIT_CHECK_FAILED, "the gate failed: %zu slower, %zu became wrong%s", diff.regressions,
+                diff.became_wrong, blind);
 }

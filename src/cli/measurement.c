@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "model/format.h"
 #include "worker/measure_job.h"
 
 static bool all_right(const Result *result, Error *error) {
@@ -27,6 +28,24 @@ static bool all_right(const Result *result, Error *error) {
     return wrong == 0;
 }
 
+static bool all_vouched_for(const Result *result, Error *error) {
+    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
+        LIST_EACH (const VariantResult, variant, &experiment->variants) {
+            if (variant->status == STATUS_SKIPPED) {
+                return FAIL(error, EXIT_CHECK_FAILED, "--strict: variant %s of %s was skipped: %s",
+                            variant->name, experiment->id, format_reason(variant));
+            }
+            if (variant_lacks_reference(variant)) {
+                return FAIL(error, EXIT_CHECK_FAILED,
+                            "--strict: variant %s of %s has an output with no reference; give it --expect, "
+                            "or add a variant to compare it with",
+                            variant->name, experiment->id);
+            }
+        }
+    }
+    return true;
+}
+
 bool measurement_run(Arena *arena, const Options *options, FileCache *files, Result *result, Error *error) {
     *result = (Result){.version = UNSWITCH_VERSION, .settings = options->settings};
     const char *dumps = options->settings.dump_folder;
@@ -41,7 +60,8 @@ bool measurement_run(Arena *arena, const Options *options, FileCache *files, Res
     Progress progress = progress_start();
     if (measure_job_collect(arena, &job, (ProgressSink){&progress, progress_show}, result, error) ==
         WORKER_DONE) {
-        return output_results(options, result, 1, error) && all_right(result, error);
+        return output_results(options, result, 1, error) && all_right(result, error) &&
+               (!option_is_on(&options->option_list, OPTION_STRICT) || all_vouched_for(result, error));
     }
     // With nothing finished, an earlier file of the same name is worth more than an empty one.
     result->incomplete = arena_string(arena, error->message);

@@ -61,7 +61,7 @@ static void merge_needs(Arena *arena, ShaderRequirements *all, const ShaderRequi
         LIST_EACH (Binding, earlier, &all->bindings) {
             if (slot_equal(earlier->slot, buffer->slot)) {
                 earlier->writable |= buffer->writable;
-                earlier->read |= buffer->read;
+                earlier->may_read |= buffer->may_read;
                 known = true;
             }
         }

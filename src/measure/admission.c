@@ -71,7 +71,7 @@ static bool use_resources(LoadedExperiment *loaded, LoadedVariant *variant, size
         if (binding->written) {
             note_layout(held, bind, binding);
         }
-        held->read |= binding->read;
+        held->read |= binding->may_read;
         held->writable |= binding->writable;
         held->uniform |= binding_is_uniform(binding);
     }

@@ -78,6 +78,10 @@ static void compare_experiments(Arena *arena, Diff *diff, const ExperimentResult
         if (old && variant_has_time(change.old) && variant_has_time(change.new)) {
             change.ratio = time_ratio(diff, &change, old, new);
         }
+        if (diff->old->settings.seed == diff->new->settings.seed) {
+            change.outputs = variant_output_change(change.old, change.new);
+        }
+        diff->changed_outputs += change.outputs == OUTPUTS_CHANGED;
         seems_slower |= change.ratio.value > 1 + diff->threshold_percent / 100;
         diff->matched += change.old != NULL;
         diff->timed += change.ratio.verdict != VERDICT_NONE;
@@ -120,8 +124,8 @@ static void warn_of_conditions(Arena *arena, Diff *diff) {
     if (diff->timed && old->settings.evict != new->settings.evict) {
         WARN(arena, diff, "only the %s run evicted the cache", old->settings.evict ? "old" : "new");
     }
-    if (diff->timed && old->settings.seed != new->settings.seed) {
-        WARN(arena, diff, "the seeds differ, and so do random inputs");
+    if (old->settings.seed != new->settings.seed) {
+        WARN(arena, diff, "the seeds differ, and so do random inputs; outputs were not compared");
     }
     if (old->settings.check_only != new->settings.check_only) {
         WARN(arena, diff, "the %s run was made with --check and has no times",
@@ -150,6 +154,37 @@ static void warn_of_changes(Arena *arena, Diff *diff) {
     }
 }
 
+static void add_blind_spot(Arena *arena, Diff *diff, size_t variants, const char *what) {
+    if (variants) {
+        LIST_ADD(arena, &diff->blind_spots,
+                 arena_format(arena, "%s %s", format_count(arena, variants, "variant"), what));
+    }
+}
+
+static void find_blind_spots(Arena *arena, Diff *diff) {
+    if (diff->old->incomplete || diff->new->incomplete) {
+        LIST_ADD(arena, &diff->blind_spots,
+                 diff->new->incomplete ? "the new run is incomplete" : "the old run is incomplete");
+    }
+    if (!diff->matched) {
+        LIST_ADD(arena, &diff->blind_spots, "nothing was compared");
+    } else if (!diff->timed && !(diff->old->settings.check_only && diff->new->settings.check_only)) {
+        LIST_ADD(arena, &diff->blind_spots, "no times were compared");
+    }
+    size_t removed = 0;
+    size_t added_wrong = 0;
+    size_t skipped = 0;
+    LIST_EACH (const Change, change, &diff->changes) {
+        removed += !change->new;
+        added_wrong += !change->old && change->new && change->new->status == STATUS_WRONG;
+        skipped += change_is_newly_skipped(change);
+    }
+    add_blind_spot(arena, diff, removed, "removed");
+    add_blind_spot(arena, diff, added_wrong, "new and wrong");
+    add_blind_spot(arena, diff, skipped, "now skipped");
+    add_blind_spot(arena, diff, diff->changed_outputs, "with changed outputs");
+}
+
 Diff diff_results(Arena *arena, const Result *old, const Result *new, double threshold_percent) {
     Diff diff = {old, new, threshold_percent};
     bool *taken = ARENA_NEW(arena, bool, old->experiments.count); // so that repeated ids pair up in order
@@ -170,5 +205,6 @@ Diff diff_results(Arena *arena, const Result *old, const Result *new, double thr
     }
     warn_of_conditions(arena, &diff);
     warn_of_changes(arena, &diff);
+    find_blind_spots(arena, &diff);
     return diff;
 }

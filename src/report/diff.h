@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/result.h"
+#include "report/output_change.h"
 
 typedef struct {
     const char *experiment, *variant;
@@ -9,6 +10,7 @@ typedef struct {
     // New time over old, where both have one. The interval allows for the drift between separate runs, and
     // VERDICT_SLOWER is a regression.
     Ratio ratio;
+    OutputChange outputs;
 } Change;
 
 typedef struct {
@@ -18,14 +20,16 @@ typedef struct {
     StringList warnings;  // why the two may not be comparable
 
     size_t matched, timed; // variants that are in both, and that have a time in both
-    size_t regressions, became_wrong;
+    size_t regressions, became_wrong, changed_outputs;
+    StringList blind_spots; // what the gate cannot vouch for, a clause each
+    bool strict;            // for the caller to set: they fail it too
 } Diff;
 
 // The diff points into both results.
 Diff diff_results(Arena *arena, const Result *old, const Result *new, double threshold_percent);
 
 static inline bool diff_fails(const Diff *diff) {
-    return diff->regressions || diff->became_wrong;
+    return diff->regressions || diff->became_wrong || (diff->strict && diff->blind_spots.count);
 }
 
 bool change_is_newly_skipped(const Change *change);

@@ -33,7 +33,8 @@ static bool is_news(const Diff *diff, const Change *change) {
     if (!change->old || !change->new) {
         return false; // add_comings_and_goings has it
     }
-    return change->old->status != change->new->status || is_wrong_now(change) || registers_changed(change) ||
+    return change->old->status != change->new->status || is_wrong_now(change) ||
+           change->outputs == OUTPUTS_CHANGED || registers_changed(change) ||
            change->ratio.verdict == VERDICT_SLOWER || change->ratio.verdict == VERDICT_FASTER ||
            is_suspect(diff, change);
 }
@@ -79,6 +80,10 @@ const char *diff_conclusion(Arena *arena, const Diff *diff) {
         text_add(&text, "Of %s in both results, none became wrong. ",
                  format_count(arena, diff->matched, "variant"));
     }
+    if (diff->changed_outputs) {
+        text_add(&text, "The outputs of %s changed by more than rounding, so the work may not be the same. ",
+                 format_count(arena, diff->changed_outputs, "variant"));
+    }
     text_add(&text, "%s", finding_on_times(arena, diff));
     if (wrong > diff->became_wrong) {
         text_add(&text, " Wrong before too, or new and wrong: %s.",
@@ -98,6 +103,12 @@ static Cell registers_cell(Arena *arena, const Change *change) {
                                      : (Cell){format_whole(arena, fmax(before, after))};
 }
 
+static const char *outputs_name(OutputChange change) {
+    static const char *const names[] = {
+        [OUTPUTS_SAME] = "same", [OUTPUTS_ROUNDED] = "rounded", [OUTPUTS_CHANGED] = "changed"};
+    return names[change];
+}
+
 static void add_row(Table *table, const Change *change) {
     Arena *arena = table->arena;
     bool timed = change->ratio.verdict != VERDICT_NONE;
@@ -113,6 +124,9 @@ static void add_row(Table *table, const Change *change) {
         table, "with drift",
         (Cell){timed ? format_range(arena, change->ratio.low, change->ratio.high, format_change) : NULL});
     table_add_number(table, "registers", registers_cell(arena, change));
+    table_add_text(
+        table, "outputs",
+        (Cell){outputs_name(change->outputs), change->outputs == OUTPUTS_CHANGED ? TONE_BAD : TONE_PLAIN});
     table_add_text(table, "verdict", (Cell){change_name(change), tone});
 }
 
@@ -193,6 +207,10 @@ void diff_add_changes(Document *document, const Diff *diff, bool details) {
     }
     add_reasons(document, diff);
     document_add(document, (Block){BLOCK_FINDING, TONE_PLAIN, diff_conclusion(document->arena, diff)});
+    if (diff->strict && diff->blind_spots.count) {
+        document_add(document, (Block){BLOCK_REMARK, TONE_BAD, "Fails --strict",
+                                       text_join(document->arena, &diff->blind_spots, "; ")});
+    }
 }
 
 static void add_device(Document *document, const char *side, const DeviceInfo *device) {
@@ -223,23 +241,22 @@ static json_t *change_json(Arena *arena, const Change *change) {
             ? json_null()
             : json_pack("{s:o, s:o, s:o}", "value", json_of_number(change->ratio.value), "low",
                         json_of_number(change->ratio.low), "high", json_of_number(change->ratio.high));
-    return json_pack("{s:o, s:o, s:s, s:o, s:o, s:o}", "experiment", json_of_text(arena, change->experiment),
-                     "variant", json_of_text(arena, change->variant), "verdict", change_name(change), "ratio",
-                     ratio, "old", side_json(change->old), "new", side_json(change->new));
+    return json_pack("{s:o, s:o, s:s, s:s?, s:o, s:o, s:o}", "experiment",
+                     json_of_text(arena, change->experiment), "variant", json_of_text(arena, change->variant),
+                     "verdict", change_name(change), "outputs", outputs_name(change->outputs), "ratio", ratio,
+                     "old", side_json(change->old), "new", side_json(change->new));
 }
 
 void diff_json(Text *out, const Diff *diff) {
-    json_t *warnings = json_array();
-    for (size_t i = 0; i < diff->warnings.count; i++) {
-        json_array_append_new(warnings, json_of_text(out->arena, diff->warnings.items[i]));
-    }
     json_t *changes = json_array();
     LIST_EACH (const Change, change, &diff->changes) {
         json_array_append_new(changes, change_json(out->arena, change));
     }
-    json_t *top = json_pack("{s:b, s:o, s:o, s:I, s:I, s:o, s:o}", "failed", diff_fails(diff), "conclusion",
-                            json_of_text(out->arena, diff_conclusion(out->arena, diff)), "threshold",
-                            json_of_number(diff->threshold_percent), "matched", (json_int_t)diff->matched,
-                            "timed", (json_int_t)diff->timed, "warnings", warnings, "changes", changes);
+    json_t *top =
+        json_pack("{s:b, s:o, s:o, s:I, s:I, s:o, s:o, s:o}", "failed", diff_fails(diff), "conclusion",
+                  json_of_text(out->arena, diff_conclusion(out->arena, diff)), "threshold",
+                  json_of_number(diff->threshold_percent), "matched", (json_int_t)diff->matched, "timed",
+                  (json_int_t)diff->timed, "warnings", json_of_texts(out->arena, &diff->warnings),
+                  "blind_spots", json_of_texts(out->arena, &diff->blind_spots), "changes", changes);
     json_print(out, top);
 }

@@ -34,7 +34,8 @@ typedef struct {
     uint32_t count;           // of descriptors; 0 for an array with no bound
     const char *name;         // the variable's, else its only member's, else its block's; may be null
     bool used;                // by the entry point; an unused one needs no resource
-    bool read, written;       // by its instructions
+    bool read, written;       // by its instructions, as far as the declarations allow
+    bool may_read;            // whatever they say: an atomic reads a buffer that is declared write-only
     bool writable;            // as declared
     LIST(uint32_t) variables; // ids of those that are used, else of the first
 

@@ -65,6 +65,7 @@ static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction
         .count = is_array ? (uint32_t)MIN_OF(variable_layout(entry, variable)->length, UINT32_MAX) : 1,
         .name = name_of(module, variable),
         .used = access->used,
+        .may_read = access->read,
         .read = access->read && !decoration_find(module, variable, SpvDecorationNonReadable),
         .writable = !decoration_find(module, variable, SpvDecorationNonWritable),
     };
@@ -115,6 +116,7 @@ static void add_alias(Arena *arena, Binding *binding, const Binding *alias) {
         }
         binding->asks_length |= alias->asks_length;
         binding->read |= alias->read;
+        binding->may_read |= alias->may_read;
         binding->written |= alias->written;
         binding->writable |= alias->writable;
         binding->least_bytes = MAX_OF(binding->least_bytes, alias->least_bytes);

@@ -345,3 +345,11 @@ def test_only_outputs_that_are_ok_and_compared_get_a_summary_that_follows_their_
     assert first == same and wrong is None
     assert rounded["digest"] != first["digest"] and rounded["floats"] == first["floats"]
     assert not any("summary" in variant["outputs"][1] for variant in variants)
+
+
+def test_an_atomic_reads_an_output_that_is_declared_write_only(unswitch):
+    source = """#version 450
+        layout(binding = 0) writeonly buffer B { uint b; };
+        void main() { atomicAdd(b, 1); }"""
+    done = unswitch("run", unswitch.write("add.comp", source), "--buffer", "0=u32:1", "--groups", 1, status=1)
+    assert "depends on what an output held" in done.stderr
