@@ -52,6 +52,7 @@ struct Gpu {
 struct GpuPipeline {
     LIST(Shader) stages; // compute; or ray generation, then its callables
     uint32_t asked_subgroup_size;
+    bool asked_full_subgroups, any_subgroup_size;
     bool robust;
 
     StringList entries; // of the stages
