@@ -68,7 +68,8 @@ void require_run_time_features(const Moved *moved) {
             if (pointee_of(module, base) == pointee_of(module, variable)) {
                 require_indexing(moved->edit, indexing_of(entry, variable));
             }
-        } else if (is_broadcast(user) && moved_constant(moved, user->words[5])->cost) {
+        } else if (is_broadcast(user) && user->roles[5] == ROLE_VALUE &&
+                   moved_constant(moved, user->words[5])->cost) {
             edit_note_feature(moved->edit, "subgroupBroadcastDynamicId");
         }
     }

@@ -7,6 +7,7 @@
 #include "rewrite/passes.h"
 #include "rewrite/run_time_features.h"
 #include "rewrite/to_hoisted.h"
+#include "spirv/workgroup.h"
 
 #define MAX_PARAMETERS 255 // the specification's universal limit
 
@@ -241,8 +242,8 @@ static void keep(Lowering *lowering, uint32_t id, Keep how) {
     *kept = MAX_OF(*kept, how);
 }
 
-// Outside the entry point's functions the constants stay: as they are for another entry point, and as
-// literals for debug information and code that nothing calls.
+// Where no run-time value replaces them the constants stay: as they are for another entry point, and as
+// literals for debug information, code that nothing calls, and composites whose other parts are pinned.
 static void serve_other_user(Lowering *lowering, const Instruction *user) {
     const SpirvEntry *entry = lowering->entry;
     bool runs = entry_runs(entry, user);
@@ -250,7 +251,7 @@ static void serve_other_user(Lowering *lowering, const Instruction *user) {
     for (uint32_t i = 1; i < user->count; i++) {
         if (user->roles[i] == ROLE_DEBUG) {
             keep(lowering, user->words[i], KEEP_AS_LITERAL);
-        } else if (role_is_use(user->roles[i]) && !runs) {
+        } else if (role_is_use(user->roles[i]) && (!runs || user->roles[i] != ROLE_VALUE)) {
             keep(lowering, user->words[i], matters ? KEEP_AS_IT_IS : KEEP_AS_LITERAL);
         }
     }
@@ -275,6 +276,8 @@ static void retire_constants(Lowering *lowering) {
     EACH_INSTRUCTION (user, module) {
         if (!moved_constant(&lowering->moved, user->result)->cost) {
             serve_other_user(lowering, user);
+        } else if (is_workgroup_size(module, user)) {
+            keep(lowering, user->result, KEEP_AS_LITERAL);
         }
     }
     for (uint32_t index = module_global_count(module); index-- > module->starts[SECTION_GLOBALS];) {

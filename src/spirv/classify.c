@@ -3,64 +3,11 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "spirv/constant_uses.h"
 #include "spirv/names.h"
-#include "spirv/workgroup.h"
 
 // A SpecId keeps this many of its names and defaults.
 #define MAX_ALIASES 64
-
-static void raise_use(Use *use, Use candidate) {
-    if (candidate.weight > use->weight) {
-        *use = candidate;
-    }
-}
-
-static bool counts_for_entry(const SpirvEntry *entry, const Instruction *user) {
-    if (user->opcode == SpvOpExecutionModeId) {
-        return is_mode_of_entry(entry, user);
-    }
-    return !user->function || entry_runs(entry, user);
-}
-
-static Use use_at(const Instruction *user, uint32_t position) {
-    char role = user->roles[position];
-    bool sizes_workgroup =
-        user->opcode == SpvOpExecutionModeId && user->words[2] == SpvExecutionModeLocalSizeId;
-    Use use = {USE_CONSTANT, user, position};
-    if (sizes_workgroup) {
-        use.weight = USE_WORKGROUP_SIZE;
-    } else if (role == ROLE_UNKNOWN) {
-        use.weight = USE_UNKNOWN;
-    } else if (role == ROLE_VALUE && user->function) {
-        use.weight = USE_VALUE;
-    }
-    return use;
-}
-
-const Use *find_uses(Arena *arena, const SpirvEntry *entry) {
-    const Module *module = &entry->module;
-    Use *uses = ARENA_NEW(arena, Use, module_global_count(module));
-    EACH_INSTRUCTION (user, module) {
-        for (uint32_t i = 1; i < user->count && counts_for_entry(entry, user); i++) {
-            if (role_is_use(user->roles[i]) && (!is_derived_constant(user) || user->roles[i] != ROLE_VALUE)) {
-                raise_use(&uses[global_index(module, user->words[i])], use_at(user, i));
-            }
-        }
-    }
-    // A constant follows its operands, so one pass backwards carries each use through the longest chain.
-    for (uint32_t index = module_global_count(module); index-- > module->starts[SECTION_GLOBALS];) {
-        const Instruction *constant = &module->instructions[index];
-        if (is_workgroup_size(module, constant)) {
-            raise_use(&uses[index], (Use){USE_WORKGROUP_SIZE, constant});
-        }
-        for (uint32_t i = 3; i < constant->count && is_derived_constant(constant); i++) {
-            if (constant->roles[i] == ROLE_VALUE) {
-                raise_use(&uses[global_index(module, constant->words[i])], uses[index]);
-            }
-        }
-    }
-    return uses;
-}
 
 static void offer_name(const Module *module, const char **names, uint32_t type, const char *name) {
     uint32_t index = global_index(module, type);

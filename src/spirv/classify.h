@@ -4,16 +4,6 @@
 #include "spirv/entry_point.h"
 #include "spirv/interface.h"
 
-// The weightiest use that a constant reaches, directly or through the constants derived from it.
-typedef struct {
-    enum { USE_NONE, USE_VALUE, USE_UNKNOWN, USE_CONSTANT, USE_WORKGROUP_SIZE } weight;
-    const Instruction *user;
-    uint32_t position;
-} Use;
-
-// One for each instruction before the functions, by its index.
-const Use *find_uses(Arena *arena, const SpirvEntry *entry);
-
 // Refuses an OpTypeArray to which the constants give no elements, or absurdly many. The validator does not
 // follow constants, and drivers crash on such an array.
 bool check_array_length(Arena *arena, const SpirvEntry *entry, const Instruction *array, Error *error);

@@ -299,6 +299,37 @@ static void a_function_that_now_reads_memory_is_no_longer_const(void **state) {
     assert_contains(text, "OpFunction %uint Pure ");
 }
 
+static void the_pinned_part_of_a_vector_stays_a_constant_when_another_moves(void **state) {
+    static const struct {
+        const char *decoration, *body, *kept;
+    } uses[] = {
+        {"OpDecorate %size BuiltIn WorkgroupSize", "", "WorkgroupSize"},
+        {"", "%local = OpVariable %pointer Function %x", "OpSpecConstantOp"},
+        {"", "%sum = OpGroupNonUniformIAdd %uint %three ClusteredReduce %three %x", "OpSpecConstantOp"},
+    };
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        Shader shader =
+            assemble(*state, 3,
+                     arena_format(*state, "%s %s %s %s %s",
+                                  "OpCapability GroupNonUniformClustered " HEADING
+                                  "OpDecorate %a SpecId 0 OpDecorate %b SpecId 1",
+                                  uses[i].decoration,
+                                  TYPES "%three = OpConstant %uint 3 %triple = OpTypeVector %uint 3 %pointer "
+                                        "= OpTypePointer Function %uint "
+                                        "%a = OpSpecConstant %uint 2 %b = OpSpecConstant %uint 4 %v = "
+                                        "OpSpecConstantComposite %triple %a %b %b "
+                                        "%x = OpSpecConstantOp %uint CompositeExtract %v 0 %size = "
+                                        "OpSpecConstantComposite %triple %x %three %three "
+                                        "%main = OpFunction %void None %fn %start = OpLabel",
+                                  uses[i].body, "%y = OpCompositeExtract %uint %v 1 OpReturn OpFunctionEnd"));
+        shader.code = granted(*state, REQUEST(*state, shader, FORM_PUSH, "1")).code;
+        assert_contains(disassemble(*state, shader.code), uses[i].kept);
+        const ShaderInterface *interface = interface_of(*state, shader);
+        assert_int_equal(interface->constants.count, 1);
+        assert_int_equal(key_named(*state, interface, "0").constant->class, CONSTANT_PINNED);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(new_members_follow_the_padding_of_the_old),
@@ -313,6 +344,7 @@ int main(void) {
         TEST(a_key_moves_once),
         TEST(a_long_chain_grows_the_module_in_proportion),
         TEST(an_invalid_baked_value_is_refused),
+        TEST(the_pinned_part_of_a_vector_stays_a_constant_when_another_moves),
         TEST(a_push_block_with_no_fixed_end_is_not_extended),
         TEST(names_the_device_features_that_a_move_takes),
         TEST(indexing_texel_buffers_takes_an_extension),

@@ -59,6 +59,41 @@ static void sizes_pin(void **state) {
         "sets a cooperative matrix's shape");
 }
 
+// The verdict on N when `%length`, which the text derives from it, sizes an array.
+static const char *verdict_on_length(Arena *arena, const char *text) {
+    return verdict_on_text(
+        arena,
+        arena_format(
+            arena,
+            "%%one = OpConstant %%uint 1 %%two = OpConstant %%uint 2 %%pair = OpTypeVector %%uint 2 "
+            "%%list = OpTypeArray %%uint %%two %%ones = OpConstantComposite %%pair %%one %%one "
+            "%%v = OpSpecConstantComposite %%pair %%one %%n %s %%array = OpTypeArray %%uint %%length",
+            text),
+        "");
+}
+
+static void the_parts_of_a_composite_pin_one_by_one(void **state) {
+    static const struct {
+        const char *composite;
+        int part_of_n;
+    } cases[] = {
+        {"OpSpecConstantComposite %list %n %one", 0},
+        {"OpSpecConstantOp %pair VectorShuffle %ones %v 3 2", 0},
+        {"OpSpecConstantOp %pair IAdd %ones %v", 1},
+        {"OpSpecConstantOp %pair CompositeInsert %n %ones 0", 0},
+        {"OpSpecConstantOp %pair CompositeInsert %one %v 0", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        for (int part = 0; part < 2; part++) {
+            const char *text =
+                arena_format(*state, "%%c = %s %%length = OpSpecConstantOp %%uint CompositeExtract %%c %d",
+                             cases[i].composite, part);
+            assert_string_equal(verdict_on_length(*state, text),
+                                part == cases[i].part_of_n ? "sets an array's length" : "unused");
+        }
+    }
+}
+
 static void operands_that_must_be_constants_pin(void **state) {
     const char *photo = "layout(binding = 1) uniform sampler2D photo;";
     assert_contains(verdict(*state, photo, "b[0] = textureLodOffset(photo, vec2(0), 0, ivec2(M)).x;"),
@@ -126,6 +161,7 @@ int main(void) {
         TEST(a_value_is_movable),
         TEST(dead_chains_and_uncalled_functions_are_no_use),
         TEST(sizes_pin),
+        TEST(the_parts_of_a_composite_pin_one_by_one),
         TEST(operands_that_must_be_constants_pin),
         TEST(a_broadcast_id_pins_before_spirv_1_5),
         TEST(unknown_instructions_pin),
