@@ -159,7 +159,8 @@ uint32_t entry_push_bytes(const SpirvEntry *entry) {
     return (uint32_t)MIN_OF(size + 3, UINT32_MAX) / 4 * 4;
 }
 
-// Blocks with an explicit layout alias each other; plain variables add up.
+// Blocks with an explicit layout alias each other. Plain variables count as the members of a std430
+// structure, with its padding (VUID-RuntimeSpirv-Workgroup-06530).
 uint64_t entry_shared_bytes(const SpirvEntry *entry) {
     uint64_t plain = 0;
     uint64_t blocks = 0;
@@ -169,7 +170,7 @@ uint64_t entry_shared_bytes(const SpirvEntry *entry) {
             if (layout->is_block) {
                 blocks = MAX_OF(blocks, layout->size);
             } else {
-                plain = MIN_OF(plain + layout->packed, UINT64_MAX / 2);
+                plain = MIN_OF(round_up(plain, layout->alignment) + layout->std430, UINT64_MAX / 2);
             }
         }
     }

@@ -83,10 +83,6 @@ static const StructMember *read_fields(Arena *arena, const Module *module, const
     return fields;
 }
 
-static uint64_t round_up(uint64_t size, uint32_t alignment) {
-    return alignment ? (size + alignment - 1) / alignment * alignment : size;
-}
-
 static void lay_out_structure(Arena *arena, const Layouts *layouts, const Instruction *type, Layout *layout) {
     const Module *module = layouts->module;
     layout->length = type->count - 2;
@@ -108,9 +104,10 @@ static void lay_out_structure(Arena *arena, const Layouts *layouts, const Instru
         layout->size = MAX_OF(layout->size, plus(member.offset, size));
         layout->padded =
             MAX_OF(layout->padded, plus(member.offset, round_up(MAX_OF(size, part->padded), padding_unit)));
-        layout->packed = plus(layout->packed, part->packed);
+        layout->std430 = plus(round_up(layout->std430, part->alignment), part->std430);
         layout->stride = opcode == SpvOpTypeRuntimeArray ? part->stride : 0;
     }
+    layout->std430 = round_up(layout->std430, layout->alignment);
 }
 
 static void lay_out_sequence(const Layouts *layouts, const Instruction *type, const Value *values,
@@ -129,7 +126,7 @@ static void lay_out_sequence(const Layouts *layouts, const Instruction *type, co
         layout->stride = decoration_value(module, decoration_find(module, type, SpvDecorationArrayStride));
         layout->padded = times(layout->length, layout->stride);
     }
-    layout->packed = times(layout->length, part->packed);
+    layout->std430 = times(layout->length, round_up(part->std430, part->alignment));
 }
 
 // Addresses, and floats of other encodings, count as unsigned integers.
@@ -142,7 +139,7 @@ static void lay_out_number(const Module *module, const Instruction *type, Layout
                                        : SCALAR_U64;
     }
     layout->has_numbers = true;
-    layout->size = layout->packed = layout->alignment = (uint32_t)scalar_size(layout->number);
+    layout->size = layout->std430 = layout->alignment = (uint32_t)scalar_size(layout->number);
 }
 
 bool layouts_compute(Arena *arena, const Module *module, const Value *values, Layouts *layouts,

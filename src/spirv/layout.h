@@ -19,7 +19,7 @@ typedef struct {
     uint64_t length; // of a composite; 0 for a runtime array, and where it cannot be evaluated
     uint64_t size;   // by its offsets and strides, up to the end of its last number
     uint64_t padded; // the same with its padding, after which anything may follow
-    uint64_t packed; // the sum of its numbers' sizes
+    uint64_t std430; // its size by those rules, whatever offsets and strides it has
     uint32_t alignment;
     uint32_t stride; // of an array, or of the runtime array that ends a structure
     uint32_t depth;
@@ -39,6 +39,10 @@ bool layouts_compute(Arena *arena, const Module *module, const Value *values, La
 
 static inline const Layout *layout_of(const Layouts *layouts, uint32_t type) {
     return &layouts->table[global_index(layouts->module, type)];
+}
+
+static inline uint64_t round_up(uint64_t size, uint32_t alignment) {
+    return alignment ? (size + alignment - 1) / alignment * alignment : size;
 }
 
 // A value inside a block.
