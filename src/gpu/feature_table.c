@@ -22,7 +22,7 @@
 #define MEMORY_MODEL(flag) FLAG_1_2(VulkanMemoryModelFeatures, VULKAN_MEMORY_MODEL_FEATURES, flag), EXTENSION(KHR_vulkan_memory_model, V1_2)
 #define ATOMIC_64(flag) FLAG_1_2(ShaderAtomicInt64Features, SHADER_ATOMIC_INT64_FEATURES, flag), EXTENSION(KHR_shader_atomic_int64, V1_2)
 #define ATOMIC_FLOAT(flag) FLAG(ShaderAtomicFloatFeaturesEXT, SHADER_ATOMIC_FLOAT_FEATURES_EXT, flag), EXTENSION(EXT_shader_atomic_float, 0)
-#define ATOMIC_FLOAT_2(flag) FLAG(ShaderAtomicFloat2FeaturesEXT, SHADER_ATOMIC_FLOAT_2_FEATURES_EXT, flag), EXTENSION(EXT_shader_atomic_float2, 0)
+#define ATOMIC_FLOAT_2(flag) FLAG(ShaderAtomicFloat2FeaturesEXT, SHADER_ATOMIC_FLOAT_2_FEATURES_EXT, flag), EXTENSION(EXT_shader_atomic_float2, 0), .depends_on = "VK_EXT_shader_atomic_float"
 #define DOT_PRODUCT FLAG(ShaderIntegerDotProductFeatures, SHADER_INTEGER_DOT_PRODUCT_FEATURES, shaderIntegerDotProduct), EXTENSION(KHR_shader_integer_dot_product, V1_3)
 #define SHARED_LAYOUT(flag) FLAG(WorkgroupMemoryExplicitLayoutFeaturesKHR, WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR, flag), EXTENSION(KHR_workgroup_memory_explicit_layout, 0)
 #define CLOCK(flag) FLAG(ShaderClockFeaturesKHR, SHADER_CLOCK_FEATURES_KHR, flag), EXTENSION(KHR_shader_clock, 0)
@@ -77,19 +77,26 @@ const Feature feature_table[] = {
     {CAP(SubgroupBallotKHR), EXTENSION(EXT_shader_subgroup_ballot, 0)},
     {CAP(SubgroupVoteKHR), EXTENSION(EXT_shader_subgroup_vote, 0)},
 
-    {CAP(Int64Atomics), ATOMIC_64(shaderBufferInt64Atomics)},
-    {CAP(Int64Atomics), ATOMIC_64(shaderSharedInt64Atomics), .optional = true},
-    {CAP(AtomicFloat32AddEXT), ATOMIC_FLOAT(shaderBufferFloat32AtomicAdd)},
-    {CAP(AtomicFloat32AddEXT), ATOMIC_FLOAT(shaderBufferFloat32Atomics), .optional = true},
-    {CAP(AtomicFloat32AddEXT), ATOMIC_FLOAT(shaderSharedFloat32AtomicAdd), .optional = true},
-    {CAP(AtomicFloat32AddEXT), ATOMIC_FLOAT(shaderSharedFloat32Atomics), .optional = true},
-    {CAP(AtomicFloat64AddEXT), ATOMIC_FLOAT(shaderBufferFloat64AtomicAdd)},
-    {CAP(AtomicFloat64AddEXT), ATOMIC_FLOAT(shaderSharedFloat64AtomicAdd), .optional = true},
-    {CAP(AtomicFloat16AddEXT), ATOMIC_FLOAT_2(shaderBufferFloat16AtomicAdd)},
-    {CAP(AtomicFloat16AddEXT), EXTENSION(EXT_shader_atomic_float, 0)},
-    {CAP(AtomicFloat32MinMaxEXT), ATOMIC_FLOAT_2(shaderBufferFloat32AtomicMinMax)},
-    {CAP(AtomicFloat32MinMaxEXT), ATOMIC_FLOAT_2(shaderSharedFloat32AtomicMinMax), .optional = true},
-    {CAP(AtomicFloat32MinMaxEXT), EXTENSION(EXT_shader_atomic_float, 0)},
+    {CAP(Int64Atomics), ATOMIC_64(shaderBufferInt64Atomics), .alternative = true},
+    {CAP(Int64Atomics), ATOMIC_64(shaderSharedInt64Atomics), .alternative = true},
+    {CAP(AtomicFloat16AddEXT), ATOMIC_FLOAT_2(shaderBufferFloat16AtomicAdd), .alternative = true},
+    {CAP(AtomicFloat16AddEXT), ATOMIC_FLOAT_2(shaderSharedFloat16AtomicAdd), .alternative = true},
+    {CAP(AtomicFloat32AddEXT), ATOMIC_FLOAT(shaderBufferFloat32AtomicAdd), .alternative = true},
+    {CAP(AtomicFloat32AddEXT), ATOMIC_FLOAT(shaderSharedFloat32AtomicAdd), .alternative = true},
+    {CAP(AtomicFloat64AddEXT), ATOMIC_FLOAT(shaderBufferFloat64AtomicAdd), .alternative = true},
+    {CAP(AtomicFloat64AddEXT), ATOMIC_FLOAT(shaderSharedFloat64AtomicAdd), .alternative = true},
+    {CAP(AtomicFloat16MinMaxEXT), ATOMIC_FLOAT_2(shaderBufferFloat16AtomicMinMax), .alternative = true},
+    {CAP(AtomicFloat16MinMaxEXT), ATOMIC_FLOAT_2(shaderSharedFloat16AtomicMinMax), .alternative = true},
+    {CAP(AtomicFloat32MinMaxEXT), ATOMIC_FLOAT_2(shaderBufferFloat32AtomicMinMax), .alternative = true},
+    {CAP(AtomicFloat32MinMaxEXT), ATOMIC_FLOAT_2(shaderSharedFloat32AtomicMinMax), .alternative = true},
+    {CAP(AtomicFloat64MinMaxEXT), ATOMIC_FLOAT_2(shaderBufferFloat64AtomicMinMax), .alternative = true},
+    {CAP(AtomicFloat64MinMaxEXT), ATOMIC_FLOAT_2(shaderSharedFloat64AtomicMinMax), .alternative = true},
+    {NEED_BY_NAME, ATOMIC_FLOAT_2(shaderBufferFloat16Atomics)},
+    {NEED_BY_NAME, ATOMIC_FLOAT_2(shaderSharedFloat16Atomics)},
+    {NEED_BY_NAME, ATOMIC_FLOAT(shaderBufferFloat32Atomics)},
+    {NEED_BY_NAME, ATOMIC_FLOAT(shaderSharedFloat32Atomics)},
+    {NEED_BY_NAME, ATOMIC_FLOAT(shaderBufferFloat64Atomics)},
+    {NEED_BY_NAME, ATOMIC_FLOAT(shaderSharedFloat64Atomics)},
 
     {CAP(DenormPreserve), EXTENSION(KHR_shader_float_controls, V1_2)},
     {CAP(DenormFlushToZero), EXTENSION(KHR_shader_float_controls, V1_2)},
@@ -104,8 +111,8 @@ const Feature feature_table[] = {
     {CAP(WorkgroupMemoryExplicitLayoutKHR), SHARED_LAYOUT(workgroupMemoryExplicitLayoutScalarBlockLayout), .optional = true},
     {CAP(WorkgroupMemoryExplicitLayout8BitAccessKHR), SHARED_LAYOUT(workgroupMemoryExplicitLayout8BitAccess)},
     {CAP(WorkgroupMemoryExplicitLayout16BitAccessKHR), SHARED_LAYOUT(workgroupMemoryExplicitLayout16BitAccess)},
-    {CAP(ShaderClockKHR), CLOCK(shaderSubgroupClock)},
-    {CAP(ShaderClockKHR), CLOCK(shaderDeviceClock), .optional = true},
+    {CAP(ShaderClockKHR), CLOCK(shaderSubgroupClock), .alternative = true},
+    {CAP(ShaderClockKHR), CLOCK(shaderDeviceClock), .alternative = true},
     {CAP(ShaderSMBuiltinsNV), FLAG(ShaderSMBuiltinsFeaturesNV, SHADER_SM_BUILTINS_FEATURES_NV, shaderSMBuiltins), EXTENSION(NV_shader_sm_builtins, 0)},
     {CAP(CooperativeMatrixNV), FLAG(CooperativeMatrixFeaturesNV, COOPERATIVE_MATRIX_FEATURES_NV, cooperativeMatrix), EXTENSION(NV_cooperative_matrix, 0)},
 
@@ -116,6 +123,8 @@ const Feature feature_table[] = {
 
     {SPV(KHR_non_semantic_info), EXTENSION(KHR_shader_non_semantic_info, V1_3)},
     {SPV(KHR_subgroup_uniform_control_flow), FLAG(ShaderSubgroupUniformControlFlowFeaturesKHR, SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR, shaderSubgroupUniformControlFlow), EXTENSION(KHR_shader_subgroup_uniform_control_flow, 0)},
+    // Compilers declare it for debug information, so it is spelt in numbers, which need no current headers.
+    {SPV(KHR_relaxed_extended_instruction), .name = "shaderRelaxedExtendedInstruction", .type = (VkStructureType)1000558000, .offset = sizeof(VkBaseOutStructure), EXTENSION(KHR_shader_relaxed_extended_instruction, 0)},
     {SPV(AMD_gcn_shader), EXTENSION(AMD_gcn_shader, 0)},
     {SPV(AMD_shader_ballot), EXTENSION(AMD_shader_ballot, 0)},
     {SPV(AMD_shader_trinary_minmax), EXTENSION(AMD_shader_trinary_minmax, 0)},

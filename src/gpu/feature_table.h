@@ -17,6 +17,7 @@ enum {
     NEED_ANY_BLOCK_LAYOUT,
     NEED_LOCAL_SIZE_ID,
     NEED_INITIALIZED_SHARED,
+    NEED_BY_NAME,         // no capability announces it, so only ShaderRequirements.features asks for it
     NEED_SPIRV_EXTENSION, // the row names it
 };
 
@@ -24,17 +25,19 @@ enum {
 typedef struct {
     uint32_t need;
     const char *spirv_extension;
-    const char *name;      // of the feature, for messages
-    const char *extension; // that brings it before version `core`
-    uint32_t core;         // 0: never
-    VkStructureType type;  // of the structure that holds its flag; 0: there is no flag
-    size_t offset;         // of the flag
-    size_t offset_in_1_2;  // of the same flag in VkPhysicalDeviceVulkan12Features; 0: it is not there
+    const char *name;       // of the feature, for messages
+    const char *extension;  // that brings it before version `core`
+    const char *depends_on; // another extension, which that one takes
+    uint32_t core;          // 0: never
+    VkStructureType type;   // of the structure that holds its flag; 0: there is no flag
+    size_t offset;          // of the flag
+    size_t offset_in_1_2;   // of the same flag in VkPhysicalDeviceVulkan12Features; 0: it is not there
     VkSubgroupFeatureFlags subgroup_operation;
-    bool optional; // enabled where it is offered: only some modules with this need use it
+    bool optional;    // enabled where it is offered: only some modules with this need use it
+    bool alternative; // likewise, but the device must offer one of the need's alternatives
 } Feature;
 
-enum { MAX_FEATURES = 128 };
+enum { MAX_FEATURES = 160 };
 
 extern const Feature feature_table[];
 extern const size_t feature_count;

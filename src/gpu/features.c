@@ -1,6 +1,7 @@
 #include "gpu/features.h"
 
 #include "base/text.h"
+#include "gpu/unknown_needs.h"
 
 // Every feature structure is this head and then flags, and none has more than the basic one.
 typedef VkPhysicalDeviceFeatures2 AnyFeatures;
@@ -38,41 +39,54 @@ static bool is_offered(const Physical *physical, const Feature *feature) {
     return *flag_in(&own, feature);
 }
 
-static bool refuse_unknown(uint32_t need, const char *spirv_extension, Error *why_not) {
-    const char *extension = feature_of_newer_headers(need, spirv_extension);
-    if (extension) {
-        return FAIL(why_not, EXIT_DEVICE_FAILED,
-                    "it needs %s, which the Vulkan headers of this build (1.%u.%u) lack; build unswitch with "
-                    "current ones",
-                    extension, VK_API_VERSION_MINOR(VK_HEADER_VERSION_COMPLETE), VK_HEADER_VERSION);
-    }
-    if (spirv_extension) {
-        return true; // most come with a capability, which says what to enable
-    }
-    Arena scratch = {0};
-    error_set(why_not, EXIT_DEVICE_FAILED, "it declares %s, whose Vulkan feature unswitch cannot enable",
-              spirv_capability_name(&scratch, need));
-    arena_free(&scratch);
-    return false;
+static void enable(FeatureSet *set, const Physical *physical, const Feature *feature) {
+    set->has[feature - feature_table] = feature->type || takes_extension(physical, feature);
+}
+
+static bool refuse_lack(const Feature *feature, Error *why_not) {
+    return FAIL(why_not, EXIT_DEVICE_FAILED, "the device lacks %s",
+                feature->name ? feature->name : feature->extension);
 }
 
 static bool add(FeatureSet *set, const Physical *physical, uint32_t need, const char *spirv_extension,
                 Error *why_not) {
-    bool known = false;
-    for (size_t row = 0; row < feature_count; row++) {
-        const Feature *feature = &feature_table[row];
+    const Feature *first_alternative = NULL;
+    bool has_alternative = false;
+    for (const Feature *feature = feature_table; feature < feature_table + feature_count; feature++) {
         if (feature->need != need || !text_equal(feature->spirv_extension, spirv_extension)) {
             continue;
         }
-        known = true;
+        first_alternative = !first_alternative && feature->alternative ? feature : first_alternative;
         if (is_offered(physical, feature)) {
-            set->has[row] = feature->type || takes_extension(physical, feature);
-        } else if (!feature->optional) {
-            return FAIL(why_not, EXIT_DEVICE_FAILED, "the device lacks %s",
-                        feature->name ? feature->name : feature->extension);
+            enable(set, physical, feature);
+            has_alternative |= feature->alternative;
+        } else if (!feature->optional && !feature->alternative) {
+            return refuse_lack(feature, why_not);
         }
     }
-    return known || refuse_unknown(need, spirv_extension, why_not);
+    return !first_alternative || has_alternative || refuse_lack(first_alternative, why_not);
+}
+
+// Null unless the table has it and the device offers it.
+static const Feature *find_offered(const Physical *physical, const char *name) {
+    for (const Feature *feature = feature_table; feature < feature_table + feature_count; feature++) {
+        if (text_equal(feature->name, name)) {
+            return is_offered(physical, feature) ? feature : NULL;
+        }
+    }
+    return NULL;
+}
+
+bool features_offered_by_name(const Physical *physical, const char *name) {
+    return find_offered(physical, name) != NULL;
+}
+
+static bool add_by_name(FeatureSet *set, const Physical *physical, const char *name, Error *why_not) {
+    const Feature *feature = find_offered(physical, name);
+    if (feature) {
+        enable(set, physical, feature);
+    }
+    return feature || FAIL(why_not, EXIT_DEVICE_FAILED, "the device lacks %s", name);
 }
 
 bool features_add(FeatureSet *set, const Physical *physical, uint32_t need, Error *why_not) {
@@ -94,9 +108,22 @@ static bool takes_spirv_version(const Physical *physical, uint32_t version, Erro
                                                  minor, vulkan_minor, offered_minor, offered_minor);
 }
 
+static bool knows_all(const ShaderRequirements *needs, Error *why_not) {
+    Arena scratch = {0};
+    StringList unknown =
+        unknown_needs(&scratch, needs->capabilities.items, needs->capabilities.count, &needs->extensions);
+    bool known = !unknown.count || FAIL(why_not, EXIT_DEVICE_FAILED, "unswitch cannot enable %s",
+                                        text_list(&scratch, &unknown, "and"));
+    arena_free(&scratch);
+    return known;
+}
+
 bool features_add_for_shader(FeatureSet *set, const Physical *physical, const ShaderRequirements *needs,
                              Error *why_not) {
-    bool ok = takes_spirv_version(physical, needs->spirv_version, why_not);
+    bool ok = takes_spirv_version(physical, needs->spirv_version, why_not) && knows_all(needs, why_not);
+    LIST_EACH (const char *, name, &needs->features) { // first, since they tell which alternative it takes
+        ok = ok && add_by_name(set, physical, *name, why_not);
+    }
     LIST_EACH (const uint32_t, capability, &needs->capabilities) {
         // Each kind of subgroup operation declares the basic ones without saying so.
         bool is_subgroup_kind = *capability >= SpvCapabilityGroupNonUniformVote &&
@@ -130,6 +157,12 @@ static AnyFeatures *structure_in_chain(Arena *arena, AnyFeatures *chain, VkStruc
     return chain;
 }
 
+static void add_extension(Arena *arena, StringList *extensions, const char *name) {
+    if (name && !text_list_has(extensions, name)) {
+        LIST_ADD(arena, extensions, name);
+    }
+}
+
 void features_enable(Arena *arena, const FeatureSet *set, const Physical *physical,
                      VkDeviceCreateInfo *info) {
     AnyFeatures *chain = ARENA_NEW(arena, AnyFeatures, 1);
@@ -145,9 +178,9 @@ void features_enable(Arena *arena, const FeatureSet *set, const Physical *physic
             Feature enabled = as_enabled(physical, *feature);
             *flag_in(structure_in_chain(arena, chain, enabled.type), &enabled) = VK_TRUE;
         }
-        if (set->has[row] && takes_extension(physical, feature) &&
-            !text_list_has(&extensions, feature->extension)) {
-            LIST_ADD(arena, &extensions, feature->extension);
+        if (set->has[row] && takes_extension(physical, feature)) {
+            add_extension(arena, &extensions, feature->depends_on);
+            add_extension(arena, &extensions, feature->extension);
         }
     }
     info->pNext = chain;

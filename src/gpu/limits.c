@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "gpu/internal.h"
+#include "gpu/pipeline_subgroups.h"
 
 static bool within(uint64_t value, uint64_t limit, const char *what, Error *why_not) {
     return value <= limit ||
@@ -53,32 +54,27 @@ static bool workgroups_fit(const DeviceLimits *limits, const ShaderRequirements 
            within(needs->shared_bytes, limits->shared_bytes, "bytes of shared memory", why_not);
 }
 
-static bool subgroups_fit(FeatureSet *features, const Physical *physical, const GpuPipeline *pipeline,
-                          Error *why_not) {
-    const DeviceInfo *info = &physical->info;
+static bool subgroup_count_fits(const Physical *physical, const GpuPipeline *pipeline, Error *why_not) {
     uint32_t size = pipeline->subgroup_size;
-    if (size == 0) {
-        return true;
-    }
-    if (!info->has_subgroup_size_control) {
-        return FAIL(why_not, EXIT_DEVICE_FAILED,
-                    "the device lacks subgroupSizeControl for compute shaders; its subgroups have %u threads",
-                    info->subgroup_size);
-    }
-    if (info->min_subgroup_size == info->max_subgroup_size && size != info->subgroup_size) {
-        return FAIL(why_not, EXIT_BAD_INPUT,
-                    "it asks for subgroups of %u threads, and the device offers only %u", size,
-                    info->subgroup_size);
-    }
-    if (size < info->min_subgroup_size || size > info->max_subgroup_size || (size & (size - 1))) {
-        return FAIL(
-            why_not, EXIT_BAD_INPUT,
-            "it asks for subgroups of %u threads, and the device offers the powers of two from %u to %u",
-            size, info->min_subgroup_size, info->max_subgroup_size);
-    }
-    return within((workgroup_threads(&pipeline->needs) + size - 1) / size, physical->max_subgroups,
-                  "subgroups in a workgroup", why_not) &&
-           features_add(features, physical, NEED_SUBGROUP_SIZE, why_not);
+    return size == 0 || within((workgroup_threads(&pipeline->needs) + size - 1) / size,
+                               physical->max_subgroups, "subgroups in a workgroup", why_not);
+}
+
+static bool layout_fits(const Physical *physical, const char *member, const char *feature,
+                        const char *plain_layout, Error *why_not) {
+    return !member || features_offered_by_name(physical, feature) ||
+           FAIL(why_not, EXIT_DEVICE_FAILED,
+                "the device lacks %s, which the place of %s takes; lay its block out as %s", feature, member,
+                plain_layout);
+}
+
+// These features are on wherever they are offered.
+static bool layouts_fit(const Physical *physical, const LooseLayouts *loose, Error *why_not) {
+    return layout_fits(physical, loose->scalar, "scalarBlockLayout", "std140 or std430", why_not) &&
+           layout_fits(physical, loose->scalar_shared, "workgroupMemoryExplicitLayoutScalarBlockLayout",
+                       "std430", why_not) &&
+           (!loose->std430_uniform || features_offered_by_name(physical, "scalarBlockLayout") ||
+            layout_fits(physical, loose->std430_uniform, "uniformBufferStandardLayout", "std140", why_not));
 }
 
 static bool rays_fit(const Physical *physical, const Dispatch *dispatch, Error *why_not) {
@@ -116,9 +112,11 @@ bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, 
     const ShaderRequirements *needs = &pipeline->needs;
     FeatureSet features = gpu->wanted;
     bool ok = features_add_for_shader(&features, physical, needs, why_not) &&
-              floats_fit(physical, needs, why_not) && resources_fit(&physical->info.limits, needs, why_not) &&
+              layouts_fit(physical, &needs->loose_layouts, why_not) && floats_fit(physical, needs, why_not) &&
+              resources_fit(&physical->info.limits, needs, why_not) &&
               (needs->is_compute ? workgroups_fit(&physical->info.limits, needs, dispatch, why_not) &&
-                                       subgroups_fit(&features, physical, pipeline, why_not)
+                                       subgroups_admit(&features, physical, pipeline, why_not) &&
+                                       subgroup_count_fits(physical, pipeline, why_not)
                                  : rays_fit(physical, dispatch, why_not));
     if (ok) {
         gpu->wanted = features;

@@ -1,6 +1,7 @@
 // Layouts, and the timed compilation of a pipeline.
 #include "base/os.h"
 #include "gpu/internal.h"
+#include "gpu/pipeline_subgroups.h"
 
 VkShaderStageFlags pipeline_stages(const GpuPipeline *pipeline) {
     return pipeline->needs.is_compute ? VK_SHADER_STAGE_COMPUTE_BIT
@@ -68,7 +69,7 @@ static bool create_stage(Gpu *gpu, Arena *scratch, const GpuPipeline *pipeline, 
     *stage = (VkPipelineShaderStageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .pNext = pipeline->subgroup_size ? arena_copy(scratch, &size, sizeof size) : NULL,
-        .flags = pipeline->full_subgroups ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0,
+        .flags = subgroups_stage_flags(pipeline),
         .stage = pipeline->needs.is_compute ? VK_SHADER_STAGE_COMPUTE_BIT
                  : index == 0               ? VK_SHADER_STAGE_RAYGEN_BIT_KHR
                                             : VK_SHADER_STAGE_CALLABLE_BIT_KHR,

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "gpu/internal.h"
+#include "gpu/pipeline_subgroups.h"
 
 static bool same_code(ShaderCode a, ShaderCode b) {
     return a.count == b.count && memcmp(a.words, b.words, a.count * sizeof *a.words) == 0;
@@ -40,7 +41,8 @@ static bool same_shader(const Shader *a, const Shader *b) {
 
 static bool same_pipeline(const GpuPipeline *a, const GpuPipeline *b) {
     bool same = a->stages.count == b->stages.count && a->asked_subgroup_size == b->asked_subgroup_size &&
-                a->robust == b->robust;
+                a->asked_full_subgroups == b->asked_full_subgroups &&
+                a->any_subgroup_size == b->any_subgroup_size && a->robust == b->robust;
     for (size_t i = 0; same && i < a->stages.count; i++) {
         same = same_shader(&a->stages.items[i], &b->stages.items[i]);
     }
@@ -56,6 +58,13 @@ static void merge_needs(Arena *arena, ShaderRequirements *all, const ShaderRequi
     LIST_EACH (const char *, extension, &stage->extensions) {
         LIST_ADD(arena, &all->extensions, *extension);
     }
+    LIST_EACH (const char *, feature, &stage->features) {
+        LIST_ADD(arena, &all->features, *feature);
+    }
+    LooseLayouts *loose = &all->loose_layouts;
+    loose->scalar = loose->scalar ? loose->scalar : stage->loose_layouts.scalar;
+    loose->std430_uniform =
+        loose->std430_uniform ? loose->std430_uniform : stage->loose_layouts.std430_uniform;
     LIST_EACH (const Binding, buffer, &stage->bindings) {
         bool known = false;
         LIST_EACH (Binding, earlier, &all->bindings) {
@@ -88,48 +97,26 @@ static bool add_stage(Gpu *gpu, GpuPipeline *pipeline, Shader shader, Error *err
     return true;
 }
 
-static bool uses_cooperative_matrices(const ShaderRequirements *needs) {
-    LIST_EACH (const uint32_t, capability, &needs->capabilities) {
-        if (*capability == NEED_COOPERATIVE_MATRIX) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// From SPIR-V 1.6 a driver may pick a subgroup size for each pipeline, which would make variants differ in
-// more than the user changed. So the usual size is required of it.
-static void settle_subgroups(const DeviceInfo *info, GpuPipeline *pipeline) {
-    const ShaderRequirements *needs = &pipeline->needs;
-    uint32_t size = pipeline->asked_subgroup_size ? pipeline->asked_subgroup_size : info->subgroup_size;
-    if (!info->has_subgroup_size_control || !needs->is_compute) {
-        pipeline->subgroup_size = size == info->subgroup_size ? 0 : size;
-        return;
-    }
-    // VUID-RuntimeSpirv-OpTypeCooperativeMatrixKHR-10770
-    pipeline->full_subgroups = uses_cooperative_matrices(needs) && needs->workgroup_size[0] % size == 0;
-    bool may_vary = needs->spirv_version >= 0x00010600 && info->min_subgroup_size != info->max_subgroup_size;
-    pipeline->subgroup_size =
-        pipeline->asked_subgroup_size || may_vary || pipeline->full_subgroups ? size : 0;
-}
-
 static GpuPipeline *add_pipeline(Gpu *gpu, const GpuPipeline *wanted, Error *error) {
     GpuPipeline *pipeline = ARENA_NEW(&gpu->arena, GpuPipeline, 1);
-    pipeline->asked_subgroup_size = wanted->asked_subgroup_size;
-    pipeline->robust = wanted->robust;
+    *pipeline = *wanted;
+    memset(&pipeline->stages, 0, sizeof pipeline->stages); // each gets a lasting copy
     LIST_EACH (const Shader, stage, &wanted->stages) {
         if (!add_stage(gpu, pipeline, *stage, error)) {
             return NULL;
         }
     }
-    settle_subgroups(gpu_info(gpu), pipeline);
+    subgroups_settle(gpu_info(gpu), pipeline);
     LIST_ADD(&gpu->arena, &gpu->pipelines, pipeline);
     return pipeline;
 }
 
 GpuPipeline *gpu_pipeline(Gpu *gpu, const Dispatch *dispatch, bool robust, Error *error) {
     Arena scratch = {0};
-    GpuPipeline wanted = {.asked_subgroup_size = dispatch->subgroup_size, .robust = robust};
+    GpuPipeline wanted = {.asked_subgroup_size = dispatch->subgroup_size,
+                          .asked_full_subgroups = dispatch->full_subgroups,
+                          .any_subgroup_size = dispatch->any_subgroup_size,
+                          .robust = robust};
     for (size_t i = 0; i <= dispatch->callables.count; i++) {
         Shader stage = i == 0 ? dispatch->shader : dispatch->callables.items[i - 1];
         stage.code = keep_code(gpu, stage.code);

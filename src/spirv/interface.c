@@ -6,12 +6,14 @@
 #include "spirv/classify.h"
 #include "spirv/entry_memory.h"
 #include "spirv/names.h"
+#include "spirv/specialized.h"
 #include "spirv/workgroup.h"
 
 typedef struct {
     Arena *arena, *scratch;
     const SpirvEntry *entry;
     size_t budget; // of parts, for all uniform blocks together
+    bool met_specialized_block;
 } Describer;
 
 typedef struct {
@@ -52,7 +54,7 @@ static void add_member(const Leaf *leaf, void *context) {
     }
 }
 
-static void flatten(const Describer *describer, const Instruction *variable, size_t *budget,
+static void flatten(Describer *describer, const Instruction *variable, size_t *budget,
                     BlockMembers *members) {
     const SpirvEntry *entry = describer->entry;
     const Access *access = &entry->accesses[variable->index];
@@ -62,6 +64,7 @@ static void flatten(const Describer *describer, const Instruction *variable, siz
     for (size_t i = 1; i < count; i++) {
         reads[i].end = MAX_OF(reads[i].end, reads[i - 1].end);
     }
+    describer->met_specialized_block |= variable_layout(entry, variable)->is_specialized;
     Flattening flattening = {describer->arena, &entry->layouts, members, reads, count};
     each_leaf(&entry->layouts, pointee_of(&entry->module, variable)->result, budget, add_member, &flattening);
 }
@@ -193,6 +196,10 @@ static void describe(Describer *describer, ShaderInterface *interface) {
         flatten(describer, entry->push, &budget, &interface->push);
     }
     find_shared_names(arena, describer->scratch, interface);
+    interface->constants_size_blocks = describer->met_specialized_block;
+    Error flaw;
+    interface->flaw =
+        check_specialized(describer->scratch, entry, &flaw) ? NULL : arena_string(arena, flaw.message);
 }
 
 bool spirv_interface(Arena *arena, const Shader *shader, ShaderInterface *interface, Error *error) {

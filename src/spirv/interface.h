@@ -49,7 +49,9 @@ typedef struct {
     uint32_t push_bytes;
     StringList names_of_both; // a constant and a push member; sorted
 
-    bool uses_addresses; // of buffers
+    bool uses_addresses;        // of buffers
+    bool constants_size_blocks; // so their values decide which push or uniform members there are
+    const char *flaw;           // why these values of the constants make the module invalid; usually null
 } ShaderInterface;
 
 // Every entry point, for a caller that must choose one. Safe on any words.

@@ -1,8 +1,10 @@
 #include "spirv/requirements.h"
 
 #include "base/text.h"
-#include "spirv/classify.h"
+#include "spirv/block_layout.h"
 #include "spirv/entry_memory.h"
+#include "spirv/implied_features.h"
+#include "spirv/specialized.h"
 #include "spirv/workgroup.h"
 
 static void read_headings(Arena *arena, const SpirvEntry *entry, ShaderRequirements *needs) {
@@ -69,15 +71,14 @@ static bool read_needs(Arena *arena, Arena *scratch, const SpirvEntry *entry, Sh
         .spirv_version = entry->module.version,
         .push_bytes = entry->push && entry->accesses[entry->push->index].used ? entry_push_bytes(entry) : 0,
         .shared_bytes = entry_shared_bytes(entry),
+        .features = implied_features(arena, &entry->module, entry->values),
+        .loose_layouts = find_loose_layouts(arena, scratch, entry),
     };
     read_headings(arena, entry, needs);
     EACH_GLOBAL (global, &entry->module) {
-        if (global->opcode == SpvOpTypeArray && !check_array_length(scratch, entry, global, error)) {
-            return false;
-        }
         needs->initializes_shared |= is_variable_in(global, SpvStorageClassWorkgroup) && global->count > 4;
     }
-    return read_bindings(arena, scratch, entry, needs, error) &&
+    return check_specialized(scratch, entry, error) && read_bindings(arena, scratch, entry, needs, error) &&
            (!needs->is_compute || read_workgroup(entry, needs, error));
 }
 

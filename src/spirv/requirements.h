@@ -10,23 +10,32 @@ typedef struct {
     uint32_t bits;
 } FloatControl;
 
+// For each layout that a device may lack, a member that has it, as "the member position"; null for none.
+typedef struct {
+    const char *std430_uniform; // takes uniformBufferStandardLayout or scalarBlockLayout
+    const char *scalar;         // takes scalarBlockLayout
+    const char *scalar_shared;  // takes workgroupMemoryExplicitLayoutScalarBlockLayout
+} LooseLayouts;
+
 typedef struct {
     const char *entry;
     bool is_compute;
     uint32_t spirv_version;      // as in the module's header: 0x00010300
     LIST(uint32_t) capabilities; // SpvCapability, as declared
     StringList extensions;       // as declared
-    Bindings bindings;           // those that the entry point uses, one for each slot
-    uint32_t push_bytes;         // up to the end of its push block; 0 when it uses none
-    uint32_t workgroup_size[3];  // of a compute shader
-    uint64_t shared_bytes;       // the least that its workgroup variables can take
-    bool uses_local_size_id;     // which needs the feature maintenance4
-    bool initializes_shared;     // which needs the feature shaderZeroInitializeWorkgroupMemory
+    StringList features;         // that its instructions take, by Vulkan's names
+    LooseLayouts loose_layouts;
+    Bindings bindings;          // those that the entry point uses, one for each slot
+    uint32_t push_bytes;        // up to the end of its push block; 0 when it uses none
+    uint32_t workgroup_size[3]; // of a compute shader
+    uint64_t shared_bytes;      // of its workgroup variables, with their padding
+    bool uses_local_size_id;    // which needs the feature maintenance4
+    bool initializes_shared;    // which needs the feature shaderZeroInitializeWorkgroupMemory
     LIST(FloatControl) float_controls;
 } ShaderRequirements;
 
 // Reads compute, ray-generation and callable shaders. Safe on any bytes.
 bool spirv_requirements(Arena *arena, const Shader *shader, ShaderRequirements *needs, Error *error);
 
-// "Float64"; "capability 6022" for one that is newer than this build's SPIRV-Headers.
+// "Float64"; "capability 7000" for one that is newer than this program.
 const char *spirv_capability_name(Arena *arena, uint32_t capability);

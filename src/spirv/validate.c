@@ -11,6 +11,7 @@
 
 typedef struct {
     bool valid;
+    bool misses_extension;
     const char *message; // null, or an error or a warning
     size_t instruction;  // its index; 0 when the message is about the whole module
 } Validation;
@@ -25,7 +26,8 @@ static Validation run_validator(Arena *arena, spv_target_env environment, Shader
 
     spv_const_binary_t binary = {code.words, code.count};
     spv_diagnostic diagnostic = NULL;
-    Validation validation = {spvValidateWithOptions(context, options, &binary, &diagnostic) == SPV_SUCCESS};
+    spv_result_t result = spvValidateWithOptions(context, options, &binary, &diagnostic);
+    Validation validation = {result == SPV_SUCCESS, result == SPV_ERROR_MISSING_EXTENSION};
     if (diagnostic) {
         size_t length = strlen(diagnostic->error);
         while (length && diagnostic->error[length - 1] == '\n') {
@@ -109,7 +111,9 @@ static bool validate(Arena *arena, const Module *module, Error *error) {
     }
     ShaderCode code = without_debug_claims(arena, module);
     Validation validation = run_validator(arena, SPV_ENV_VULKAN_1_3, code);
-    if (validation.valid || (!validator_parses(code) && declares_something_newer(arena, module))) {
+    // A new extension may take over the capabilities of an older one, which the validator then misses.
+    if (validation.valid || ((validation.misses_extension || !validator_parses(code)) &&
+                             declares_something_newer(arena, module))) {
         return true;
     }
     const char *place = "";

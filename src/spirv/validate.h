@@ -7,6 +7,6 @@
 // Runs SPIRV-Tools' validator under Vulkan's rules, with every block layout that a device can enable. It is
 // some ten times slower than spirv_read, and must precede any driver.
 //
-// A module passes on its structure alone when the validator cannot parse it and it declares a version,
-// capability or extension that is newer than the validator.
+// A module passes on its structure alone when the validator cannot parse it, or misses an extension, and it
+// declares a version, capability or extension that is newer than the validator.
 bool spirv_validate(ShaderCode code, Error *error);
