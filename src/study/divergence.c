@@ -77,6 +77,7 @@ static Dispatch dispatch_of(const StudyContext *context, const DivergenceWork *w
         scrambled_dispatch(context, "divergence", work->steps, work->items, STUDY_BYTES(context, push));
     study_specialize(context, &dispatch.shader, SPEC_SELECT, select);
     study_specialize(context, &dispatch.shader, SPEC_SIDES, work->sides);
+    dispatch.subgroup_size = context->device->subgroup_size; // the patterns are made for it
     return dispatch;
 }
 

@@ -146,6 +146,8 @@ static void fill(const StudyContext *context, Experiment *experiment, LoopTailWo
     Dispatch plain = grid_dispatch(built_in_shader("loop_tail"), push, work.items, THREADS);
     Dispatch regrouped =
         grid_dispatch(built_in_shader("loop_tail_regroup"), push, work.items, GRID_REGROUP_TILE);
+    plain.subgroup_size = regrouped.subgroup_size =
+        context->device->subgroup_size; // the predictions assume it
     const char *random_note =
         arena_format(context->arena, "longest lanes predict %.2f×", predicted_ratio(context, work, random));
     const char *tail_note =

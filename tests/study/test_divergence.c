@@ -99,6 +99,14 @@ static void the_reference_tells_sides_apart(void **state) {
     assert_near(made_up_difference(&short_runs, "branch", &long_runs, "branch"), 0.5, 0.001);
 }
 
+static void the_subgroup_size_of_its_patterns_is_required(void **state) {
+    Experiment experiment = build_with(state, 1);
+    assert_int_equal(experiment.variants.count, 2);
+    LIST_EACH (const Variant, variant, &experiment.variants) {
+        assert_int_equal(variant->passes.items[0].dispatch.subgroup_size, 32);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_crossover_is_where_a_branch_starts_to_win),
@@ -109,6 +117,7 @@ int main(void) {
         TEST(noise_decides_nothing),
         TEST(no_times_give_no_findings),
         TEST(the_reference_tells_sides_apart),
+        TEST(the_subgroup_size_of_its_patterns_is_required),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,6 +101,7 @@ static void the_prediction_is_the_mean_of_the_longest_lanes(void **state) {
         const Variant *variant = &experiment.variants.items[i];
         double noted = strtod(strrchr(variant->note, ' '), NULL);
         assert_near(noted, mean_of_longest(variant, 32) / 64, 0.005);
+        assert_int_equal(variant->passes.items[0].dispatch.subgroup_size, 32);
     }
     // The greatest of n uniform numbers has the mean n / (n + 1).
     assert_near(mean_of_longest(&experiment.variants.items[RANDOM], 32) / 64, 2 * 32.0 / 33, 0.02);
