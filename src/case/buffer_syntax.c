@@ -6,26 +6,17 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "case/raw_data.h"
 #include "data/npy.h"
 #include "model/scalar_parse.h"
-
-// As numpy.savetxt and spreadsheets write them. Raw numbers wider than a byte never look like this for long.
-static bool holds_numbers_as_text(Bytes file) {
-    enum { FEWEST_BYTES = 16 };
-    const char *text = (const char *)file.data;
-    return file.size >= FEWEST_BYTES && strspn(text, "0123456789+-.eE,; \t\r\n") == file.size &&
-           strpbrk(text, "0123456789") && strpbrk(text, ", \n");
-}
 
 static bool load(Arena *arena, FileCache *files, const char *path, ScalarType type, Bytes *elements,
                  Error *error) {
     if (!file_cache_data(files, path, MAX_DATA_FILE_BYTES, elements, error)) {
         return false;
     }
-    if (path_has_ending(path, ".npz") || path_has_ending(path, ".csv") ||
-        (scalar_size(type) > 1 && (path_has_ending(path, ".txt") || holds_numbers_as_text(*elements)))) {
-        return FAIL(error, EXIT_BAD_INPUT, "%s would be read as raw bytes; write its numbers with numpy.save",
-                    path);
+    if (!npy_has_magic(*elements) && !raw_data_check(path, *elements, type, error)) {
+        return false;
     }
     ScalarType found = type;
     if ((npy_has_magic(*elements) || path_has_ending(path, ".npy")) &&
