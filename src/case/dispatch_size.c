@@ -74,9 +74,14 @@ static bool set_groups(Arena *arena, const OptionList *option_list, const Option
 }
 
 static bool set_subgroup_size(const OptionValue *given, CasePass *pass, Error *error) {
+    if (text_equal(given->value, "any")) {
+        pass->dispatch.any_subgroup_size = true;
+        return true;
+    }
     uint64_t size = 0;
     if (!scalar_parse_count(given->value, MAX_SUBGROUP_SIZE, &size, error)) {
-        return FAIL_IN(error, given);
+        return REFUSE(error, given, "%s is not from 1 to %d; give a power of two, or any", given->value,
+                      MAX_SUBGROUP_SIZE);
     }
     pass->dispatch.subgroup_size = (uint32_t)size;
     return (size & (size - 1)) == 0 || REFUSE(error, given, "%s is not a power of two", given->value);
@@ -89,6 +94,7 @@ bool dispatch_size_set(Arena *arena, const OptionList *option_list, CasePass *pa
     if (subgroup_size && !set_subgroup_size(subgroup_size, pass, error)) {
         return false;
     }
+    pass->dispatch.full_subgroups = option_is_on(option_list, OPTION_FULL_SUBGROUPS);
     const uint32_t *usual = pass->shader->interface.workgroup_size;
     if ((!size[0] && usual[0]) || (!size[1] && usual[1]) || (!size[2] && usual[2])) {
         return FAIL(error, EXIT_BAD_INPUT, "%s: the workgroup size is %u,%u,%u; each axis needs at least 1",

@@ -1,5 +1,6 @@
 #include "case/key_lookup.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -35,12 +36,16 @@ static KeyLookup find_scalar(Arena *arena, const ShaderInterface *interface, Opt
     return lookup;
 }
 
+static const BlockMembers *block_of(const ShaderInterface *interface, const KeyTarget *target) {
+    return target->uniform ? &target->uniform->members : &interface->push;
+}
+
 // How many members, from the target's first on, have a path that starts with its first `length` letters.
 static size_t count_members(const ShaderInterface *interface, const KeyTarget *target, size_t length) {
-    const BlockMembers *block = target->uniform ? &target->uniform->members : &interface->push;
+    const BlockMembers *block = block_of(interface, target);
     const BlockMember *end = target->member;
-    while (end < block->items + block->count &&
-           (!length || (end->path && strncmp(end->path, target->member->path, length) == 0))) {
+    while (end < block->items + block->count && end->path &&
+           strncmp(end->path, target->member->path, length) == 0) {
         end++;
     }
     return (size_t)(end - target->member);
@@ -80,9 +85,40 @@ KeyLookup target_find(Arena *arena, const ShaderInterface *interface, OptionId o
         return lookup;
     }
     if (lookup == KEY_FOUND && strchr(key, '@')) {
-        target->most = count_members(interface, target, 0);
+        target->by_offset = true;
+        target->most = block_of(interface, target)->count;
     }
     return lookup != KEY_FOUND && find_aggregate(arena, interface, option, key, target) ? KEY_FOUND : lookup;
+}
+
+static int compare_offsets(const void *left, const void *right) {
+    const BlockMember *a = *(const BlockMember *const *)left;
+    const BlockMember *b = *(const BlockMember *const *)right;
+    return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset) : (a > b) - (a < b);
+}
+
+MemberRow target_row(Arena *arena, const ShaderInterface *interface, const KeyTarget *target, size_t count) {
+    MemberRow row = {0};
+    if (!target->by_offset || count == 1) {
+        for (size_t i = 0; target->member && i < MIN_OF(count, target->most); i++) {
+            LIST_ADD(arena, &row, target->member + i);
+        }
+        return row;
+    }
+    const BlockMembers *block = block_of(interface, target);
+    const BlockMember **sorted = ARENA_NEW(arena, const BlockMember *, block->count);
+    for (size_t i = 0; i < block->count; i++) {
+        sorted[i] = &block->items[i];
+    }
+    qsort(sorted, block->count, sizeof(const BlockMember *), compare_offsets);
+    uint64_t free_from = target->member->offset;
+    for (size_t i = 0; i < block->count && row.count < count; i++) {
+        if (sorted[i]->offset >= free_from) {
+            LIST_ADD(arena, &row, sorted[i]);
+            free_from = sorted[i]->offset + scalar_size(sorted[i]->type);
+        }
+    }
+    return row;
 }
 
 bool target_is_set_by(Arena *arena, const ShaderInterface *interface, const KeyTarget *target,
@@ -92,9 +128,9 @@ bool target_is_set_by(Arena *arena, const ShaderInterface *interface, const KeyT
     if (target_find(arena, interface, given->option, given->key, &set, &ignored) != KEY_FOUND) {
         return false;
     }
-    size_t members = set.member ? MIN_OF(set.most, text_split(arena, given->value, ',').count) : 0;
-    for (size_t i = 0; i < members; i++) {
-        if (set.member + i == target->member) {
+    MemberRow row = target_row(arena, interface, &set, text_split(arena, given->value, ',').count);
+    LIST_EACH (const BlockMember *, member, &row) {
+        if (*member == target->member) {
             return true;
         }
     }

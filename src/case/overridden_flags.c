@@ -14,8 +14,8 @@ static bool sets_the_one_value(Arena *arena, const CaseShaders *shaders, const O
     LIST_EACH (const CaseShader, shader, shaders) {
         KeyTarget target;
         Error ignored;
-        if (target_find(arena, &shader->interface, flag->option, flag->key, &target, &ignored) == KEY_FOUND) {
-            return !strchr(flag->value, ',') && target_is_set_by(arena, &shader->interface, &target, own);
+        if (target_find(arena, &shader->widest, flag->option, flag->key, &target, &ignored) == KEY_FOUND) {
+            return !strchr(flag->value, ',') && target_is_set_by(arena, &shader->widest, &target, own);
         }
     }
     return false;

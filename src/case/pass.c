@@ -125,6 +125,17 @@ const char *pass_member_name(Arena *arena, const CasePass *pass, const FilledBlo
                           : key_of_member(arena, &pass->interface, member).name;
 }
 
+// Several variables on one binding may each have a member there, and an offset names them all.
+static void claim_aliases(const FilledBlock *block, const BlockMember *member, const OptionValue *given) {
+    for (size_t i = 0; block->uniform && block->uniform->variables.count > 1 && i < block->members->count;
+         i++) {
+        const BlockMember *alias = &block->members->items[i];
+        if (alias->offset == member->offset && scalar_size(alias->type) == scalar_size(member->type)) {
+            block->sources[i] = given;
+        }
+    }
+}
+
 static bool set_members(Arena *arena, const CasePass *pass, const OptionValue *given, const KeyTarget *target,
                         Error *error) {
     FilledBlock *block = find_block(pass, target->uniform);
@@ -133,15 +144,18 @@ static bool set_members(Arena *arena, const CasePass *pass, const OptionValue *g
                       format_slot(arena, target->uniform->slot));
     }
     StringList values = text_split(arena, given->value, ',');
-    if (values.count < target->least || values.count > target->most) {
+    MemberRow row = target_row(arena, &pass->interface, target, values.count);
+    if (values.count < target->least || values.count > row.count) {
+        size_t most = values.count < target->least ? target->most : row.count;
         return REFUSE(error, given, "expected %s%zu value%s, but %s has %zu",
-                      target->least < target->most ? "at most " : "", target->most,
-                      target->most == 1 ? "" : "s", given->value, values.count);
+                      target->least < most ? "at most " : "", most, most == 1 ? "" : "s", given->value,
+                      values.count);
     }
     for (size_t i = 0; i < values.count; i++) {
-        const BlockMember *member = target->member + i;
+        const BlockMember *member = row.items[i];
         Scalar value;
-        if (!scalar_parse(values.items[i], member->type, &value, error)) {
+        if (!scalar_parse(scalar_bools_as_numbers(arena, values.items[i], member->type), member->type, &value,
+                          error)) {
             return FAIL_AT(error, "%s %s: ", given->origin.place,
                            pass_member_name(arena, pass, block, member));
         }
@@ -150,6 +164,9 @@ static bool set_members(Arena *arena, const CasePass *pass, const OptionValue *g
         }
         scalar_store(value, block->bytes + member->offset, 0);
         block->is_begun = true;
+        if (target->by_offset) {
+            claim_aliases(block, member, given);
+        }
     }
     return true;
 }
@@ -218,7 +235,8 @@ static bool list_values(Arena *arena, const OptionList *option_list, CasePass *p
             continue;
         }
         ScalarList values;
-        if (!scalar_parse_series(arena, given->value, key.type, &values, error)) {
+        const char *text = key.member ? scalar_bools_as_numbers(arena, given->value, key.type) : given->value;
+        if (!scalar_parse_series(arena, text, key.type, &values, error)) {
             return FAIL_IN(error, given);
         }
         LIST_ADD(arena, &pass->listed, (Move){key, pass_value(pass, key), {values.items, values.count}});
@@ -253,6 +271,12 @@ bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series,
         finish_block(arena, pass, block, missing);
     }
     return dispatch_size_set(arena, &option_list, pass, missing, error);
+}
+
+void pass_skip(Arena *arena, CasePass *pass, const char *reason) {
+    *pass = (CasePass){pass->shader, pass->tuning, pass->series, arena_string(arena, reason),
+                       pass->shader->widest};
+    list_moves(arena, &pass->shader->option_list, pass);
 }
 
 bool pass_read(const CasePass *pass, const KeyTarget *target, Scalar *value) {

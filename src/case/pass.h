@@ -18,8 +18,9 @@ typedef struct {
 
 typedef struct {
     const CaseShader *shader;
-    const char *tuning; // its part in the names of variants, "WG=64"; null when nothing is tuned
-    OptionList series;  // the tuned values
+    const char *tuning;      // its part in the names of variants, "WG=64"; null when nothing is tuned
+    OptionList series;       // the tuned values
+    const char *skip_reason; // why it cannot be built; it then has no values and no dispatch
 
     ShaderInterface interface; // with its constants' values; keys point into this one
     Dispatch dispatch;
@@ -33,6 +34,9 @@ typedef struct {
 // lacks are passed over. `supplied` are the buffers of --buffer. The pass must stay where it is made.
 bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series, const Resources *supplied,
                CasePass *pass, MissingInputs *missing, Error *error);
+
+// Marks a pass that could not be made, and keeps only what its variants are named by.
+void pass_skip(Arena *arena, CasePass *pass, const char *reason);
 
 // The value that is given, else a constant's default, else zero. False for a member that was not given, and
 // for a constant with several defaults that was not. The target may be from any pass of the same shader.

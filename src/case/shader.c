@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "case/widest_interface.h"
 #include "source/glsl.h"
 
 // Whether an offset means the same in both. A member may have been renamed, but not moved.
@@ -30,15 +31,15 @@ static bool check_same_meaning(Arena *arena, const OptionValue *given, const cha
                                const CaseShader *owner, const KeyTarget *target, const CaseShader *other,
                                Error *error) {
     KeyTarget theirs;
-    KeyLookup lookup = target_find(arena, &other->interface, given->option, key, &theirs, error);
+    KeyLookup lookup = target_find(arena, &other->widest, given->option, key, &theirs, error);
     if (lookup == KEY_AMBIGUOUS) {
         return FAIL_IN(error, given);
     }
     if (target->member && (!key || strchr(key, '@'))) {
-        const BlockMembers *layout = target->uniform ? &target->uniform->members : &owner->interface.push;
+        const BlockMembers *layout = target->uniform ? &target->uniform->members : &owner->widest.push;
         const BlockMembers *their_layout = lookup == KEY_FOUND && theirs.uniform ? &theirs.uniform->members
                                            : target->uniform                     ? layout
-                                                                                 : &other->interface.push;
+                                                                                 : &other->widest.push;
         return !their_layout->count || same_layout(layout, their_layout) ||
                REFUSE(error, given, "%s and %s lay the block out differently, so give its values by name",
                       owner->path, other->path);
@@ -59,7 +60,7 @@ static bool check_key(Arena *arena, const OptionValue *given, const char *key, c
     const CaseShader *owner = NULL;
     for (size_t i = count; i-- > 0;) { // backwards, to leave the first shader's message
         KeyTarget found;
-        KeyLookup lookup = target_find(arena, &shaders[i].interface, given->option, key, &found, error);
+        KeyLookup lookup = target_find(arena, &shaders[i].widest, given->option, key, &found, error);
         if (lookup == KEY_AMBIGUOUS) {
             return FAIL_AT(error, "%s: ", given->origin.place);
         }
@@ -122,6 +123,7 @@ static bool load(Arena *arena, FileCache *files, CaseShader *shader, Error *erro
         return FAIL_AT(error, "%s: ", shader->path);
     }
     shader->compiled.entry = shader->interface.entry;
+    shader->widest = widest_interface(arena, &shader->compiled, &shader->interface, &shader->option_list);
     return true;
 }
 

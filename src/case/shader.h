@@ -10,6 +10,7 @@ typedef struct {
     OptionList option_list; // all that applies to it
     Shader compiled;
     ShaderInterface interface; // with the constants at their defaults
+    ShaderInterface widest; // with the values that give its blocks the most members: where keys are looked up
 } CaseShader;
 
 typedef LIST(CaseShader) CaseShaders;

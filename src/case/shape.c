@@ -5,6 +5,7 @@
 #include "case/input_warnings.h"
 #include "case/resources.h"
 #include "case/space.h"
+#include "case/unsupported.h"
 
 typedef struct {
     Arena *arena;
@@ -13,21 +14,6 @@ typedef struct {
     Shape *shape;
     Error *error;
 } Opening;
-
-static bool check_runnable(Arena *arena, const CaseShader *shader, Error *error) {
-    LIST_EACH (const EntryPoint, entry, &shader->interface.entries) {
-        if (entry->is_compute && text_equal(entry->name, shader->interface.entry)) {
-            StringList unsupported =
-                bindings_unsupported(arena, &shader->interface.bindings, shader->interface.uses_addresses);
-            return !unsupported.count ||
-                   FAIL(error, EXIT_BAD_INPUT,
-                        "%s uses %s; only storage and uniform buffers can be supplied so far", shader->path,
-                        text_list(arena, &unsupported, "and"));
-        }
-    }
-    return FAIL(error, EXIT_BAD_INPUT, "%s: the entry point %s is not a compute shader", shader->path,
-                shader->interface.entry);
-}
 
 // The values that the tuned keys have without --tune. One that has none takes the first of its list.
 static bool untuned_values(Opening *opening, const CaseShader *shader, const SpaceAxes *axes,
@@ -93,16 +79,55 @@ static bool list_passes(Opening *opening, const CaseShader *shader) {
 
 static bool make_pass(Opening *opening, CasePass *pass) {
     const CasePass listed = *pass;
-    if (!pass_make(opening->arena, listed.shader, &listed.series, &opening->supplied, pass, &opening->missing,
-                   opening->error) ||
-        !resources_check(opening->arena, &opening->supplied, &pass->interface, listed.shader->path,
-                         &opening->missing, opening->error)) {
-        return listed.tuning ? FAIL_AT(opening->error, "with %s, ", listed.tuning) : false;
-    }
+    size_t missing_before = opening->missing.count;
+    bool made = pass_make(opening->arena, listed.shader, &listed.series, &opening->supplied, pass,
+                          &opening->missing, opening->error) &&
+                resources_check(opening->arena, &opening->supplied, &pass->interface, listed.shader->path,
+                                &opening->missing, opening->error);
     pass->tuning = listed.tuning;
+    // Constants that are still to be given may be the flaw's cause, and are the better thing to report.
+    bool awaits_constants = false;
+    for (size_t i = missing_before; i < opening->missing.count; i++) {
+        OptionId option = opening->missing.items[i].option;
+        awaits_constants |= option == OPTION_SPEC || option == OPTION_LOCAL;
+    }
+    if (pass->interface.flaw && !awaits_constants) {
+        made = FAIL(opening->error, EXIT_BAD_INPUT, "%s: %s", listed.shader->path, pass->interface.flaw);
+    }
+    if (!made) {
+        opening->missing.count = missing_before;
+        return false;
+    }
     Slot *free_slot = &opening->shape->free_slot;
     free_slot->binding = MAX_OF(free_slot->binding, pass->interface.free_slot.binding);
     return true;
+}
+
+// Makes the passes of one shader, and skips those that its values are at fault for. A failure that all of
+// them share, with a valid module, is a mistake in the case.
+static bool make_passes(Opening *opening, const CaseShader *shader) {
+    CaseSpec *spec = &opening->shape->spec;
+    const CasePass *first_failed = NULL;
+    bool values_matter = false;
+    LIST_EACH (CasePass, pass, &spec->passes) {
+        if (pass->shader != shader) {
+            continue;
+        }
+        bool made = make_pass(opening, pass);
+        values_matter |= made || pass->interface.flaw;
+        if (!made && pass == spec->passes.items) {
+            return pass->tuning ? FAIL_AT(opening->error, "with %s, ", pass->tuning) : false;
+        }
+        if (!made) {
+            pass_skip(opening->arena, pass, opening->error->message);
+            first_failed = first_failed ? first_failed : pass;
+        }
+    }
+    if (values_matter || !first_failed) {
+        return true;
+    }
+    error_set(opening->error, EXIT_BAD_INPUT, "%s", first_failed->skip_reason);
+    return first_failed->tuning ? FAIL_AT(opening->error, "with %s, ", first_failed->tuning) : false;
 }
 
 static bool has_form(const Forms *forms, Form form) {
@@ -146,14 +171,14 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
     }
     bool ok = true;
     LIST_EACH (const CaseShader, shader, &shaders) {
-        ok = ok && check_runnable(arena, shader, error);
+        ok = ok && shader_check_runnable(arena, shader, error);
     }
     ok = ok && resources_read(arena, loaded->files, &option_list, &shaders, &opening.supplied, error);
     LIST_EACH (const CaseShader, shader, &shaders) {
         ok = ok && list_passes(&opening, shader);
     }
-    LIST_EACH (CasePass, pass, &shape->spec.passes) {
-        ok = ok && make_pass(&opening, pass);
+    LIST_EACH (const CaseShader, shader, &shaders) {
+        ok = ok && make_passes(&opening, shader);
     }
     if (!ok || !missing_check(arena, &opening.missing, error) ||
         !read_forms(arena, &option_list, &shape->spec.forms, error)) {

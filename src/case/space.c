@@ -11,7 +11,7 @@ static const OptionValue *find_rival(Arena *arena, const CaseShader *shader, con
         bool fixes = option_value_fixes_a_value(given) && given->origin.layer > axis->given.origin.layer;
         bool competes = is_swept ? given->option == OPTION_TUNE || fixes : given->option == OPTION_SWEEP;
         if (competes && given->origin.layer <= LAYER_FLAGS &&
-            target_is_set_by(arena, &shader->interface, &axis->target, given)) {
+            target_is_set_by(arena, &shader->widest, &axis->target, given)) {
             rival = given;
         }
     }
@@ -49,14 +49,16 @@ bool space_read(Arena *arena, const OptionList *list, const CaseShader *shaders,
     LIST_EACH (const OptionValue, given, list) {
         SpaceAxis axis = {*given};
         size_t owner = 0;
-        while (owner < count && target_find(arena, &shaders[owner].interface, given->option, given->key,
+        while (owner < count && target_find(arena, &shaders[owner].widest, given->option, given->key,
                                             &axis.target, error) != KEY_FOUND) {
             owner++;
         }
         if (owner == count) {
             continue;
         }
-        if (!scalar_parse_series(arena, given->value, axis.target.type, &axis.values, error)) {
+        const char *text = axis.target.member ? scalar_bools_as_numbers(arena, given->value, axis.target.type)
+                                              : given->value;
+        if (!scalar_parse_series(arena, text, axis.target.type, &axis.values, error)) {
             return FAIL_IN(error, given);
         }
         if (!add_axis(arena, &shaders[owner], axis, axes, error)) {

@@ -63,7 +63,8 @@ static Variant variant_of(Arena *arena, const char *name, const CasePass *pass, 
     return variant;
 }
 
-static bool rewrite_for(Builder *builder, const VariantPlan *plan, RewriteSteps *steps) {
+// `failed` is the form that could not be made.
+static bool rewrite_for(Builder *builder, const VariantPlan *plan, RewriteSteps *steps, Form *failed) {
     // Hoisting comes last, so that each of its bodies has the other moves in it.
     static const Form order[] = {FORM_SPEC, FORM_BAKED, FORM_UBO, FORM_PUSH, FORM_HOISTED};
     Arena *arena = builder->arena;
@@ -77,6 +78,7 @@ static bool rewrite_for(Builder *builder, const VariantPlan *plan, RewriteSteps 
         Rewrite rewrite = {shader, order[i], step.moves, builder->push_limit, &slot};
         if ((steps->count && !find_keys_again(arena, &rewrite, builder->error)) ||
             !spirv_rewrite(arena, &rewrite, &step.rewritten, builder->error)) {
+            *failed = order[i];
             return FAIL_AT(builder->error, "%s: ", plan->pass->shader->path);
         }
         slot.binding += step.rewritten.uniform_bytes != 0;
@@ -141,7 +143,7 @@ static bool add_probe(Builder *builder, const VariantPlans *plans, const Variant
         probe->resources.items[probe->resources.count - 1].expected = (Bytes){0};
     }
     const VariantPlan *first = plans->items;
-    while (first->pass->shader != hoisted->pass->shader) {
+    while (first->pass->shader != hoisted->pass->shader || first->pass->skip_reason) {
         first++;
     }
     const CasePass *pass = with_values(builder, hoisted->pass, &values);
@@ -176,6 +178,41 @@ static bool check_probe_count(Arena *arena, const VariantPlans *plans, Error *er
     return true;
 }
 
+static bool add_skipped(Builder *builder, const VariantPlan *plan, const char *reason) {
+    LIST_ADD(
+        builder->arena, &builder->experiment->variants,
+        (Variant){plan->name, .skip_reason = arena_string(builder->arena, reason), .origin = plan->origin});
+    return true;
+}
+
+static bool add_variant(Builder *builder, const VariantPlans *plans, const VariantPlan *plan) {
+    Arena *arena = builder->arena;
+    if (plan->pass->skip_reason) {
+        return add_skipped(builder, plan, plan->pass->skip_reason);
+    }
+    RewriteSteps steps = {0};
+    Form failed = FORM_COUNT;
+    if (!rewrite_for(builder, plan, &steps, &failed)) {
+        // Only baking puts a point's values before the validator. Another form would fail at every point.
+        return failed == FORM_BAKED && plan->pass->tuning && plan != plans->items &&
+               add_skipped(builder, plan, builder->error->message);
+    }
+    Variant variant = variant_of(arena, plan->name, plan->pass, &steps);
+    variant.note = note_for(arena, plan, &steps);
+    variant.origin = plan->origin;
+    LIST_EACH (const RewriteStep, step, &steps) {
+        variant.origin.spilled_to_uniform |= step->rewritten.spilled_to_uniform;
+    }
+    LIST_ADD(arena, &builder->experiment->variants, variant);
+    SpaceAxes axes = hoisted_axes(arena, plan);
+    for (size_t i = 0; axes.count && i < space_count(&axes); i++) {
+        if (!add_probe(builder, plans, plan, &steps, space_at(arena, &axes, i))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *plans, uint32_t push_limit,
                          Experiment *experiment, Error *error) {
     if (!check_probe_count(arena, plans, error)) {
@@ -189,22 +226,8 @@ bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *p
                                .tries_other_queue = true};
     Builder builder = {arena, shape, push_limit, experiment, .last_probe = experiment, .error = error};
     LIST_EACH (const VariantPlan, plan, plans) {
-        RewriteSteps steps = {0};
-        if (!rewrite_for(&builder, plan, &steps)) {
+        if (!add_variant(&builder, plans, plan)) {
             return false;
-        }
-        Variant variant = variant_of(arena, plan->name, plan->pass, &steps);
-        variant.note = note_for(arena, plan, &steps);
-        variant.origin = plan->origin;
-        LIST_EACH (const RewriteStep, step, &steps) {
-            variant.origin.spilled_to_uniform |= step->rewritten.spilled_to_uniform;
-        }
-        LIST_ADD(arena, &experiment->variants, variant);
-        SpaceAxes axes = hoisted_axes(arena, plan);
-        for (size_t i = 0; axes.count && i < space_count(&axes); i++) {
-            if (!add_probe(&builder, plans, plan, &steps, space_at(arena, &axes, i))) {
-                return false;
-            }
         }
     }
     return true;
@@ -217,8 +240,9 @@ static Form first_form(const VariantPlan *plan) {
 bool plans_try(Arena *arena, const Shape *shape, const VariantPlans *plans, Error *error) {
     VariantPlans unlike = {0};
     LIST_EACH (const VariantPlan, plan, plans) {
-        if (plan == plans->items || plan->pass->shader != plan[-1].pass->shader ||
-            first_form(plan) != first_form(plan - 1)) {
+        const VariantPlan *last = unlike.count ? &unlike.items[unlike.count - 1] : NULL;
+        if (!plan->pass->skip_reason &&
+            (!last || plan->pass->shader != last->pass->shader || first_form(plan) != first_form(last))) {
             LIST_ADD(arena, &unlike, *plan);
         }
     }

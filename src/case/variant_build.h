@@ -6,7 +6,8 @@
 enum { MAX_HOISTED_CHECKS = 1024 }; // the values of all hoisted variants of one experiment
 
 // The first plan is the baseline. A hoisted key covers its --values, and each of those gets a probe. Values
-// that would pass `push_limit` bytes go to a uniform buffer, with a note.
+// that would pass `push_limit` bytes go to a uniform buffer, with a note. A tuned point that cannot be built
+// is a skipped variant.
 bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *plans, uint32_t push_limit,
                          Experiment *experiment, Error *error);
 

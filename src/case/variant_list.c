@@ -60,7 +60,8 @@ static bool tuning_varies(const Shape *shape) {
     return false;
 }
 
-// The passes from `first` to `end` are those of one shader. One that has no varied key runs once, as it is.
+// The passes from `first` to `end` are those of one shader. A pass that has no varied key runs once, as it
+// is.
 static void add_shader(Arena *arena, VariantPlans *plans, const Shape *shape, const CasePass *first,
                        const CasePass *end, const Forms *forms) {
     const CasePass *baseline = shape->spec.passes.items;
@@ -68,10 +69,11 @@ static void add_shader(Arena *arena, VariantPlans *plans, const Shape *shape, co
     if (first == baseline) {
         add_plan(arena, plans, baseline, own_form(baseline), names_tuning);
     }
-    for (size_t i = 0; i < (first->moves.count ? forms->count : 1); i++) {
-        Form form = first->moves.count ? forms->items[i] : own_form(first);
+    for (size_t i = 0; i < forms->count; i++) {
         for (const CasePass *pass = first; pass < end; pass++) {
-            if (pass != baseline || (!shape->baseline_is_extra && form != own_form(baseline))) {
+            Form form = pass->moves.count ? forms->items[i] : own_form(pass);
+            if ((pass->moves.count || i == 0) &&
+                (pass != baseline || (!shape->baseline_is_extra && form != own_form(baseline)))) {
                 add_plan(arena, plans, pass, form, names_tuning);
             }
         }

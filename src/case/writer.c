@@ -161,9 +161,12 @@ static bool put_pass(CaseWriter *writer, int mapping, const CasePass *pass, size
     put_values(writer, mapping, pass);
     put(writer, mapping, option_key(OPTION_GROUPS),
         arena_format(arena, "%u,%u,%u", dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]));
-    if (dispatch->subgroup_size) {
+    if (dispatch->subgroup_size || dispatch->any_subgroup_size) {
         put(writer, mapping, option_key(OPTION_SUBGROUP_SIZE),
-            arena_format(arena, "%u", dispatch->subgroup_size));
+            dispatch->any_subgroup_size ? "any" : arena_format(arena, "%u", dispatch->subgroup_size));
+    }
+    if (dispatch->full_subgroups) {
+        put(writer, mapping, option_key(OPTION_FULL_SUBGROUPS), "true");
     }
     ShaderCode code = dispatch->shader.code;
     return os_write_file(beside(writer, module), code.words, code.count * sizeof *code.words, writer->error);
@@ -177,6 +180,9 @@ static bool put_passes(CaseWriter *writer, int root, const CaseSpec *spec) {
     put_node(writer, root, "variants", variants);
     for (size_t i = 0; i < spec->passes.count; i++) {
         const CasePass *pass = &spec->passes.items[i];
+        if (pass->skip_reason) {
+            continue;
+        }
         const char *name = pass->shader->name ? pass->shader->name : "";
         int variant = new_mapping(writer);
         put_node(writer, variants,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "case/resources.h"
+#include "case/unsupported.h"
 #include "model/format.h"
 #include "spirv/requirements.h"
 
@@ -79,7 +80,7 @@ static void add_facts(Document *document, const ShaderInterface *interface) {
              interface->shared_bytes ? text_size(arena, interface->shared_bytes) : "");
     add_fact(document, "Capabilities", text_join(arena, &capabilities, ", "));
     add_fact(document, "Extensions", text_join(arena, &interface->extensions, ", "));
-    StringList unsupported = bindings_unsupported(arena, &interface->bindings, interface->uses_addresses);
+    StringList unsupported = shader_unsupported(arena, interface);
     add_fact(document, "Cannot be run yet, since it uses", text_list(arena, &unsupported, "and"));
 }
 

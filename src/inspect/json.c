@@ -1,5 +1,6 @@
 #include "inspect/json.h"
 
+#include "case/unsupported.h"
 #include "inspect/document.h"
 #include "spirv/requirements.h"
 #include "json/values.h"
@@ -76,7 +77,7 @@ void inspect_json(Text *out, const CaseShader *shader) {
     json_object_set_new(root, "shared_bytes", json_of_number((double)interface->shared_bytes));
     json_object_set_new(root, "capabilities", capabilities);
     json_object_set_new(root, "extensions", json_of_texts(arena, &interface->extensions));
-    StringList unsupported = bindings_unsupported(arena, &interface->bindings, interface->uses_addresses);
+    StringList unsupported = shader_unsupported(arena, interface);
     json_object_set_new(root, "unsupported", json_of_texts(arena, &unsupported));
     json_object_set_new(root, "constants", json_of_constants(arena, interface));
     json_object_set_new(root, "push_bytes", json_integer(interface->push_bytes));

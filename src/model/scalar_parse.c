@@ -75,6 +75,17 @@ bool scalar_parse(const char *text, ScalarType type, Scalar *value, Error *error
     return true;
 }
 
+const char *scalar_bools_as_numbers(Arena *arena, const char *list, ScalarType type) {
+    if (type != SCALAR_U32 && type != SCALAR_I32) {
+        return list;
+    }
+    StringList items = text_split(arena, list, ',');
+    LIST_EACH (const char *, item, &items) {
+        *item = text_equal_any_case(*item, "true") ? "1" : text_equal_any_case(*item, "false") ? "0" : *item;
+    }
+    return text_join(arena, &items, ",");
+}
+
 bool scalar_parse_count(const char *text, uint64_t limit, uint64_t *count, Error *error) {
     Scalar value;
     if (!scalar_parse(text, SCALAR_I64, &value, error)) {

@@ -12,6 +12,10 @@ typedef LIST(Scalar) ScalarList;
 // inf or nan, and may end in GLSL's f. A bool is true, false, 1 or 0.
 bool scalar_parse(const char *text, ScalarType type, Scalar *value, Error *error);
 
+// A block holds GLSL's bool as a 32-bit integer. For such a type, spells each true or false of a list as 1 or
+// 0.
+const char *scalar_bools_as_numbers(Arena *arena, const char *list, ScalarType type);
+
 // An integer from 1 to `limit`.
 bool scalar_parse_count(const char *text, uint64_t limit, uint64_t *count, Error *error);
 

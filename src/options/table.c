@@ -125,8 +125,10 @@ const OptionInfo option_table[OPTION_COUNT] = {
                            "How many of the items of --threads one thread takes"},
     [OPTION_LOCAL] = {"--local", "X[,Y,Z]", SYNTAX_ONE, CASES | REWRITE, ANYWHERE,
                       "The workgroup size, where your host patches it into the module"},
-    [OPTION_SUBGROUP_SIZE] = {"--subgroup-size", "N", SYNTAX_ONE, CASES, PER_VARIANT,
-                              "Require this subgroup size"},
+    [OPTION_SUBGROUP_SIZE] = {"--subgroup-size", "N|any", SYNTAX_ONE, CASES, PER_VARIANT,
+                              "Require this subgroup size, or let the driver choose any"},
+    [OPTION_FULL_SUBGROUPS] = {"--full-subgroups", NULL, SYNTAX_SWITCH, CASES, PER_VARIANT,
+                               "Require that every subgroup is full"},
     [OPTION_ROBUST] = {"--robust", NULL, SYNTAX_SWITCH, CASES, IN_CASE, "Turn on robust buffer access"},
 
     [OPTION_VARY] = {"--vary", "KEY,...", SYNTAX_WORDS, CASES | REWRITE, IN_CASE,

@@ -66,8 +66,9 @@ static const char *spelled_out(Arena *arena, const Experiment *experiment) {
             add_resources(&text, &variant->resources);
             LIST_EACH (const Pass, pass, &variant->passes) {
                 const Dispatch *dispatch = &pass->dispatch;
-                text_add(&text, "\n%u,%u,%u %u ", dispatch->groups[0], dispatch->groups[1],
-                         dispatch->groups[2], dispatch->subgroup_size);
+                text_add(&text, "\n%u,%u,%u %u %d %d ", dispatch->groups[0], dispatch->groups[1],
+                         dispatch->groups[2], dispatch->subgroup_size, dispatch->any_subgroup_size,
+                         dispatch->full_subgroups);
                 LIST_EACH (const SpecValue, spec, &dispatch->shader.spec) {
                     text_add(&text, "%u=%s ", spec->id, scalar_format(arena, spec->value));
                 }
@@ -120,7 +121,8 @@ static void forms_and_their_probes_come_back(void **state) {
 }
 
 static void each_tuned_point_comes_back_with_its_own_grid(void **state) {
-    assert_round_trip(*state, "--buffer 1=i32:8:index --tune 0=1,2,4", 3);
+    assert_round_trip(*state, "--buffer 1=i32:8:index --tune 0=1,2,4 --subgroup-size any --full-subgroups",
+                      3);
 }
 
 int main(void) {
