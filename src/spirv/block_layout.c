@@ -14,6 +14,9 @@ static bool is_array(uint32_t opcode) {
 }
 
 static const char *member_label(Arena *arena, Place member) {
+    if (!member.field) {
+        return "the block";
+    }
     return member.field->name ? arena_format(arena, "the member %.200s", member.field->name)
                               : arena_format(arena, "the member at offset %u", member.field->offset);
 }
