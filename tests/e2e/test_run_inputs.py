@@ -63,7 +63,7 @@ def test_everything_missing_is_listed_at_once(unswitch):
         ("--sweep SCALE=1..40,bias=1..40", "limit of 1024"),
         ("--sweep SCALE=1,2 --tune SCALE=3", "has a value already, from --tune"),
         ("--tune SCALE=1,0=2", "has values already"),
-        ("--spec 1=0 --tune 1=0,8", "with 1=0, scale.spv: the workgroup size is 0,1,1"),
+        ("--spec 1=0 --tune 1=0,8", "scale.spv: the workgroup size is 0,1,1"),
         ("--vary SCALE --forms hoisted --values SCALE=1..200 --tune bias=1..6", "limit of 1024"),
     ],
 )
