@@ -1,9 +1,11 @@
-// The members of a storage block, for comparing what a shader wrote there.
+// Blocks against Vulkan's rules for offsets and strides, with the lengths that constants give their arrays.
+// The validator follows no constant and knows no device. These take time in the number of types alone.
 #pragma once
 
-#include "model/buffer_layout.h"
-#include "spirv/layout.h"
+#include "spirv/entry_point.h"
+#include "spirv/requirements.h"
 
-// It has no members when the block has over a thousand, nests arrays too deeply, or is laid out against the
-// rules.
-BufferLayout block_layout(Arena *arena, const Layouts *layouts, uint32_t block);
+// Refuses a block in use whose parts overlap: offsets stay as compiled when a constant lengthens an array.
+bool check_block_overlaps(Arena *scratch, const SpirvEntry *entry, Error *error);
+
+LooseLayouts find_loose_layouts(Arena *arena, Arena *scratch, const SpirvEntry *entry);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "spirv/block_layout.h"
+#include "spirv/buffer_members.h"
 
 static BindingKind kind_of(const SpirvEntry *entry, const Instruction *variable, const Instruction *type) {
     switch (type->opcode) {
@@ -75,7 +75,7 @@ static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction
     binding.name = arena_string(arena, binding.name);
     binding.written = access->written && binding.writable;
     if (binding.written && binding_is_buffer(&binding)) {
-        binding.layout = block_layout(arena, &entry->layouts, type->result);
+        binding.layout = buffer_members(arena, &entry->layouts, type->result);
     }
     LIST_ADD(arena, &binding.variables, variable->result);
     return binding;
@@ -185,7 +185,8 @@ uint32_t entry_push_bytes(const SpirvEntry *entry) {
     return (uint32_t)MIN_OF(size + 3, UINT32_MAX) / 4 * 4;
 }
 
-// Blocks with an explicit layout alias each other; plain variables add up.
+// Blocks with an explicit layout alias each other. Plain variables count as the members of a std430
+// structure, with its padding (VUID-RuntimeSpirv-Workgroup-06530).
 uint64_t entry_shared_bytes(const SpirvEntry *entry) {
     uint64_t plain = 0;
     uint64_t blocks = 0;
@@ -195,7 +196,7 @@ uint64_t entry_shared_bytes(const SpirvEntry *entry) {
             if (layout->is_block) {
                 blocks = MAX_OF(blocks, layout->size);
             } else {
-                plain = MIN_OF(plain + layout->packed, UINT64_MAX / 2);
+                plain = MIN_OF(round_up(plain, layout->alignment) + layout->std430, UINT64_MAX / 2);
             }
         }
     }
