@@ -121,8 +121,8 @@ static bool judge_runs(Checker *checker, Arena *arena, LoadedVariant *variant, S
                        Error *error) {
     LoadedExperiment *loaded = checker->loaded;
     // The buffers of a user's case are made for the timed values, so others may be at fault, not the shader.
-    bool is_excused =
-        is_baseline(loaded, variant) && loaded->experiment != loaded->timed && !loaded->timed->study;
+    bool is_excused = is_baseline(loaded, variant) && loaded->experiment != loaded->timed &&
+                      !loaded->timed->probes_have_own_inputs;
     checker->reruns_mean_nothing |= is_excused && (rerun->stray || rerun->first);
     if (rerun->stray && !checker->reruns_mean_nothing) {
         judge_stray_writes(loaded, variant, rerun->stray);
@@ -154,7 +154,7 @@ static bool check_variant(Checker *checker, LoadedVariant *variant, Error *error
     }
     if (ok && loaded->experiment == loaded->timed) {
         if (baseline && variant->result->status == STATUS_OK) {
-            doubt_baseline(loaded, variant, &scans);
+            warn_of_weak_baseline(loaded, variant, &scans);
         }
         record_outputs(&checker->recorder, variant, &scans, &checker->baseline);
     }

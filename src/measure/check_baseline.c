@@ -22,7 +22,7 @@ static void warn_of_nan(LoadedExperiment *loaded, const LoadedVariant *baseline,
     }
 }
 
-void doubt_baseline(LoadedExperiment *loaded, const LoadedVariant *baseline, const Scans *scans) {
+void warn_of_weak_baseline(LoadedExperiment *loaded, const LoadedVariant *baseline, const Scans *scans) {
     bool compares = loaded->variants.count == 1;
     LIST_EACH (const Scan, scan, scans) {
         const Resource *resource = scan->held->resource;

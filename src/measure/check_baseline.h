@@ -5,4 +5,4 @@
 #include "measure/check_readback.h"
 
 // `scans` are of the baseline's first run, with the contents kept. Adds warnings.
-void doubt_baseline(LoadedExperiment *loaded, const LoadedVariant *baseline, const Scans *scans);
+void warn_of_weak_baseline(LoadedExperiment *loaded, const LoadedVariant *baseline, const Scans *scans);

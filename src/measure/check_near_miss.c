@@ -53,7 +53,7 @@ const char *near_miss_hint(LoadedExperiment *loaded, const LoadedVariant *varian
         }
         all.miss = scan->diff.parted[0] ? (double)INFINITY : all.miss;
     }
-    if (all.miss > WIDEST_NEAR_MISS || loaded->timed->study) { // a study takes no tolerance
+    if (all.miss > WIDEST_NEAR_MISS || loaded->timed->has_fixed_tolerance) {
         return "";
     }
     bool has_f16 = 2 * MAX_OF(all.actual_in_f16, all.expected_in_f16) > all.differing ||

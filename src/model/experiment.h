@@ -62,8 +62,10 @@ typedef struct Experiment {
     // When the device cannot run the baseline, a study skips the experiment and a user's case fails.
     bool optional;
 
-    bool writes_scratch_first;  // its shaders are known to write an output before they read it
-    const char *reference_name; // what messages call the expected values; null: just that
+    bool writes_scratch_first;   // its shaders are known to write an output before they read it
+    bool probes_have_own_inputs; // made for their values, so a stray access there is the shader's fault
+    bool has_fixed_tolerance;    // so no other is suggested
+    const char *reference_name;  // what messages call the expected values; null: just that
 
     // Another workload for the same variants, in the same order, that is checked and never timed: a variant
     // that is wrong there is wrong here. For work that hides mistakes at its timed size. A variant with no

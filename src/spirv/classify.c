@@ -16,7 +16,7 @@ static void offer_name(const Module *module, const char **names, uint32_t type, 
     }
 }
 
-// A table about globals: for a type, the name of a variable or member that has it, or has an array of it.
+// By global_index: for a type, the name of a variable or member that has it, or has an array of it.
 static const char *const *name_types(Arena *arena, const Module *module) {
     const char **names = ARENA_NEW(arena, const char *, module_global_count(module));
     EACH_INSTRUCTION (variable, module) {

@@ -89,7 +89,7 @@ static inline const Instruction *definition_of(const Module *module, uint32_t id
     return &module->instructions[id < module->bound ? module->definitions[id] : 0];
 }
 
-// The place of an id in a table about globals: 0 unless it is defined before the functions.
+// The index of the instruction that defines an id, if that stands before the functions; else 0.
 static inline uint32_t global_index(const Module *module, uint32_t id) {
     uint32_t index = definition_of(module, id)->index;
     return index < module_global_count(module) ? index : 0;

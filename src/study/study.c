@@ -66,6 +66,8 @@ static bool make_row(Arena *arena, const void *data, size_t index, Experiment *e
         .queue = queue_named(params_text(row, "queue")),
         .optional = true,
         .writes_scratch_first = true,
+        .has_fixed_tolerance = true,
+        .probes_have_own_inputs = true,
         .reference_name = "the CPU reference",
     };
     rows->study->build(&context, experiment);

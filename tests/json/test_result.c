@@ -43,10 +43,11 @@ static const char *refusal_of_variant(Arena *arena, const char *members) {
 static void a_study_comes_back(void **state) {
     Result study = sample_study(*state);
     Result back = round_trip(*state, &study);
-    const VariantResult *push = NULL;
-    LIST_EACH (const ExperimentResult, experiment, &back.experiments) {
-        push = text_equal(experiment->id, "demo/depth=64") ? result_variant(experiment, "push") : push;
+    size_t deepest = 0;
+    while (!text_equal(back.experiments.items[deepest].id, "demo/depth=64")) {
+        deepest++;
     }
+    const VariantResult *push = result_variant(&back.experiments.items[deepest], "push");
     assert_near(push->median_ns, 375000, 0);
     assert_near(push->ratio.high, 375.0 / 123 * 1.004, 1e-12);
     assert_int_equal(push->ratio.verdict, VERDICT_SLOWER);
