@@ -67,3 +67,7 @@ void *arena_grow(Arena *arena, void *items, size_t count, size_t *capacity, size
     void *larger = arena_alloc(arena, *capacity, size);
     return count ? memcpy(larger, items, count * size) : larger;
 }
+
+bool bytes_equal(Bytes a, Bytes b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}

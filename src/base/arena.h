@@ -22,6 +22,8 @@ typedef struct {
     size_t size;
 } Bytes;
 
+bool bytes_equal(Bytes a, Bytes b);
+
 // Zeroed, and aligned for any type.
 __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t count, size_t size);
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))

@@ -35,6 +35,7 @@ static void note_miss(OutputDiff *diff, Difference pair) {
     diff->worst_miss =
         scalar_is_float(diff->type) && !isnan(miss) ? MAX_OF(diff->worst_miss, miss) : (double)INFINITY;
     if (isfinite(diff->worst_miss)) {
+        diff->least_rtol = MAX_OF(diff->least_rtol, (fabs(actual - expected) - diff->atol) / fabs(expected));
         diff->actual_in_f16 += fits_f16(actual) && actual != floor(actual);
         diff->expected_in_f16 += fits_f16(expected) && expected != floor(expected);
     }

@@ -23,6 +23,7 @@ typedef struct {
 
     // Of those that differ.
     double worst_miss; // |actual - expected| / (magnitude + |expected|); infinite where no tolerance helps
+    double least_rtol; // that would pass them all with this atol
     uint64_t actual_in_f16, expected_in_f16; // fractions that an f16 holds exactly
 } OutputDiff;
 

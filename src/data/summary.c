@@ -139,6 +139,7 @@ static void sum_member(FloatSummary *summary, const BufferMember *member, const 
     }
     double step = 2 * fmax(tolerance.rtol, tolerance.atol / summer.scale) * summer.weight;
     summary->compressed.slack += (double)count * step * step;
+    summary->level += tolerance.magnitude > 0 ? log2(tolerance.magnitude) : 0;
     summary->scales = random_at(summary->scales, (uint64_t)exponent);
     arena_free(&scratch);
 }

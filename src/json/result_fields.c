@@ -85,6 +85,7 @@ static const JsonField floats_fields[] = {
     {FIELD(FloatSummary, plain, FIELD_RECORD), .record = &sums_record, .required = true},
     {FIELD(FloatSummary, compressed, FIELD_RECORD), .record = &sums_record, .required = true},
     {FIELD(FloatSummary, scales, FIELD_U64), .required = true},
+    {FIELD(FloatSummary, level, FIELD_NUMBER)},
 };
 static const JsonRecord floats_record = RECORD(FloatSummary, floats_fields);
 

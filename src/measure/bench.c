@@ -119,32 +119,34 @@ const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment
     return bench_run(bench, experiment, bench_settings(bench)->check_only ? STAGE_CHECK : STAGE_TIME, error);
 }
 
-bool bench_measure_all(Bench *bench, const ExperimentSet *set, Error *error) {
-    static const SecondLook *const looks[] = {&look_after_dip, &look_at_other_queue};
-    size_t look_count = set->tries_other_queue ? 2 : 1;
-    size_t count = set->count;
-    size_t first = bench->result.experiments.count;
+static bool look_again(Bench *bench, const ExperimentSet *set, const SecondLook *look, Error *error) {
+    ExperimentResult *results =
+        bench->result.experiments.items + bench->result.experiments.count - set->count;
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; ok && i < set->count; i++) {
+        if (look->is_due(&bench->engine, &results[i])) {
+            Arena scratch = {0};
+            Experiment experiment;
+            ok = set->make(&scratch, set->context, i, &experiment, error) &&
+                 look->take(&bench->engine, &experiment, &results[i], error);
+            arena_free(&scratch);
+            if (ok && bench->observer.on_revision) {
+                bench->observer.on_revision(bench->observer.result_context, &results[i]);
+            }
+        }
+    }
+    return ok;
+}
+
+bool bench_measure_all(Bench *bench, const ExperimentSet *set, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < set->count; i++) {
         Arena scratch = {0};
         Experiment experiment;
         ok = set->make(&scratch, set->context, i, &experiment, error) &&
              bench_measure(bench, &experiment, error);
         arena_free(&scratch);
     }
-    for (size_t step = 0; ok && step < look_count * count; step++) {
-        const SecondLook *look = looks[step / count];
-        ExperimentResult *result = &bench->result.experiments.items[first + step % count];
-        if (look->is_due(&bench->engine, result)) {
-            Arena scratch = {0};
-            Experiment experiment;
-            ok = set->make(&scratch, set->context, step % count, &experiment, error) &&
-                 look->take(&bench->engine, &experiment, result, error);
-            arena_free(&scratch);
-            if (ok && bench->observer.on_revision) {
-                bench->observer.on_revision(bench->observer.result_context, result);
-            }
-        }
-    }
-    return ok;
+    return ok && look_again(bench, set, &look_after_dip, error) &&
+           (!set->tries_other_queue || look_again(bench, set, &look_at_other_queue, error));
 }

@@ -102,7 +102,9 @@ bool explain_dissent(LoadedExperiment *loaded, Error *error) {
         return true;
     }
     if (baseline->result->status == STATUS_WRONG) {
-        add_to_reason(loaded, baseline, "It has the defaults of the tuned keys. " DEFAULTS_ADVICE);
+        if (baseline->dissents) {
+            add_to_reason(loaded, baseline, "It has the defaults of the tuned keys. " DEFAULTS_ADVICE);
+        }
         return true;
     }
     size_t leaders = 0;

@@ -4,7 +4,7 @@
 #include "data/fill.h"
 
 static bool is_watched(const LoadedResource *held) {
-    return held->storage && held->writable;
+    return held->storage && (held->written || held->cleared);
 }
 
 // An ordinary number, which arithmetic changes, and another for each buffer, so that a copy from one zone to

@@ -2,15 +2,17 @@
 
 #include <math.h>
 
+#include "spirv/module.h"
+
 #define WIDEST_NEAR_MISS 0.05
 // From a quarter of an f16's rounding error, to what a long sum piles up.
 #define LEAST_F16_MISS 0x1p-13
 #define WIDEST_F16_MISS 0x1p-5
 
-enum { CAPABILITY_FLOAT16 = 9 };
-
 typedef struct {
     double miss, rtol, atol;
+    double rtol_alone;      // that passes with the atol as it is
+    double least_magnitude; // of the float members
     uint64_t differing, actual_in_f16, expected_in_f16;
     bool is_stored_wider; // than f16, whose default tolerance allows for its rounding
 } NearMiss;
@@ -19,6 +21,9 @@ static void add_member(NearMiss *all, const OutputDiff *diff) {
     all->miss = fmax(all->miss, diff->worst_miss);
     all->rtol = fmax(all->rtol, fmax(diff->rtol, diff->worst_miss));
     all->atol = fmax(all->atol, fmax(diff->atol, diff->worst_miss * diff->magnitude));
+    all->rtol_alone = fmax(all->rtol_alone, diff->least_rtol);
+    all->least_magnitude =
+        diff->magnitude > 0 ? fmin(all->least_magnitude, diff->magnitude) : all->least_magnitude;
     all->differing += diff->differing;
     all->actual_in_f16 += diff->actual_in_f16;
     all->expected_in_f16 += diff->expected_in_f16;
@@ -31,7 +36,7 @@ static bool computes_in_f16(const LoadedVariant *variant) {
                                               ? gpu_pipeline_requirements(variant->pipelines[i])
                                               : &(ShaderRequirements){0};
         LIST_EACH (const uint32_t, capability, &needs->capabilities) {
-            if (*capability == CAPABILITY_FLOAT16) {
+            if (*capability == SpvCapabilityFloat16) {
                 return true;
             }
         }
@@ -46,7 +51,7 @@ static double round_up(double value) {
 }
 
 const char *near_miss_hint(LoadedExperiment *loaded, const LoadedVariant *variant, const Scans *scans) {
-    NearMiss all = {0};
+    NearMiss all = {.least_magnitude = (double)INFINITY};
     LIST_EACH (const Scan, scan, scans) {
         for (size_t i = 0; i < scan->held->layout.members.count; i++) {
             add_member(&all, &scan->diff.members[i]);
@@ -59,7 +64,13 @@ const char *near_miss_hint(LoadedExperiment *loaded, const LoadedVariant *varian
     bool has_f16 = 2 * MAX_OF(all.actual_in_f16, all.expected_in_f16) > all.differing ||
                    computes_in_f16(variant) || computes_in_f16(loaded->variants.items);
     bool is_f16 = has_f16 && all.is_stored_wider && all.miss >= LEAST_F16_MISS && all.miss <= WIDEST_F16_MISS;
-    return arena_format(&loaded->arena, "\n%s, --rtol %g --atol %g would pass",
-                        is_f16 ? "That looks like f16 rounding. If it is" : "If that is rounding",
-                        round_up(all.rtol), round_up(all.atol));
+    const char *guess = is_f16 ? "That looks like f16 rounding. If it is" : "If that is rounding";
+    // One atol holds for all members, so it is offered only where it leaves the smallest of them checked.
+    if (all.atol <= WIDEST_NEAR_MISS * all.least_magnitude) {
+        return arena_format(&loaded->arena, "\n%s, --rtol %g --atol %g would pass", guess, round_up(all.rtol),
+                            round_up(all.atol));
+    }
+    return all.rtol_alone > WIDEST_NEAR_MISS
+               ? ""
+               : arena_format(&loaded->arena, "\n%s, --rtol %g would pass", guess, round_up(all.rtol_alone));
 }

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "data/summary.h"
 
+#include <string.h>
+
 static const FloatSummary *summarize_reference(OutputRecorder *recorder, const Scan *scan, Bytes reference) {
     const Resource *resource = scan->held->resource;
     LIST_EACH (const SummarizedReference, known, &recorder->summarized) {
@@ -37,6 +39,25 @@ static OutputReference reference_of(const Scan *scan) {
                                      : REFERENCE_BASELINE;
 }
 
+// Agreeing with itself vouches for no shader.
+static bool repeats_baseline(const LoadedExperiment *loaded, const LoadedVariant *variant) {
+    const LoadedVariant *baseline = loaded->variants.items;
+    const Variant *ours = variant->variant;
+    const Variant *theirs = baseline->variant;
+    bool same =
+        ours->passes.count == theirs->passes.count && ours->resources.count == theirs->resources.count;
+    for (size_t i = 0; same && i < ours->passes.count; i++) {
+        const Dispatch *a = &ours->passes.items[i].dispatch;
+        const Dispatch *b = &theirs->passes.items[i].dispatch;
+        same = variant->pipelines[i] == baseline->pipelines[i] && bytes_equal(a->push, b->push) &&
+               memcmp(a->groups, b->groups, sizeof a->groups) == 0;
+    }
+    for (size_t i = 0; same && i < ours->resources.count; i++) {
+        same = bytes_equal(ours->resources.items[i].fill.bytes, theirs->resources.items[i].fill.bytes);
+    }
+    return same;
+}
+
 static void note_comparison(VariantResult *baseline, const OutputResult *compared) {
     LIST_EACH (OutputResult, output, &baseline->outputs) {
         if (output->reference == REFERENCE_NONE && slot_equal(output->slot, compared->slot) &&
@@ -67,7 +88,7 @@ void record_outputs(OutputRecorder *recorder, LoadedVariant *variant, const Scan
                 .reference = reference_of(scan),
                 .summary = is_ok ? summarize(recorder, scan, baseline) : NULL,
             };
-            if (output.reference == REFERENCE_BASELINE) {
+            if (output.reference == REFERENCE_BASELINE && !repeats_baseline(loaded, variant)) {
                 note_comparison(loaded->result->variants.items, &output);
             }
             LIST_ADD(results, &variant->result->outputs, output);

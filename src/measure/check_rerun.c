@@ -35,7 +35,7 @@ static bool is_never_written(const Scan *first) {
 
 // Reading back is most of what a check costs. It can teach nothing about a buffer that was written in full,
 // has expected values, and is out of the reach of poison and guard zones.
-static bool is_worth_reading(const LoadedVariant *variant, const Scan *first) {
+static bool needs_second_scan(const LoadedVariant *variant, const Scan *first) {
     const Resource *resource = first->held->resource;
     return first->unwritten ||
            (!resource->ignored && (!resource->expected.size || reads_what_it_writes(variant)));
@@ -48,7 +48,7 @@ static bool find_change(const Rerunner *runner, Scans *scans, uint32_t poison, R
             first->held->storage->holds_fill = !resource_is_output(first->held->resource);
             continue;
         }
-        if (!is_worth_reading(runner->variant, first)) {
+        if (!needs_second_scan(runner->variant, first)) {
             continue;
         }
         Scan again = scan_rerun(first, poison);

@@ -50,7 +50,7 @@ Gpu *device_open_working(const GpuDesc *desc, QueueKind queue, Error *error) {
 
 bool device_list_working(Arena *arena, const GpuDesc *desc, GpuList *list, Error *error) {
     GpuDesc narrowed = *desc;
-    Error ignored; // the list says what is unusable, and why
+    Error ignored; // a list is still of use when no device works
     gpu_close(open_first_working(&narrowed, QUEUE_ANY, &ignored), &ignored);
     return gpu_list(arena, &narrowed, list, error);
 }

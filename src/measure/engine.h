@@ -12,6 +12,7 @@ typedef struct {
     Arena *results;
     const char *activity; // the last that was announced
     QueueKind queue;      // of the run
-    GaugeHistory gauge;
+    GaugeHistory gauges[QUEUE_KINDS];
+    GaugeHistory *gauge;     // that of the queue in use
     Instruments instruments; // open from the first timing on a logical device to its end
 } Engine;

@@ -120,6 +120,18 @@ static GpuWork *make_work(LoadedExperiment *loaded, const LoadedVariant *variant
     return gpu_work_create(loaded->engine->gpu, passes.items, passes.count, error);
 }
 
+// What a fill put into the baseline's padding may be data to a variant that declares the buffer otherwise.
+static bool has_rival_variant(const LoadedExperiment *loaded, const LoadedResource *declarer) {
+    LIST_EACH (const LoadedVariant, variant, &loaded->variants) {
+        const LoadedResource *held = loaded_resource(variant, declarer->resource->id);
+        if (held && held->written && !resource_is_output(held->resource) &&
+            !buffer_layouts_match(&held->declared, &declarer->declared)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool bind_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     loaded_announce(loaded, "building", variant);
     LIST_EACH (LoadedResource, held, &variant->resources) {
@@ -129,8 +141,10 @@ static bool bind_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error
         if (held->used || (!resource->ignored && (resource->expected.size || baseline))) {
             // The baseline says what the bytes mean, however a variant declares them.
             const LoadedResource *declarer = baseline && baseline->written ? baseline : held;
-            held->layout = buffer_layout_fit(&loaded->arena, &declarer->declared, resource->type,
-                                             resource_size(resource));
+            BufferLayout declared = declarer->declared;
+            declared.has_rival |= has_rival_variant(loaded, declarer);
+            held->layout =
+                buffer_layout_fit(&loaded->arena, &declared, resource->type, resource_size(resource));
             held->storage = storage_for(loaded, resource, error);
             if (!held->storage) {
                 return false;

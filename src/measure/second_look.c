@@ -23,7 +23,8 @@ static bool measure_again(Engine *engine, const Experiment *experiment, Experime
     if (!stages_run(engine, experiment, STAGE_TIME, &again, error)) {
         return false;
     }
-    if (again.clock_slowdown < result->clock_slowdown || experiment_has_wrong_variant(&again)) {
+    if ((variant_has_time(again.variants.items) && again.clock_slowdown < result->clock_slowdown) ||
+        experiment_has_wrong_variant(&again)) {
         *result = again;
     }
     return true;
@@ -64,6 +65,11 @@ static void compare_queues(const Engine *engine, ExperimentResult *result, const
     StringList clauses = {0};
     LIST_EACH (VariantResult, variant, &result->variants) {
         const VariantResult *twin = result_variant(there, variant->name);
+        if (variant_has_time(variant) && twin && twin->status == STATUS_WRONG) {
+            LIST_ADD(arena, &clauses,
+                     arena_format(arena, "%s is wrong on the %s queue", variant->name,
+                                  queue_name(other_queue(engine))));
+        }
         if (!variant_has_time(variant) || !variant_has_time(twin)) {
             continue;
         }
@@ -108,7 +114,8 @@ static bool try_other_queue(Engine *engine, const Experiment *experiment, Experi
     if (ok) {
         compare_queues(engine, result, &there);
     }
-    return ok;
+    return ok || FAIL_AT(error, "on the %s queue, which --queue %s would leave untried, ",
+                         queue_name(brief.queue), queue_name(engine->queue));
 }
 
 const SecondLook look_at_other_queue = {has_other_queue, try_other_queue};

@@ -59,6 +59,7 @@ static void record_prices(LoadedExperiment *loaded, Stage last) {
 
 static bool start_device(Engine *engine, const Experiment *experiment, Stage last, Error *error) {
     GpuMode mode = {experiment->robust, experiment->queue ? experiment->queue : engine->queue};
+    engine->gauge = &engine->gauges[mode.queue];
     if (!gpu_is_ready(engine->gpu, mode)) {
         instruments_close(engine->gpu, &engine->instruments);
         if (!gpu_start(engine->gpu, mode, error)) {

@@ -11,8 +11,6 @@
 
 // Below this, the cost of a submission hides how much of the wait the device accounts for.
 #define LONG_SAMPLE_NS 100e3
-// Below this, the floor's own jitter can look like a change of the clock.
-#define SHORTEST_GAUGED_NS 20e3
 
 _Static_assert(SCHEDULE_MAX_BATCH + 3 <= (int)GPU_MAX_BRACKETS, "a batch is one submission");
 
@@ -178,7 +176,8 @@ static double dip_in(Timer *timer, const Sampled *sampled) {
             totals[round] += sampled->samples[i].items[round];
         }
     }
-    bool is_long_enough = stats_median(totals, rounds) > SHORTEST_GAUGED_NS * (double)timer->variants.count;
+    // The floor's own jitter can look like a change of the clock.
+    bool is_long_enough = stats_median(totals, rounds) > STATS_SHORT_NS * (double)timer->variants.count;
     return is_long_enough ? stats_median_over_best(totals, rounds) : 1;
 }
 
@@ -187,7 +186,7 @@ static bool sample_at_full_clock(Timer *timer, Sampled *sampled, Error *error) {
     ExperimentResult *result = timer->loaded->result;
     int attempts = 0;
     do {
-        timer->gauge = (Gauge){&timer->loaded->engine->gauge, timer, read_gauge, now_ns};
+        timer->gauge = (Gauge){timer->loaded->engine->gauge, timer, read_gauge, now_ns};
         double start_ns = now_ns(timer);
         if (!gauge_wake(&timer->gauge, error)) {
             return false;
@@ -217,8 +216,8 @@ bool timing_prepare(Engine *engine, bool robust, Error *error) {
     double floor_ns = 0; // not kept: this run is what starts a compiler that waits for the first dispatch
     return instruments_open(gpu, robust, engine->settings->evict, instruments, error) &&
            instrument_time(gpu, &instruments->empty, 1, &floor_ns, error) &&
-           (!instruments->gauge.work || engine->gauge.best_ns > 0 ||
-            instrument_time(gpu, &instruments->gauge, 15, &engine->gauge.best_ns, error));
+           (!instruments->gauge.work || engine->gauge->best_ns > 0 ||
+            instrument_time(gpu, &instruments->gauge, 15, &engine->gauge->best_ns, error));
 }
 
 bool time_variants(LoadedExperiment *loaded, Error *error) {

@@ -19,11 +19,25 @@ bool buffer_layout_mixes_types(const BufferLayout *layout) {
     return false;
 }
 
+bool buffer_layouts_match(const BufferLayout *a, const BufferLayout *b) {
+    bool match = a->members.count == b->members.count;
+    for (size_t i = 0; match && i < a->members.count; i++) {
+        const BufferMember *ours = &a->members.items[i];
+        const BufferMember *theirs = &b->members.items[i];
+        match = ours->type == theirs->type && ours->offset == theirs->offset &&
+                memcmp(ours->repeats, theirs->repeats, sizeof ours->repeats) == 0;
+    }
+    return match;
+}
+
 // A structure says what the bytes mean, and other views only move them. Between views, the user's type does.
 BufferLayout buffer_layout_choose(const BufferLayout *a, const BufferLayout *b) {
-    return a->members.items == b->members.items || buffer_layout_mixes_types(a) ? *a
-           : buffer_layout_mixes_types(b)                                       ? *b
-                                                                                : (BufferLayout){0};
+    bool match = buffer_layouts_match(a, b);
+    BufferLayout chosen = match || buffer_layout_mixes_types(a) ? *a
+                          : buffer_layout_mixes_types(b)        ? *b
+                                                                : (BufferLayout){0};
+    chosen.has_rival = !match || a->has_rival || b->has_rival;
+    return chosen;
 }
 
 uint64_t member_count_within(const BufferMember *member, uint64_t bytes) {
@@ -99,7 +113,11 @@ static bool fit_members(Arena *arena, const BufferLayout *declared, ScalarType g
         rest.offset = end;
         LIST_ADD(arena, &fitted->members, rest);
     }
-    return fitted->members.count > 0;
+    uint64_t covered = 0;
+    LIST_EACH (const BufferMember, member, &fitted->members) {
+        covered += member->count * scalar_size(member->type);
+    }
+    return covered > 0 && (covered == bytes || !declared->has_rival);
 }
 
 BufferLayout buffer_layout_fit(Arena *arena, const BufferLayout *declared, ScalarType given, uint64_t bytes) {

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     LIST(BufferMember) members; // none: the layout is unknown
     uint64_t fixed_bytes;       // of a block without a runtime array
+    bool has_rival; // another declaration writes the buffer too, so what is padding here may be data
 
     // Once fitted.
     uint64_t count; // of all numbers
@@ -36,6 +37,8 @@ typedef struct {
 BufferMember member_plain(ScalarType type, uint64_t bytes);
 
 bool buffer_layout_mixes_types(const BufferLayout *layout);
+
+bool buffer_layouts_match(const BufferLayout *a, const BufferLayout *b); // but for names
 
 // Of two declarations through which one buffer is written, the one to go by, which may be neither.
 BufferLayout buffer_layout_choose(const BufferLayout *a, const BufferLayout *b);

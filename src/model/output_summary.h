@@ -19,6 +19,7 @@ typedef struct {
     WeightedSums plain;
     WeightedSums compressed; // of logarithms, beside which no sentinel hides a change
     uint64_t scales;         // a digest of where the logarithms start; they compare only when it is equal
+    double level;            // the sum of log2 of its members' typical magnitudes
 } FloatSummary;
 
 typedef struct {

@@ -81,6 +81,7 @@ static void compare_experiments(Arena *arena, Diff *diff, const ExperimentResult
         if (diff->old->settings.seed == diff->new->settings.seed) {
             change.outputs = variant_output_change(change.old, change.new);
         }
+        diff->compared_outputs += change.outputs != OUTPUTS_UNKNOWN;
         diff->changed_outputs += change.outputs == OUTPUTS_CHANGED;
         seems_slower |= change.ratio.value > 1 + diff->threshold_percent / 100;
         diff->matched += change.old != NULL;
@@ -89,11 +90,11 @@ static void compare_experiments(Arena *arena, Diff *diff, const ExperimentResult
         diff->became_wrong += became_wrong(&change);
         LIST_ADD(arena, &diff->changes, change);
     }
-    if (new &&seems_slower &&new->clock_slowdown > 0) {
+    if (new != NULL && seems_slower && (new->clock_slowdown > 0)) {
         WARN(arena, diff,
              "%s met a dip of the GPU's clock in the new run, so up to %.0f%% more time is allowed for",
              new->id, 100 * (new->clock_slowdown - 1));
-    } else if (new && diff->regressions > regressions &&new->warnings.count > 0) {
+    } else if (new != NULL && diff->regressions > regressions && (new->warnings.count > 0)) {
         WARN(arena, diff, "%s is slower, but its new run has a warning: %s", new->id, new->warnings.items[0]);
     }
     for (size_t i = 0; old && i < old->variants.count; i++) {
@@ -141,8 +142,17 @@ static void warn_of_conditions(Arena *arena, Diff *diff) {
 
 static void warn_of_changes(Arena *arena, Diff *diff) {
     size_t resized = 0;
+    size_t unknown = 0;
     LIST_EACH (const Change, change, &diff->changes) {
+        const VariantResult *before = change->old;
+        const VariantResult *after = change->new;
+        unknown += before && after && before->status == STATUS_OK && after->status == STATUS_OK &&
+                   change->outputs == OUTPUTS_UNKNOWN && variant_has_summary(after);
         resized += change->ratio.verdict != VERDICT_NONE && variants_differ_in_size(change->old, change->new);
+    }
+    if (unknown && diff->old->settings.seed == diff->new->settings.seed) {
+        WARN(arena, diff, "the outputs of %s could not be compared with the old ones",
+             format_count(arena, unknown, "variant"));
     }
     if (resized) {
         WARN(arena, diff, "the outputs of %s differ in size, so the work may not be the same",
@@ -170,6 +180,8 @@ static void find_blind_spots(Arena *arena, Diff *diff) {
         LIST_ADD(arena, &diff->blind_spots, "nothing was compared");
     } else if (!diff->timed && !(diff->old->settings.check_only && diff->new->settings.check_only)) {
         LIST_ADD(arena, &diff->blind_spots, "no times were compared");
+    } else if (!diff->timed && !diff->compared_outputs) {
+        LIST_ADD(arena, &diff->blind_spots, "neither times nor outputs were compared");
     }
     size_t removed = 0;
     size_t added_wrong = 0;

@@ -20,6 +20,7 @@ typedef struct {
     StringList warnings;  // why the two may not be comparable
 
     size_t matched, timed; // variants that are in both, and that have a time in both
+    size_t compared_outputs;
     size_t regressions, became_wrong, changed_outputs;
     StringList blind_spots; // what the gate cannot vouch for, a clause each
     bool strict;            // for the caller to set: they fail it too

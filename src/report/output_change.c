@@ -24,8 +24,8 @@ static OutputChange float_change(const FloatSummary *old, const FloatSummary *ne
     if (old->exact != new->exact || !sums_agree(&old->plain, &new->plain)) {
         return OUTPUTS_CHANGED;
     }
-    if (old->scales != new->scales) {
-        return OUTPUTS_UNKNOWN;
+    if (old->scales != new->scales) { // rounding can cross a step of the scale, but only from right beside it
+        return fabs(new->level - old->level) > log2(1.05) ? OUTPUTS_CHANGED : OUTPUTS_UNKNOWN;
     }
     return sums_agree(&old->compressed, &new->compressed) ? OUTPUTS_ROUNDED : OUTPUTS_CHANGED;
 }
@@ -37,9 +37,9 @@ static OutputChange output_change(const OutputResult *old, const OutputResult *n
     if (old->summary->digest == new->summary->digest) {
         return OUTPUTS_SAME;
     }
-    return old->count == new->count && old->summary->floats &&new->summary->floats
-               ? float_change(old->summary->floats, new->summary->floats)
-               : OUTPUTS_CHANGED;
+    const FloatSummary *before = old->summary->floats;
+    const FloatSummary *after = new->summary->floats;
+    return old->count == new->count &&before &&after ? float_change(before, after) : OUTPUTS_CHANGED;
 }
 
 // Named resources share a slot, and a buffer that has a slot of its own may have been renamed.
@@ -58,7 +58,7 @@ static const OutputResult *counterpart(const VariantResult *variant, const Outpu
     return sharing == 1 ? in_slot : NULL;
 }
 
-static bool has_summary(const VariantResult *variant) {
+bool variant_has_summary(const VariantResult *variant) {
     for (size_t i = 0; variant && i < variant->outputs.count; i++) {
         if (variant->outputs.items[i].summary) {
             return true;
@@ -79,7 +79,7 @@ static void note_changes(const VariantResult *variant, const VariantResult *othe
 }
 
 OutputChange variant_output_change(const VariantResult *old, const VariantResult *new) {
-    if (!has_summary(old) || !has_summary(new)) {
+    if (!variant_has_summary(old) || !variant_has_summary(new)) {
         return OUTPUTS_UNKNOWN;
     }
     bool seen[OUTPUTS_CHANGED + 1] = {0};

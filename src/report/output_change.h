@@ -13,3 +13,5 @@ typedef enum {
 // Of several outputs, a changed one decides, then an unknown one, then a rounded one. Ignored buffers do not
 // count. It knows nothing of the inputs, which another seed changes. Accepts null.
 OutputChange variant_output_change(const VariantResult *old, const VariantResult *new);
+
+bool variant_has_summary(const VariantResult *variant); // of any output; accepts null

@@ -14,8 +14,7 @@ enum { BLOCKS = 10 };
 
 // Short times fall on a few levels: ticks, and the steps in which a GPU notices that a dispatch has ended. A
 // median jumps from level to level, so such times are first averaged in groups of consecutive rounds.
-#define SHORT_NS 20e3
-#define CLIP 1.15 // a stray time counts as no further than this from the median
+#define CLIP 1.15 // a time further than this from the median is a stray one, and counts as no further
 enum { GROUPS = 20 };
 
 typedef struct {
@@ -115,6 +114,20 @@ static bool falls_on_several_ticks(const double *times, size_t count, double tic
     return beside * 20 >= count;
 }
 
+static double clipped(double time, double median, double tick) {
+    return fmax(median / CLIP - tick, fmin(time, median * CLIP + tick));
+}
+
+// With more, a clipped mean is neither the mean nor near the median.
+static bool has_few_strays(const double *times, size_t count, double tick) {
+    double median = stats_median(times, count);
+    size_t strays = 0;
+    for (size_t i = 0; i < count; i++) {
+        strays += clipped(times[i], median, tick) != times[i];
+    }
+    return strays * 20 <= count;
+}
+
 // Replaces the first GROUPS times with the means of as many groups.
 static void average_in_groups(double *times, size_t count, double tick) {
     double median = stats_median(times, count);
@@ -123,7 +136,7 @@ static void average_in_groups(double *times, size_t count, double tick) {
         size_t end = (group + 1) * count / GROUPS;
         double sum = 0;
         for (size_t i = start; i < end; i++) {
-            sum += fmax(median / CLIP - tick, fmin(times[i], median * CLIP + tick));
+            sum += clipped(times[i], median, tick);
         }
         times[group] = sum / (double)(end - start);
     }
@@ -143,13 +156,15 @@ Ratio stats_paired_ratio(const Pairs *pairs) {
     Arena scratch = {0};
     double *variant = arena_copy(&scratch, pairs->variant, count * sizeof *variant);
     double *baseline = arena_copy(&scratch, pairs->baseline, count * sizeof *baseline);
-    bool is_short = fmin(stats_median(variant, count), stats_median(baseline, count)) < SHORT_NS;
-    size_t size = is_short && pairs->resolution > 0 ? count / GROUPS : 1;
-    double rounding = rounding_of(variant, count, pairs->resolution, size) +
-                      rounding_of(baseline, count, pairs->resolution, size);
+    double tick = pairs->resolution;
+    bool is_grouped = tick > 0 &&
+                      fmin(stats_median(variant, count), stats_median(baseline, count)) < STATS_SHORT_NS &&
+                      has_few_strays(variant, count, tick) && has_few_strays(baseline, count, tick);
+    size_t size = is_grouped ? count / GROUPS : 1;
+    double rounding = rounding_of(variant, count, tick, size) + rounding_of(baseline, count, tick, size);
     if (size > 1) {
-        average_in_groups(variant, count, pairs->resolution);
-        average_in_groups(baseline, count, pairs->resolution);
+        average_in_groups(variant, count, tick);
+        average_in_groups(baseline, count, tick);
         count = GROUPS;
     }
     double *logs = ARENA_NEW(&scratch, double, count);

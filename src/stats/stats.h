@@ -9,6 +9,9 @@
 // The fewest pairs of which a 95% interval can be made without assuming a distribution.
 enum { STATS_MIN_PAIRS = 6 };
 
+// Below this, a GPU's times are coarse beside the threshold.
+#define STATS_SHORT_NS 20e3
+
 // Of at least one value, in any order; `fraction` is from 0 to 1.
 double stats_quantile(const double *values, size_t count, double fraction);
 double stats_median(const double *values, size_t count);

@@ -57,6 +57,17 @@ static Params on_queue(const StudyContext *context, QueueKind queue, Params para
     return params;
 }
 
+static Params on_own_queue(const StudyContext *context) {
+    return on_queue(context, context->queue, (Params){0});
+}
+
+// ", on the graphics queue"; nothing where the device has one kind only.
+static const char *naming(const StudyContext *context, QueueKind queue) {
+    return queue && device_other_queue(context->device, queue)
+               ? arena_format(context->arena, ", on the %s queue", queue_name(queue))
+               : "";
+}
+
 static void add_row(const StudyContext *context, StudyTable *table, size_t i, QueueKind queue) {
     if (!context->quick || rows[i].in_quick) {
         study_add_row(
@@ -302,15 +313,16 @@ static StringList swept_variants(const StudyContext *context) {
 
 // How the cost grows with the parameter `plot.x`, which counts in `unit`.
 static void conclude_sweep(const StudyContext *context, Live live, Plot plot, const char *unit) {
+    QueueKind queue = queue_named(params_text(&plot.where, "queue"));
     VariantPairs all = evidence_compare(context, plot.where, "branch", "spec");
     const VariantPair *most = evidence_last(&all);
     const VariantPair *onset = evidence_onset(&all, VERDICT_SLOWER);
     if (all.count >= 2) {
         bool of_values = text_equal(plot.x, "values");
         Text text = {.arena = context->arena};
-        text_add(&text, "Bound by %s, a shader whose dead path holds %g %s%s takes %s%s.", lives[live].name,
-                 params_number(most->params, plot.x), unit, of_values ? "" : " of shared memory",
-                 ratio_phrase(context->arena, most->ratio, "spec"),
+        text_add(&text, "Bound by %s%s, a shader whose dead path holds %g %s%s takes %s%s.", lives[live].name,
+                 naming(context, queue), params_number(most->params, plot.x), unit,
+                 of_values ? "" : " of shared memory", ratio_phrase(context->arena, most->ratio, "spec"),
                  of_values ? registers_of(context, most) : "");
         if (onset && onset != most) {
             text_add(&text, " The cost starts at %g %s%s.", params_number(onset->params, plot.x), unit,
@@ -319,7 +331,8 @@ static void conclude_sweep(const StudyContext *context, Live live, Plot plot, co
         study_add_finding(context, "%s", text_string(&text));
     }
     plot.name = arena_format(context->arena, "%s-%s", plot.name, lives[live].name);
-    plot.title = arena_format(context->arena, "%s, beside a path bound by %s", plot.title, lives[live].name);
+    plot.title = arena_format(context->arena, "%s, beside a path bound by %s%s", plot.title, lives[live].name,
+                              naming(context, queue));
     plot.variants = swept_variants(context);
     evidence_plot(context, plot, onset, "the cost starts");
 }
@@ -340,6 +353,12 @@ static void conclude_sweeps(const StudyContext *context) {
     for (Live live = MEMORY; live <= ARITHMETIC; live++) {
         shared.where = sweep(context, live, "values", 1);
         conclude_sweep(context, live, shared, "KiB");
+    }
+    if (other_queue(context)) {
+        shared.name =
+            arena_format(context->arena, "dead-path-shared-%s-queue", queue_name(other_queue(context)));
+        shared.where = on_queue(context, other_queue(context), PARAMS({"values", .number = 1}));
+        conclude_sweep(context, MEMORY, shared, "KiB");
     }
 }
 
@@ -382,10 +401,8 @@ static void describe_worst_shuffle(const StudyContext *context, const VariantPai
 }
 
 static void conclude_shuffle(const StudyContext *context) {
-    VariantPairs all =
-        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "shuffle", "branch");
-    VariantPairs voted =
-        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "shuffle+vote", "shuffle");
+    VariantPairs all = evidence_compare(context, on_own_queue(context), "shuffle", "branch");
+    VariantPairs voted = evidence_compare(context, on_own_queue(context), "shuffle+vote", "shuffle");
     if (!all.count || !voted.count) {
         study_add_finding(context, "Shuffles and votes were not measured: this device did not run them.");
         return;
@@ -400,8 +417,7 @@ static void conclude_shuffle(const StudyContext *context) {
     }
     study_add_finding(context, "%s", text_string(&text));
 
-    VariantPairs plain =
-        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "vote", "branch");
+    VariantPairs plain = evidence_compare(context, on_own_queue(context), "vote", "branch");
     size_t plain_unclear = 0;
     size_t plain_helped = notable(context, &plain, VERDICT_FASTER, &plain_unclear).count;
     unclear = 0;
@@ -440,13 +456,15 @@ static void conclude_queues(const StudyContext *context) {
         }
     }
     if (widest > NOTABLE) {
-        study_add_finding(context,
-                          "The queue matters. A dead path with values=%g and shared_kib=%g costs %s on the "
-                          "%s queue, and %s on the %s queue.",
-                          params_number(found[0].params, "values"),
-                          params_number(found[0].params, "shared_kib"),
-                          evidence_factor(context, found[0].ratio), queue_name(context->queue),
-                          evidence_factor(context, found[1].ratio), queue_name(other));
+        double kib = params_number(found[0].params, "shared_kib");
+        study_add_finding(
+            context,
+            "The queue matters. A dead path that holds %s costs %s on the "
+            "%s queue, and %s on the %s queue.",
+            kib > 0 ? arena_format(context->arena, "%g KiB of shared memory", kib)
+                    : arena_format(context->arena, "%g values", params_number(found[0].params, "values")),
+            evidence_factor(context, found[0].ratio), queue_name(context->queue),
+            evidence_factor(context, found[1].ratio), queue_name(other));
     } else if (widest > 0) {
         study_add_finding(context, "No cost is shown to differ by over %.0f%% on the %s queue.",
                           100 * (NOTABLE - 1), queue_name(other));
@@ -454,10 +472,8 @@ static void conclude_queues(const StudyContext *context) {
 }
 
 static void conclude_cures(const StudyContext *context) {
-    VariantPairs split =
-        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "pipelines", "spec");
-    VariantPairs array =
-        evidence_compare(context, on_queue(context, context->queue, (Params){0}), "spec+array", "spec");
+    VariantPairs split = evidence_compare(context, on_own_queue(context), "pipelines", "spec");
+    VariantPairs array = evidence_compare(context, on_own_queue(context), "spec+array", "spec");
     if (split.count && array.count) {
         study_add_finding(
             context,

@@ -353,3 +353,37 @@ def test_an_atomic_reads_an_output_that_is_declared_write_only(unswitch):
         void main() { atomicAdd(b, 1); }"""
     done = unswitch("run", unswitch.write("add.comp", source), "--buffer", "0=u32:1", "--groups", 1, status=1)
     assert "depends on what an output held" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "declarations, body, buffer, status",
+    [
+        (FLOATS, "data[I * 4096 + 17] = MODE == 0 ? 3e-6 : 0;", "0=f32:1M:const:1e30", 1),
+        (FLOATS, "data[I] = I % 64 != 0 ? 1e6 + I : MODE == 0 ? 0.5 : -0.5;", "0=f32:256", 1),
+        (FLOATS, "data[I] = I % 8 != 0 ? sin(float(I)) : 1e-8 * (1 + I % 5 + MODE);", "0=f32:256", 0),
+        (
+            block("P p[];", "struct P { vec3 at; vec3 to; uint id; };")
+            + "layout(binding = 0) buffer R { float raw[]; };",
+            "p[I] = P(vec3(I), vec3(1), I); raw[I * 8 + 3] = MODE;",
+            "0=f32:2K",
+            1,
+        ),
+    ],
+    ids=["rare among sentinels", "rare among large values", "residue", "padding written by an alias"],
+)
+def test_small_values_count_unless_they_are_residue(unswitch, declarations, body, buffer, status):
+    unswitch(*arguments(unswitch, declarations, body, buffer, *TWO_MODES), status=status)
+
+
+def test_a_variant_may_not_clear_what_the_baseline_keeps_in_its_padding(unswitch):
+    unswitch.write(
+        "wide.comp", f"{HEADER}{block('vec4 p[];')} void main() {{ p[I] = vec4(p[I].xyz * 2, 0); }}"
+    )
+    unswitch(*arguments(unswitch, block("vec3 p[];"), "p[I] *= 2;", "0=f32:1K:random", "wide.comp"), status=1)
+
+
+def test_no_atol_is_offered_that_would_hide_a_smaller_member(unswitch):
+    body = "p[I] = vec2((1e5 + I) * (MODE == 0 ? 1.0 : 1.0001), 0.001 * (I + 1));"
+    run = arguments(unswitch, block("vec2 p[];"), body, "0=f32:512", *TWO_MODES)
+    (rtol,) = re.findall(r"--rtol (\S+) would pass", unswitch(*run, status=1).stderr)
+    unswitch(*run, "--rtol", rtol)

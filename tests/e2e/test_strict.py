@@ -46,7 +46,7 @@ def test_a_run_needs_a_reference_and_every_variant(unswitch, old):
         ([], "same", 0),
         (["--spec", "GAIN=1.0000002"], "rounded", 0),
         (["--spec", "TERMS=7"], "changed", 1),
-        (["--seed", 2], None, 0),
+        (["--seed", 2], None, 1),
     ],
 )
 def test_diff_tells_changed_outputs_from_rounding(unswitch, old, flags, outputs, status):
@@ -55,6 +55,21 @@ def test_diff_tells_changed_outputs_from_rounding(unswitch, old, flags, outputs,
     assert {change["outputs"] for change in diff["changes"]} == {outputs}
     assert ("changed by more than rounding" in diff["conclusion"]) == (outputs == "changed")
     assert unswitch.json("diff", "old.json", "new.json", "--strict", status=status)["failed"] == bool(status)
+
+
+def test_a_mask_hides_no_change_of_the_other_values(unswitch):
+    unswitch.write(
+        "sum.comp", SHADER.replace("sum * GAIN", "gl_LocalInvocationIndex < 4 ? -1e9 : sum * GAIN")
+    )
+    unswitch(*RUN, "-o", "old.json")
+    for gain in (0.1, 1.5, 100):
+        unswitch(*RUN, "--spec", f"GAIN={gain}", "-o", "new.json")
+        assert unswitch.json("diff", "old.json", "new.json")["changes"][0]["outputs"] == "changed"
+
+
+def test_a_shader_is_no_reference_for_itself(unswitch):
+    unswitch.write("sum.comp", SHADER)
+    assert "no reference" in unswitch(*RUN, unswitch.write("twin.comp", SHADER), "--strict", status=1).stderr
 
 
 def variants_of(result):

@@ -66,8 +66,20 @@ static void equal_ticks_do_not_prove_equal_times(void **state) {
     assert_int_equal(ratio.verdict, VERDICT_UNCLEAR);
 }
 
+static void short_times_with_many_strays_are_judged_by_their_medians(void **state) {
+    (void)state;
+    double baseline[200];
+    double variant[200];
+    for (size_t i = 0; i < COUNT_OF(variant); i++) {
+        baseline[i] = 5000;
+        variant[i] = i % 10 < 3 ? 9000 : 4800;
+    }
+    assert_near(stats_paired_ratio(&(Pairs){variant, baseline, COUNT_OF(variant), 32, 1}).value, 0.96, 1e-9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(short_times_with_many_strays_are_judged_by_their_medians),
         TEST(medians_and_quantiles_interpolate),
         TEST(a_dip_of_the_clock_shows_and_a_stray_sample_does_not),
         TEST(a_verdict_takes_the_whole_interval),
