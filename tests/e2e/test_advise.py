@@ -44,6 +44,7 @@ def advise(unswitch, masked_by, *flags):
     return settled(unswitch, "kernel.comp", *flags)
 
 
+@pytest.mark.slow
 def test_it_keeps_the_constant_that_pays_and_sorts_the_rest(unswitch):
     result = advise(
         unswitch, "KEEP", "--push", "steps=200,mask=0", "--values", "KEEP=0,1", "--values", "BIAS=1..4"
@@ -102,6 +103,7 @@ def test_a_constant_that_only_a_later_shape_uses_is_weighed(unswitch):
     assert (advice["specialize"], advice["unused"]) == (["KEEP"], ["SPARE"])
 
 
+@pytest.mark.slow
 def test_values_that_do_not_fit_the_push_block_are_said_to_be_in_a_uniform_buffer(unswitch):
     devices = unswitch.json("devices")["devices"]
     limit = next(device["limits"]["push_bytes"] for device in devices if device["kind"] == "software")
@@ -112,6 +114,7 @@ def test_values_that_do_not_fit_the_push_block_are_said_to_be_in_a_uniform_buffe
     assert "the pushed values were in a uniform buffer" in findings_of(result)
 
 
+@pytest.mark.slow
 def test_a_placeholder_is_undecided_in_every_format_until_it_gets_a_value(unswitch):
     declarations = """layout(constant_id = 2) const uint w = 0;
 layout(constant_id = 1) const uint offset = 0;

@@ -227,6 +227,7 @@ def references(experiment):
     return [[output["reference"] for output in variant["outputs"]] for variant in experiment["variants"]]
 
 
+@pytest.mark.slow
 def test_ok_says_when_there_was_nothing_to_compare_with(unswitch):
     unswitch.write("gold.bin", np.arange(256, dtype="u4").tobytes())
     kernel = (WORDS, "data[I] = I;", "0=u32:256")

@@ -96,6 +96,7 @@ def test_eviction_and_robustness_pass_validation(unswitch):
     assert variant["outputs"][0]["written"] == 100 and len(variant["samples_ns"]) >= 6
 
 
+@pytest.mark.slow
 def test_a_dispatch_that_runs_on_is_ended_by_the_timeout(unswitch):
     body = "float v = I; for (uint k = 0; k < 60000; k++) v = sin(v) + 1; data[I & 255] = v;"
     unswitch.write("kernel.comp", f"{HEADER}{FLOATS}\nvoid main() {{ {body} }}\n")

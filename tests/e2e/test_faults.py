@@ -122,6 +122,7 @@ def test_a_narrow_counter_that_wraps_agrees_with_the_host(faulty):
         assert sample / 52.083 == pytest.approx(round(sample / 52.083), rel=1e-6, abs=0.02)
 
 
+@pytest.mark.slow
 def test_a_gpu_has_its_clock_gauged_and_a_software_device_does_not(faulty):
     done, on_gpu = faulty(*RUN, "--format", "json", status=0, validate=True, fault="discrete")
     result = json.loads(done.stdout)

@@ -64,6 +64,7 @@ def test_dead_path_runs_on_both_queues_and_keeps_its_ids(faulty):
     assert any("on the compute queue" in finding["text"] for finding in result["findings"])
 
 
+@pytest.mark.slow
 def test_a_dipped_experiment_is_measured_again_after_the_others(faulty):
     result = result_of(faulty, *RUN, "--sweep", "STEP=1,2", fault="dip", dipped_pipelines=1)
     assert [experiment["params"]["STEP"] for experiment in result["experiments"]] == [1, 2]
@@ -71,6 +72,7 @@ def test_a_dipped_experiment_is_measured_again_after_the_others(faulty):
         assert experiment["clock_slowdown"] is None and experiment["variants"][0]["median_ns"] == 100
 
 
+@pytest.mark.slow
 def test_a_dip_that_remains_is_recorded(faulty):
     (experiment,) = result_of(faulty, *RUN, fault="dip", dipped_pipelines=9)["experiments"]
     assert experiment["clock_slowdown"] == pytest.approx(1.08)

@@ -34,6 +34,7 @@ def test_a_kept_file_is_valid(path):
     ],
     ids=["sweep", "check", "advise"],
 )
+@pytest.mark.slow
 def test_a_fresh_result_is_valid(unswitch, arguments):
     VALIDATOR.validate(unswitch.json(*arguments))
 

@@ -29,6 +29,7 @@ def old(unswitch):
     return unswitch.json(*RUN, "--vary", "TERMS", "-o", "old.json")
 
 
+@pytest.mark.slow
 def test_a_run_needs_a_reference_and_every_variant(unswitch, old):
     unswitch(*RUN)
     assert "has an output with no reference" in unswitch(*RUN, "--strict", status=1).stderr

@@ -54,6 +54,7 @@ def test_every_variant_of_the_whole_study_matches_the_reference(unswitch):
             assert output["compared"] and output["written"] == output["count"]
 
 
+@pytest.mark.slow
 def test_a_timed_run_is_consistent_with_its_own_samples(unswitch):
     table = unswitch("study", "uniform", "--quick", "-o", "result.json").stdout
     result = json.loads((unswitch.folder / "result.json").read_text())
@@ -75,6 +76,7 @@ def test_a_timed_run_is_consistent_with_its_own_samples(unswitch):
             assert variant["compile_ns"] > 0
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_finished_experiments(unswitch):
     terminal, its_end = pty.openpty()
     command = unswitch.command("study", "uniform", "-o", "result.json")

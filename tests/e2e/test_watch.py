@@ -32,6 +32,7 @@ def next_run(process):
     return text
 
 
+@pytest.mark.slow
 def test_every_save_runs_again_and_no_mistake_ends_the_watch(unswitch, watcher):
     assert "factor.glsl" in next_run(watcher)
 
