@@ -10,8 +10,8 @@
 
 bool trial_may_be_named(const char *name) {
     const char *fixed[] = {TRIAL_BASELINE, TRIAL_CONTROL, TRIAL_ALL_PUSHED, TRIAL_ORIGINAL, TRIAL_HOISTED};
-    return text_list_has(&(StringList){fixed, COUNT_OF(fixed)}, name) ||
-           strncmp(name, ONLY, strlen(ONLY)) == 0 || strncmp(name, ALL_BUT, strlen(ALL_BUT)) == 0;
+    return text_list_has(&(StringList){fixed, COUNT_OF(fixed)}, name) || text_starts_with(name, ONLY) ||
+           text_starts_with(name, ALL_BUT);
 }
 
 const char *trial_name(Arena *arena, const Question *question, KeySet set) {

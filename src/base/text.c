@@ -59,6 +59,10 @@ bool text_list_has(const StringList *list, const char *text) {
     return false;
 }
 
+bool text_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 bool text_ends_with(const char *text, const char *ending) {
     size_t length = strlen(text);
     return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;

@@ -23,6 +23,7 @@ const char *text_join(Arena *arena, const StringList *parts, const char *separat
 // Either may be null; two nulls are equal.
 bool text_equal(const char *a, const char *b);
 bool text_list_has(const StringList *list, const char *text);
+bool text_starts_with(const char *text, const char *start);
 bool text_ends_with(const char *text, const char *ending);
 bool text_contains_any_case(const char *text, const char *part);
 

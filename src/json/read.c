@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/os.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "json/result_fields.h"
 
@@ -189,7 +190,7 @@ static void put_baseline_first(ExperimentResult *experiment, const char *name) {
 static void migrate_clock_warning(ExperimentResult *experiment) {
     static const char opening[] = "The GPU ran up to ";
     LIST_EACH (const char *, warning, &experiment->warnings) {
-        if (strncmp(*warning, opening, strlen(opening)) == 0) {
+        if (text_starts_with(*warning, opening)) {
             double slowdown = strtod(*warning + strlen(opening), NULL);
             experiment->clock_slowdown = slowdown > 1 && isfinite(slowdown) ? slowdown : 0;
         }

@@ -22,17 +22,13 @@ static bool is_named_as_source(const char *path) {
     return false;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static bool opens_with_version(const char *text) {
     for (;;) {
         text += strspn(text, " \t\r\n\xef\xbb\xbf"); // and a byte-order mark
-        const char *closer = starts_with(text, "//") ? "\n" : starts_with(text, "/*") ? "*/" : NULL;
+        const char *closer = text_starts_with(text, "//") ? "\n" : text_starts_with(text, "/*") ? "*/" : NULL;
         const char *end = closer ? strstr(text + 2, closer) : NULL;
         if (!end) {
-            return *text == '#' && starts_with(text + 1 + strspn(text + 1, " \t"), "version");
+            return *text == '#' && text_starts_with(text + 1 + strspn(text + 1, " \t"), "version");
         }
         text = end + strlen(closer);
     }

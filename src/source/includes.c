@@ -25,7 +25,7 @@ static const char *included_name(Arena *arena, const char *line) {
         return NULL;
     }
     line += 1 + strspn(line + 1, " \t");
-    const char *open = strncmp(line, "include", strlen("include")) == 0 ? strpbrk(line, "\"<") : NULL;
+    const char *open = text_starts_with(line, "include") ? strpbrk(line, "\"<") : NULL;
     return open ? arena_copy(arena, open + 1, strcspn(open + 1, "\">")) : NULL;
 }
 

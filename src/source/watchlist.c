@@ -3,17 +3,16 @@
 #include "base/os.h"
 #include "base/text.h"
 
-bool watchlist_add(Watchlist *list, const char *path) {
+void watchlist_add(Watchlist *list, const char *path) {
     if (!list) {
-        return false;
+        return;
     }
     LIST_EACH (const WatchedFile, file, &list->files) {
         if (text_equal(file->path, path)) {
-            return false;
+            return;
         }
     }
     LIST_ADD(list->arena, &list->files, (WatchedFile){arena_string(list->arena, path), os_file_stamp(path)});
-    return true;
 }
 
 const char *watchlist_poll(Watchlist *list) {

@@ -15,8 +15,8 @@ typedef struct {
     LIST(WatchedFile) files;
 } Watchlist;
 
-// The file need not exist yet. False when it is listed already, or the list is null.
-bool watchlist_add(Watchlist *list, const char *path);
+// The file need not exist yet. The list may be null.
+void watchlist_add(Watchlist *list, const char *path);
 
 // The path of a file that has changed since it was added or since the last call; else null.
 const char *watchlist_poll(Watchlist *list);

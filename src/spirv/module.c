@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "spirv/names.h"
 #include "spirv/read.h"
 
@@ -146,8 +147,7 @@ static char role_in_extended_set(const Instruction *set) {
         strcmp(name, "SPV_AMD_shader_trinary_minmax") == 0) {
         return ROLE_VALUE;
     }
-    bool is_debug = strncmp(name, "NonSemantic.", strlen("NonSemantic.")) == 0 ||
-                    strcmp(name, "OpenCL.DebugInfo.100") == 0;
+    bool is_debug = text_starts_with(name, "NonSemantic.") || strcmp(name, "OpenCL.DebugInfo.100") == 0;
     return is_debug ? ROLE_DEBUG : ROLE_UNKNOWN;
 }
 

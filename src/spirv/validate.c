@@ -4,6 +4,7 @@
 #include <spirv-tools/libspirv.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "spirv/module.h"
 #include "spirv/read.h"
 
@@ -96,8 +97,7 @@ static ShaderCode without_debug_claims(Arena *arena, const Module *module) {
         uint32_t *copy = words + (heading->words - module->code.words);
         if (heading->opcode == SpvOpSource) {
             copy[1] = SpvSourceLanguageUnknown;
-        } else if (heading->opcode == SpvOpExtInstImport &&
-                   strncmp(string_at(heading, 2), prefix, strlen(prefix)) == 0) {
+        } else if (heading->opcode == SpvOpExtInstImport && text_starts_with(string_at(heading, 2), prefix)) {
             char *set = (char *)&copy[2] + strlen(prefix);
             memset(set, '_', strlen(set));
         }

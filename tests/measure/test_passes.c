@@ -1,5 +1,5 @@
 // The engine on lavapipe, with what only an Experiment can say: names, ranges, clears and stages.
-#include "measure/bench.h"
+#include "support/lavapipe.h"
 #include "support/spirv_modules.h"
 
 enum { HALF = 64 }; // words; 256 bytes suit every device's alignment
@@ -30,15 +30,11 @@ static Variant two_halves(Arena *arena, const char *name, bool clears, uint64_t 
     return variant;
 }
 
-static Bench *open_lavapipe(Arena *arena) {
-    Settings *settings = arena_copy(arena, &DEFAULT_SETTINGS, sizeof *settings);
-    settings->device = "llvmpipe";
-    settings->validate = true;
-    settings->max_time_s = 0.01;
-    Error error;
-    Bench *bench = bench_open(settings, NULL, &error);
-    assert_succeeds(bench != NULL, &error);
-    return bench;
+static Bench *open_validating(Arena *arena) {
+    Settings settings = DEFAULT_SETTINGS;
+    settings.validate = true;
+    settings.max_time_s = 0.01;
+    return open_lavapipe(arena, settings);
 }
 
 static const VariantResult *run(Bench *bench, const Experiment *experiment, Stage last) {
@@ -61,7 +57,7 @@ static void passes_bind_ranges_of_named_resources(void **state) {
     LIST_ADD(*state, &experiment.variants, two_halves(*state, "uncleared", false, 4 * HALF));
     LIST_ADD(*state, &experiment.variants, two_halves(*state, "past the end", true, 8 * HALF));
     LIST_ADD(*state, &experiment.variants, two_halves(*state, "unaligned", true, 1));
-    Bench *bench = open_lavapipe(*state);
+    Bench *bench = open_validating(*state);
     const VariantResult *variants = run(bench, &experiment, STAGE_TIME);
     assert_true(variant_has_time(&variants[0]));
     assert_int_equal(variants[1].status, STATUS_WRONG);
@@ -79,7 +75,7 @@ static void passes_bind_ranges_of_named_resources(void **state) {
 static void compiling_needs_no_resources(void **state) {
     Experiment experiment = {"bare"};
     LIST_ADD(*state, &experiment.variants, two_halves(*state, "only", true, 0));
-    Bench *bench = open_lavapipe(*state);
+    Bench *bench = open_validating(*state);
     const VariantResult *only = run(bench, &experiment, STAGE_COMPILE);
     assert_int_equal(only->status, STATUS_OK);
     assert_true(only->compile_ns > 0);

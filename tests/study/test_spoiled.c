@@ -2,6 +2,7 @@
 #include "support/testing.h"
 
 #include "study/study.h"
+#include "support/lavapipe.h"
 
 // The first resource of each study is its input. The variant gets its own, moved on by one element.
 static void shift_input(Arena *arena, const Experiment *experiment, Variant *variant) {
@@ -18,17 +19,13 @@ static void shift_input(Arena *arena, const Experiment *experiment, Variant *var
 }
 
 static void a_variant_that_reads_other_inputs_is_wrong_in_every_study(void **state) {
-    Settings settings = DEFAULT_SETTINGS;
-    settings.check_only = true;
-    settings.device = "llvmpipe";
+    Bench *bench = open_lavapipe_to_check(*state);
     Error error;
-    Bench *bench = bench_open(&settings, NULL, &error);
-    assert_succeeds(bench != NULL, &error);
     Studies studies = study_all(*state);
     LIST_EACH (const Study *, study, &studies) {
         StudyContext context = {(*study)->name,
                                 bench_device(bench),
-                                &settings,
+                                bench_settings(bench),
                                 .quick = true,
                                 .items = study_items(bench_device(bench), true),
                                 .arena = *state};

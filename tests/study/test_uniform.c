@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "study/build.h"
+#include "support/lavapipe.h"
 
 static void the_item_count_fits_the_device(void **state) {
     (void)state;
@@ -37,14 +38,10 @@ static void spoil_push(Arena *arena, const Experiment *experiment, size_t varian
 
 static void a_wrong_type_or_one_step_too_few_is_caught_at_every_depth(void **state) {
     enum { PUSH = 1, BAKED = 3, TYPE = 0, DEPTH = 1 };
-    Settings settings = DEFAULT_SETTINGS;
-    settings.check_only = true;
-    settings.device = "llvmpipe";
+    Bench *bench = open_lavapipe_to_check(*state);
     Error error;
-    Bench *bench = bench_open(&settings, NULL, &error);
-    assert_succeeds(bench != NULL, &error);
     StudyTable table = {0};
-    StudyContext context = uniform_context(*state, bench_device(bench), &settings, &table);
+    StudyContext context = uniform_context(*state, bench_device(bench), bench_settings(bench), &table);
     LIST_EACH (const Params, row, &table) {
         Experiment experiment = {.id = "spoiled", .study = "uniform", .params = *row};
         study_all(*state).items[0]->build(&context, &experiment);

@@ -1,0 +1,17 @@
+#include "support/lavapipe.h"
+
+#include "support/testing.h"
+
+Bench *open_lavapipe(Arena *arena, Settings settings) {
+    settings.device = "llvmpipe";
+    Error error;
+    Bench *bench = bench_open(arena_copy(arena, &settings, sizeof settings), NULL, &error);
+    assert_succeeds(bench != NULL, &error);
+    return bench;
+}
+
+Bench *open_lavapipe_to_check(Arena *arena) {
+    Settings settings = DEFAULT_SETTINGS;
+    settings.check_only = true;
+    return open_lavapipe(arena, settings);
+}
