@@ -145,10 +145,25 @@ static const JsonField experiment_fields[] = {
 static const JsonRecord experiment_record = RECORD(ExperimentResult, experiment_fields);
 
 static const JsonField finding_fields[] = {
-    {FIELD(Finding, study, FIELD_TEXT)},
-    {FIELD(Finding, text, FIELD_NAME), .required = true},
+    {FIELD(Finding, study, FIELD_TEXT)},      {FIELD(Finding, text, FIELD_NAME), .required = true},
+    {FIELD(Finding, question, FIELD_TEXT)},   {FIELD(Finding, answer, FIELD_TEXT)},
+    {FIELD(Finding, experiment, FIELD_TEXT)},
 };
 static const JsonRecord finding_record = RECORD(Finding, finding_fields);
+
+static const JsonField term_fields[] = {
+    {FIELD(Term, name, FIELD_NAME), .required = true},
+    {FIELD(Term, meaning, FIELD_NAME), .required = true},
+};
+static const JsonRecord term_record = RECORD(Term, term_fields);
+
+static const JsonField study_fields[] = {
+    {FIELD(StudyKey, name, FIELD_NAME), .required = true},
+    {FIELD(StudyKey, question, FIELD_NAME), .required = true},
+    {FIELD(StudyKey, variants, FIELD_RECORDS), .record = &term_record},
+    {FIELD(StudyKey, params, FIELD_RECORDS), .record = &term_record},
+};
+static const JsonRecord study_record = RECORD(StudyKey, study_fields);
 
 static const JsonField mark_fields[] = {
     {FIELD(PlotMark, x, FIELD_NUMBER), .required = true},
@@ -203,6 +218,7 @@ static const JsonField result_fields[] = {
     {FIELD(Result, device, FIELD_RECORD), .record = &device_record, .required = true},
     {FIELD(Result, settings, FIELD_RECORD), .record = &settings_record},
     {FIELD(Result, incomplete, FIELD_TEXT)},
+    {FIELD(Result, studies, FIELD_RECORDS), .record = &study_record},
     {FIELD(Result, findings, FIELD_RECORDS), .record = &finding_record},
     {FIELD(Result, advice, FIELD_OPTIONAL), .record = &advice_record},
     {FIELD(Result, plots, FIELD_RECORDS), .record = &plot_record},

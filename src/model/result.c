@@ -17,6 +17,15 @@ const VariantResult *result_variant(const ExperimentResult *experiment, const ch
     return NULL;
 }
 
+const StudyKey *result_study(const Result *result, const char *name) {
+    LIST_EACH (const StudyKey, study, &result->studies) {
+        if (text_equal(study->name, name)) {
+            return study;
+        }
+    }
+    return NULL;
+}
+
 static double first_statistic(const VariantResult *variant, const char *const *names, size_t count) {
     for (size_t i = 0; variant && i < count; i++) {
         if (params_find(&variant->driver_statistics, names[i])) {

@@ -73,9 +73,24 @@ typedef struct {
 } ExperimentResult;
 
 typedef struct {
-    const char *study; // null for a user's case
-    const char *text;  // one or two plain sentences
+    const char *study;             // null for a user's case
+    const char *text;              // one or two plain sentences; of a study, the question and then the answer
+    const char *question, *answer; // of a study, except in an old file
+    const char *experiment;        // the id of the one that the answer's figure is from; may be null
 } Finding;
+
+typedef struct {
+    const char *name, *meaning;
+} Term;
+
+typedef LIST(Term) Terms;
+
+// What a reader needs to know of a study. Its first finding answers its question.
+typedef struct {
+    const char *name;
+    const char *question;
+    Terms variants, params;
+} StudyKey;
 
 typedef enum { PLOT_RATIO, PLOT_TIME, PLOT_REGISTERS } PlotQuantity;
 
@@ -104,6 +119,7 @@ typedef struct {
     Settings settings;
     const char *incomplete; // why the run ended early; null when it did not
     LIST(ExperimentResult) experiments;
+    LIST(StudyKey) studies; // none in an old file
     LIST(Finding) findings;
     LIST(Plot) plots;
     const Advice *advice; // only from `advise`
@@ -113,6 +129,9 @@ const char *status_name(Status status); // "ok"
 
 // Null when there is none. Accepts null.
 const VariantResult *result_variant(const ExperimentResult *experiment, const char *name);
+
+// Null when there is none.
+const StudyKey *result_study(const Result *result, const char *name);
 
 static inline bool variant_has_time(const VariantResult *variant) {
     return variant && variant->status == STATUS_OK && variant->median_ns > 0;

@@ -44,6 +44,8 @@ typedef enum {
     BLOCK_TEXT,    // a paragraph; those in TONE_FAINT are small print
     BLOCK_FINDING, // a paragraph that stands out
     BLOCK_REMARK,  // `text` says of what, and `more`, which may have several lines, what
+    BLOCK_TERM,    // one entry of a key: `text` is the word, and `more` its meaning
+    BLOCK_CODE,    // lines to be pasted, in `text`; `more` names their language
     BLOCK_COMMAND, // a command line, to be copied
     BLOCK_TABLE,
 } BlockKind;

@@ -101,7 +101,7 @@ static void add_pair(Text *out, const Block *block) {
     text_add(out, "<p>");
     open_element(out, "b", block->tone, NULL);
     html_add_text(out, block->text);
-    text_add(out, "</b>%s ", block->kind == BLOCK_REMARK ? ":" : block->more ? " ·" : "");
+    text_add(out, "</b>%s ", block->kind != BLOCK_TITLE ? ":" : block->more ? " ·" : "");
     html_add_text(out, has_lines ? NULL : block->more);
     text_add(out, "</p>");
     if (has_lines) {
@@ -114,6 +114,7 @@ void html_add_blocks(Text *out, const Document *document) {
         switch (block->kind) {
         case BLOCK_TITLE:
         case BLOCK_REMARK:
+        case BLOCK_TERM:
             add_pair(out, block);
             break;
         case BLOCK_HEADING:
@@ -125,6 +126,7 @@ void html_add_blocks(Text *out, const Document *document) {
             html_add_text(out, block->text);
             text_add(out, "</p>");
             break;
+        case BLOCK_CODE:
         case BLOCK_COMMAND:
             add_preformatted(out, block->text);
             break;

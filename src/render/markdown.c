@@ -97,7 +97,11 @@ static void add_block(Text *out, const Block *block) {
     case BLOCK_FINDING:
         add_line(out, "> ", block->text, "\n");
         break;
+    case BLOCK_CODE:
+        add_fenced(out, block->more, block->text);
+        break;
     case BLOCK_REMARK:
+    case BLOCK_TERM:
         add_line(out, "", block->text, ":");
         if (strchr(block->more, '\n')) {
             text_add(out, "\n\n");

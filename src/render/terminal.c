@@ -139,6 +139,16 @@ static void put_remark(Screen *screen, const Block *block) {
     }
 }
 
+// Never wrapped, so that it can be pasted.
+static void put_code(Screen *screen, const char *text) {
+    StringList lines = utf8_wrap(screen->out->arena, text, SIZE_MAX);
+    LIST_EACH (const char *const, line, &lines) {
+        screen->spaces = 4;
+        put(screen, NULL, *line);
+        end_line(screen);
+    }
+}
+
 static void put_block(Screen *screen, const Block *block) {
     switch (block->kind) {
     case BLOCK_TITLE:
@@ -154,7 +164,11 @@ static void put_block(Screen *screen, const Block *block) {
     case BLOCK_TEXT:
         put_wrapped(screen, tone_codes[block->tone], block->text, 0);
         break;
+    case BLOCK_CODE:
+        put_code(screen, block->text);
+        break;
     case BLOCK_REMARK:
+    case BLOCK_TERM:
         put_remark(screen, block);
         break;
     case BLOCK_COMMAND:
@@ -168,8 +182,8 @@ static void put_block(Screen *screen, const Block *block) {
 }
 
 static bool belongs_with(const Block *above, const Block *block) {
-    bool same_kind =
-        above->kind == block->kind && (block->kind == BLOCK_REMARK || block->kind == BLOCK_TITLE);
+    bool same_kind = above->kind == block->kind &&
+                     (block->kind == BLOCK_REMARK || block->kind == BLOCK_TERM || block->kind == BLOCK_TITLE);
     bool both_text = above->kind == BLOCK_TEXT && block->kind == BLOCK_TEXT && above->tone == block->tone;
     bool opens = above->kind == BLOCK_TITLE || above->kind == BLOCK_HEADING;
     return same_kind || both_text || (opens && block->kind == BLOCK_TEXT && block->tone != TONE_FAINT);

@@ -108,6 +108,23 @@ void report_add_tables(Document *document, const Report *report, const char *stu
     }
 }
 
+static void add_terms(Document *document, const Terms *terms) {
+    LIST_EACH (const Term, term, terms) {
+        document_add(document, (Block){BLOCK_TERM, TONE_PLAIN, term->name, term->meaning});
+    }
+}
+
+void report_add_key(Document *document, const Report *report, const char *study) {
+    for (size_t i = 0; i < report->count; i++) {
+        const StudyKey *key = result_study(&report->results[i], study);
+        if (key) {
+            add_terms(document, &key->variants);
+            add_terms(document, &key->params);
+            return;
+        }
+    }
+}
+
 void report_add_findings(Document *document, const Report *report, const char *study) {
     for (size_t i = 0; i < report->count; i++) {
         const char *label = report_label(document->arena, report, i);

@@ -21,4 +21,5 @@ void report_add_commands(Document *document, const Report *report);
 const char *report_label(Arena *arena, const Report *report, size_t index); // "A"; null for a lone result
 void report_add_devices(Document *document, const Report *report);
 void report_add_tables(Document *document, const Report *report, const char *study);
+void report_add_key(Document *document, const Report *report, const char *study); // BLOCK_TERMs
 void report_add_findings(Document *document, const Report *report, const char *study);

@@ -5,7 +5,7 @@
 typedef struct {
     WorkerLink *link;
     const Result *result;
-    size_t experiments, findings, plots; // already sent
+    size_t experiments, studies, findings, plots; // already sent
 } Sender;
 
 typedef struct {
@@ -39,6 +39,7 @@ static void send_news(void *context, const Result *result) {
     Result news = *result;
     sender->result = result;
     DROP_SENT(news.experiments, sender->experiments);
+    DROP_SENT(news.studies, sender->studies);
     DROP_SENT(news.findings, sender->findings);
     DROP_SENT(news.plots, sender->plots);
     send(sender, &news);
@@ -95,6 +96,7 @@ static bool join_news(void *context, Bytes json, Error *error) {
     LIST_EACH (const ExperimentResult, experiment, &news.experiments) {
         add_or_replace(collector, experiment);
     }
+    APPEND_ALL(collector->arena, result->studies, news.studies)
     APPEND_ALL(collector->arena, result->findings, news.findings)
     APPEND_ALL(collector->arena, result->plots, news.plots)
     return true;
