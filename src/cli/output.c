@@ -13,6 +13,7 @@
 #include "report/export_csv.h"
 #include "report/export_gbench.h"
 #include "report/html_page.h"
+#include "report/provenance.h"
 #include "json/result.h"
 
 typedef struct {

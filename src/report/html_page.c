@@ -4,6 +4,7 @@
 #include "model/format.h"
 #include "render/html.h"
 #include "report/figures.h"
+#include "report/provenance.h"
 #include "report/sample_spread.h"
 #include "report/tables.h"
 

@@ -13,13 +13,8 @@ typedef struct {
 // Devices, then each study's tables with its findings under them. For a terminal or Markdown.
 Document report_document(Arena *arena, const Report *report);
 
-// Ends a document that is to be shared with the commands that reproduce it.
-void report_add_commands(Document *document, const Report *report);
-
 // ---- The parts of report_document, for a page that orders them in its own way
 
-const char *report_label(Arena *arena, const Report *report, size_t index); // "A"; null for a lone result
-void report_add_devices(Document *document, const Report *report);
 void report_add_tables(Document *document, const Report *report, const char *study);
 void report_add_key(Document *document, const Report *report, const char *study); // BLOCK_TERMs
 void report_add_findings(Document *document, const Report *report, const char *study);
