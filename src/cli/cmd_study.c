@@ -8,7 +8,7 @@
 static bool list_studies(Arena *arena, const Studies *studies, Error *error) {
     Text list = {.arena = arena};
     LIST_EACH (const Study *const, study, studies) {
-        text_add(&list, "%-12s%s\n", (*study)->name, (*study)->question);
+        text_add(&list, "%-12s%s\n", (*study)->name, (*study)->key->question);
     }
     return os_write_stdout(list.data, list.length, error);
 }

@@ -95,7 +95,7 @@ bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
         size_t first = context.result->experiments.count;
         context.name = study->name;
         LIST_ADD(context.arena, &context.result->studies,
-                 (StudyKey){study->name, study->question, study->variants, study->params});
+                 (StudyKey){study->name, study->key->question, study->key->variants, study->key->params});
         ExperimentSet set = {tables[i].count, make_row, &(StudyRows){study, &context, &tables[i]}};
         if (!bench_measure_all(bench, &set, error)) {
             return false;

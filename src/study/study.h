@@ -19,9 +19,8 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    const char *question;
-    Terms variants, params;
-    int order; // its place in the list, and in a run of all studies
+    const StudyKey *key; // without the name
+    int order;           // its place in the list, and in a run of all studies
 
     // Lists the experiments by their parameters, with study_add_row.
     void (*plan)(const StudyContext *context, StudyTable *table);
