@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Holds regroup.glsl to its targets, on the `mixed` study's own modules, and prints Markdown tables.
 
-The first table has 26 random types: the plain switch, the default tile, the best tile and the CUDA peer.
+The first table has 26 random types: the plain switch, the default tile, the best tile and the CUDA peer,
+whose sort within tiles is shown with its best shape and ranking at each depth.
 The second has one type for all items, and gives the worst of the 26.
 """
 
@@ -75,7 +76,12 @@ def judged(text: str, met: bool) -> str:
 def print_peer(peer: Path) -> None:
     rows = list(csv.DictReader(subprocess.check_output([peer.resolve()], text=True).splitlines()))
     for variant in dict.fromkeys(row["variant"] for row in rows):
-        cells = [f"{float(row['median_us']):.0f}" for row in rows if row["variant"] == variant]
+        cells = []
+        for depth in DEPTHS:
+            tunings = [row for row in rows if row["variant"] == variant and int(row["depth"]) == depth]
+            best = min(tunings, key=lambda row: float(row["median_us"]))
+            which = f" ({best['tuning']}, the best of {len(tunings)})" if best["tuning"] else ""
+            cells.append(f"{float(best['median_us']):.0f}{which}")
         print_row(f"CUDA {variant}, on {rows[0]['device']}", cells)
 
 

@@ -1,14 +1,17 @@
 // The `mixed` study's workload in CUDA, so that Vulkan's figures stand beside CUDA's from the same card:
-// 2^24 items of 26 random types, through a switch, through a table of function pointers, after a CUB sort,
-// and already sorted. Prints one CSV row for each depth and variant, after checking every item against the
-// CPU. Exit status, as unswitch's: 1 for a wrong output, 3 when the device is missing or fails.
+// 2^24 items of 26 random types, through a switch, through a table of function pointers, after a CUB sort of
+// all items or of each tile, and already sorted. Prints one CSV row for each depth, variant and tuning, after
+// checking every item against the CPU. Exit status, as unswitch's: 1 for a wrong output, 3 when the device is
+// missing or fails.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <numeric>
+#include <string>
 #include <vector>
 
+#include <cub/block/block_radix_rank.cuh>
 #include <cub/device/device_radix_sort.cuh>
 
 #include "base/random.h"
@@ -20,6 +23,7 @@ constexpr unsigned ITEMS = 1U << 24;
 constexpr unsigned GROUPS = ITEMS / MIXED_THREADS;
 constexpr unsigned PERIOD = 4099; // of the values, which keeps the CPU reference short
 constexpr int TYPE_BITS = 5;
+static_assert(OP_COUNT < 1 << TYPE_BITS, "one digit must hold every type, and the unknown one");
 constexpr int WARM_UPS = 3, SAMPLES = 31;
 constexpr float TOLERANCE = 1e-4F;
 
@@ -76,6 +80,66 @@ __global__ void by_order(const unsigned *sorted_types, const unsigned *order, co
     results[order[i]] = apply(sorted_types[i], values[order[i]], depth);
 }
 
+// ---- A sort within each tile, the peer of regroup.glsl
+//
+// With all of a type's bits in one digit, cub::BlockRadixSort is one ranking and two exchanges through shared
+// memory. This calls the ranking itself and exchanges once, which also keeps each item's slot for the way
+// back. As in regroup.glsl, loads and stores are coalesced and the switch is compiled into a rolled loop.
+
+template <int THREADS> using RankByRaking = cub::BlockRadixRank<THREADS, TYPE_BITS, false>;
+template <int THREADS> using RankByMatch = cub::BlockRadixRankMatch<THREADS, TYPE_BITS, false>;
+template <int THREADS>
+using RankByAtomics =
+    cub::BlockRadixRankMatchEarlyCounts<THREADS, TYPE_BITS, false, cub::BLOCK_SCAN_WARP_SCANS,
+                                        cub::WARP_MATCH_ATOMIC_OR>;
+
+template <typename Rank, unsigned TILE> union TileMemory {
+    typename Rank::TempStorage ranking;
+    struct {
+        float values[TILE];
+        unsigned char types[TILE];
+    } sorted;
+};
+
+template <typename Rank, int THREADS, int PER_THREAD>
+__global__ __launch_bounds__(THREADS) void by_tile(const unsigned *types, const float *values, float *results,
+                                                   unsigned depth) {
+    constexpr unsigned TILE = THREADS * PER_THREAD;
+    extern __shared__ __align__(16) unsigned char shared_bytes[];
+    auto &memory = *reinterpret_cast<TileMemory<Rank, TILE> *>(shared_bytes);
+    auto index = [](int turn) { return blockIdx.x * TILE + turn * THREADS + threadIdx.x; };
+    auto present = [&](int turn) { return ITEMS % TILE == 0 || index(turn) < ITEMS; };
+
+    unsigned own_types[PER_THREAD];
+    float own_values[PER_THREAD];
+    int slots[PER_THREAD];
+#pragma unroll
+    for (int turn = 0; turn < PER_THREAD; turn++) {
+        unsigned i = present(turn) ? index(turn) : ITEMS - 1;
+        own_types[turn] = min(types[i], unsigned{OP_COUNT});
+        own_values[turn] = values[i];
+    }
+    Rank(memory.ranking).RankKeys(own_types, slots, cub::ShiftDigitExtractor<unsigned>(0, TYPE_BITS));
+    __syncthreads(); // the sorted items overwrite the ranking's counters
+#pragma unroll
+    for (int turn = 0; turn < PER_THREAD; turn++) {
+        memory.sorted.types[slots[turn]] = own_types[turn];
+        memory.sorted.values[slots[turn]] = own_values[turn];
+    }
+    __syncthreads();
+#pragma unroll 1
+    for (unsigned slot = threadIdx.x; slot < TILE; slot += THREADS) {
+        memory.sorted.values[slot] = apply(memory.sorted.types[slot], memory.sorted.values[slot], depth);
+    }
+    __syncthreads();
+#pragma unroll
+    for (int turn = 0; turn < PER_THREAD; turn++) {
+        if (present(turn)) {
+            results[index(turn)] = memory.sorted.values[slots[turn]];
+        }
+    }
+}
+
 // ---- The host
 
 template <typename T> class DeviceArray {
@@ -98,13 +162,51 @@ struct Variant {
     const char *name;
     const std::vector<unsigned> &types; // in the order of its results
     std::function<void(unsigned depth)> launch;
+    std::string tuning; // tells apart the variants of one name
 };
 
-void verify(const Variant &variant, unsigned depth, const std::vector<float> &values, float *results) {
-    std::vector<float> expected(OP_COUNT * PERIOD), actual(ITEMS);
+// The variants that sort within tiles: every shape with each of CUB's ways to rank.
+struct TileSorts {
+    const cudaDeviceProp &device;
+    const std::vector<unsigned> &host_types;
+    const unsigned *types;
+    const float *values;
+    float *results;
+    std::vector<Variant> &variants;
+
+    template <typename Rank, int THREADS, int PER_THREAD> void add_ranked(const char *ranking) const {
+        constexpr unsigned TILE = THREADS * PER_THREAD;
+        constexpr size_t BYTES = sizeof(TileMemory<Rank, TILE>);
+        if (BYTES > device.sharedMemPerBlockOptin) {
+            return;
+        }
+        auto kernel = by_tile<Rank, THREADS, PER_THREAD>;
+        CHECK(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, BYTES));
+        auto launch = [*this, kernel](unsigned depth) {
+            kernel<<<(ITEMS + TILE - 1) / TILE, THREADS, BYTES>>>(types, values, results, depth);
+        };
+        std::string tuning = std::to_string(THREADS) + "x" + std::to_string(PER_THREAD) + " " + ranking;
+        variants.push_back({"cub-tile-sort", host_types, launch, tuning});
+    }
+
+    template <int THREADS, int... PER_THREAD> void add() const {
+        (add_ranked<RankByRaking<THREADS>, THREADS, PER_THREAD>("raking"), ...);
+        (add_ranked<RankByMatch<THREADS>, THREADS, PER_THREAD>("match"), ...);
+        (add_ranked<RankByAtomics<THREADS>, THREADS, PER_THREAD>("atomics"), ...);
+    }
+};
+
+// What each type makes of each of the values, at index type * PERIOD + value.
+std::vector<float> reference(unsigned depth, const std::vector<float> &values) {
+    std::vector<float> expected(OP_COUNT * PERIOD);
     for (unsigned i = 0; i < expected.size(); i++) {
         expected[i] = apply(i / PERIOD, values[i % PERIOD], depth);
     }
+    return expected;
+}
+
+void verify(const Variant &variant, unsigned depth, const std::vector<float> &expected, float *results) {
+    static std::vector<float> actual(ITEMS);
     CHECK(cudaMemset(results, 0xff, ITEMS * sizeof(float))); // NaN, which passes no comparison
     variant.launch(depth);
     CHECK(cudaGetLastError());
@@ -113,7 +215,8 @@ void verify(const Variant &variant, unsigned depth, const std::vector<float> &va
         float wanted = expected[variant.types[i] * PERIOD + i % PERIOD];
         if (!(std::fabs(actual[i] - wanted) <= TOLERANCE)) {
             std::fprintf(stderr, "cuda_mixed: %s is wrong at depth %u: item %u is %g, expected %g\n",
-                         variant.name, depth, i, actual[i], wanted);
+                         (variant.name + (variant.tuning.empty() ? "" : " " + variant.tuning)).c_str(), depth,
+                         i, actual[i], wanted);
             std::exit(1);
         }
     }
@@ -178,18 +281,25 @@ int main() {
         sort(d_scratch.data);
         by_order<<<GROUPS, MIXED_THREADS>>>(d_keys.data, d_order.data, d_values.data, d_results.data, depth);
     };
-    const Variant variants[] = {
+    std::vector<Variant> variants = {
         {"switch", types, in_place(by_switch, d_types.data)},
         {"pointers", types, in_place(by_pointer, d_types.data)},
         {"cub-sort", types, after_sort},
         {"presorted", presorted, in_place(by_switch, d_presorted.data)},
     };
+    const TileSorts tile_sorts{device, types, d_types.data, d_values.data, d_results.data, variants};
+    tile_sorts.add<128, 8, 16>();
+    tile_sorts.add<256, 4, 6, 8, 16, 32>();
+    tile_sorts.add<512, 4, 6, 8, 16, 32>();
+    tile_sorts.add<1024, 4, 8>();
 
-    std::printf("device,depth,variant,median_us\n");
+    std::printf("device,depth,variant,tuning,median_us\n");
     for (unsigned depth : {1U, 16U, 64U, 256U}) {
+        const std::vector<float> expected = reference(depth, values);
         for (const Variant &variant : variants) {
-            verify(variant, depth, values, d_results.data);
-            std::printf("%s,%u,%s,%.1f\n", device.name, depth, variant.name, median_us(variant, depth));
+            verify(variant, depth, expected, d_results.data);
+            std::printf("%s,%u,%s,%s,%.1f\n", device.name, depth, variant.name, variant.tuning.c_str(),
+                        median_us(variant, depth));
         }
     }
     return 0;
