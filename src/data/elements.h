@@ -32,3 +32,10 @@ static inline void element_store(void *array, size_t index, size_t size, uint64_
         ((uint64_t *)array)[index] = bits;
     }
 }
+
+// Calls `function(size, ...)` with the size as a constant, so that a hot loop is compiled once for each.
+#define WITH_CONSTANT_SIZE(size, function, ...) \
+    ((size) == 1   ? function(1, __VA_ARGS__)   \
+     : (size) == 2 ? function(2, __VA_ARGS__)   \
+     : (size) == 4 ? function(4, __VA_ARGS__)   \
+                   : function(8, __VA_ARGS__))

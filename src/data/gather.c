@@ -1,6 +1,9 @@
 #include "data/gather.h"
 
+#include <string.h>
+
 #include "data/elements.h"
+#include "data/slices.h"
 
 MemberRun run_first(const BufferMember *member, BufferPiece piece) {
     return run_next((MemberRun){member, member_count_within(member, piece.offset), 0,
@@ -31,9 +34,26 @@ const void *run_gather(MemberRun run, BufferPiece piece, RunSpace space) {
     return space;
 }
 
+typedef struct {
+    const BufferMember *member;
+    Bytes whole;
+    uint8_t *numbers;
+} MemberCopy;
+
+static void copy_slice(void *context, Slice slice) {
+    const MemberCopy *copy = context;
+    size_t size = scalar_size(copy->member->type);
+    uint8_t *out = copy->numbers + slice.first * size;
+    if (member_is_contiguous(copy->member)) {
+        memcpy(out, copy->whole.data + member_offset(copy->member, slice.first), slice.count * size);
+    } else {
+        copy_numbers(copy->member, slice.first, slice.count, piece_of(copy->whole), out);
+    }
+}
+
 void *member_copy(Arena *arena, const BufferMember *member, Bytes whole) {
     size_t count = member_count_within(member, whole.size);
-    void *numbers = arena_alloc(arena, count, scalar_size(member->type));
-    copy_numbers(member, 0, count, piece_of(whole), numbers);
-    return numbers;
+    MemberCopy copy = {member, whole, arena_alloc(arena, count, scalar_size(member->type))};
+    for_each_slice(count, copy_slice, &copy);
+    return copy.numbers;
 }

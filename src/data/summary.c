@@ -7,9 +7,10 @@
 #include "data/compare.h"
 #include "data/elements.h"
 #include "data/fill.h"
+#include "data/slices.h"
 #include "data/sort.h"
 
-enum { SUM_COUNT = 4, WEIGHT_BITS = 16 };
+enum { SUM_COUNT = 4, SUMMED_APART = 4096 };
 
 #define LARGEST_SUMMED 1e100 // so that squares stay finite
 #define FINEST_RTOL 1e-11    // what sums with the 15 digits of a result file can resolve
@@ -37,14 +38,27 @@ static uint64_t digest_of_bytes(BufferPiece piece) {
     return digest;
 }
 
+static inline uint64_t digest_in_any_order(size_t size, uint64_t seed, const void *numbers, size_t count) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < count; i++) {
+        digest += random_at(seed, element_load(numbers, i, size));
+    }
+    return digest;
+}
+
 static uint64_t digest_of_member(const BufferMember *member, bool unordered, BufferPiece piece) {
     uint64_t digest = 0;
     size_t size = scalar_size(member->type);
-    uint64_t end = member_count_within(member, piece.offset + piece.size);
-    for (uint64_t i = member_count_within(member, piece.offset); i < end; i++) {
-        uint64_t offset = member_offset(member, i);
-        uint64_t bits = element_load(piece.data + (offset - piece.offset), 0, size);
-        digest += random_at(unordered ? member->offset : offset, bits);
+    RunSpace space;
+    for (MemberRun run = run_first(member, piece); run.count; run = run_next(run)) {
+        const void *numbers = run_gather(run, piece, space);
+        if (unordered) {
+            digest += WITH_CONSTANT_SIZE(size, digest_in_any_order, member->offset, numbers, run.count);
+            continue;
+        }
+        for (size_t i = 0; i < run.count; i++) {
+            digest += random_at(member_offset(member, run.first + i), element_load(numbers, i, size));
+        }
     }
     return digest;
 }
@@ -74,45 +88,97 @@ static int scale_exponent(double magnitude) {
     return magnitude > 0 ? 2 * (int)ceil(log2(magnitude) / 2 + 0.137) : 0;
 }
 
+// Runs are summed apart and then added in order, which keeps the rounding small and the same on every host.
 typedef struct {
-    FloatSummary *summary; // its slacks are sums of squares until the end
+    double plain[SUM_COUNT], compressed[SUM_COUNT];
+    double squares; // of the allowed errors
+    uint64_t exact;
+} RunSums;
+
+typedef struct {
     const BufferMember *member;
+    const uint8_t *numbers; // side by side
     OutputDiff tolerance;
     double scale;
     double weight; // of the compressed values, so that a coarse type does not drown a fine one
+    RunSums *runs;
 } MemberSummer;
 
-// Runs are summed apart, which keeps the rounding of the sums small.
-static void sum_run(const MemberSummer *summer, MemberRun run, const void *numbers) {
-    FloatSummary *summary = summer->summary;
-    ScalarType type = summer->member->type;
-    size_t size = scalar_size(type);
-    double plain[SUM_COUNT] = {0};
-    double compressed[SUM_COUNT] = {0};
-    double squares = 0;
-    for (size_t i = 0; i < run.count; i++) {
-        Scalar number = {type, element_load(numbers, i, size)};
-        double value = scalar_to_double(number);
-        uint64_t weights = random_at(0, member_offset(summer->member, run.first + i));
-        if (!isfinite(value)) {
-            summary->exact += random_at(weights, isinf(value) ? value > 0 : 2U + fill_is_poison(number, 0));
-            continue;
+// Numbers made ready in loops of their own, which vectorize, for the sums, whose order is fixed.
+enum { BATCH = 128 };
+typedef struct {
+    size_t first, count;
+    double values[BATCH];
+    union {
+        uint64_t whole[BATCH];
+        uint16_t parts[BATCH * SUM_COUNT];
+    } random;
+    double weights[BATCH * SUM_COUNT];
+} SumBatch;
+
+static void draw_weights(const BufferMember *member, SumBatch *batch) {
+    const BufferMember own = *member; // which no store can change
+    for (size_t i = 0; i < batch->count; i++) {
+        batch->random.whole[i] = random_at(0, member_offset(&own, batch->first + i));
+    }
+    for (size_t i = 0; i < COUNT_OF(batch->weights); i++) {
+        batch->weights[i] = (double)((float)batch->random.parts[i] * 0x1p-15F - 1);
+    }
+}
+
+static void load_values(ScalarType type, const void *numbers, SumBatch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        size_t index = batch->first + i;
+        batch->values[i] = type == SCALAR_F32 ? (double)((const float *)numbers)[index]
+                           : type == SCALAR_F64
+                               ? ((const double *)numbers)[index]
+                               : scalar_to_double((Scalar){type, ((const uint16_t *)numbers)[index]});
+    }
+}
+
+static void sum_batch(const MemberSummer *summer, const SumBatch *batch, RunSums *total) {
+    RunSums sums = *total;
+    for (size_t i = 0; i < batch->count; i++) {
+        double value = batch->values[i];
+        if (!(fabs(value) <= LARGEST_SUMMED)) {
+            if (!isfinite(value)) {
+                Scalar number = scalar_load(summer->member->type, summer->numbers, batch->first + i);
+                sums.exact += random_at(batch->random.whole[i],
+                                        isinf(value) ? value > 0 : 2U + fill_is_poison(number, 0));
+                continue;
+            }
+            value = copysign(LARGEST_SUMMED, value);
         }
-        double bounded = MAX_OF(MIN_OF(value, LARGEST_SUMMED), -LARGEST_SUMMED);
-        double small = compress(bounded, summer->scale) * summer->weight;
-        double allowed = summer->tolerance.atol + summer->tolerance.rtol * fabs(bounded);
-        squares += allowed * allowed;
+        double small = compress(value, summer->scale) * summer->weight;
+        double allowed = summer->tolerance.atol + summer->tolerance.rtol * fabs(value);
+        sums.squares += allowed * allowed;
         for (size_t k = 0; k < SUM_COUNT; k++) {
-            double weight = (double)(uint16_t)(weights >> k * WEIGHT_BITS) * 0x1p-15 - 1;
-            plain[k] += weight * bounded;
-            compressed[k] += weight * small;
+            sums.plain[k] += batch->weights[i * SUM_COUNT + k] * value;
+            sums.compressed[k] += batch->weights[i * SUM_COUNT + k] * small;
         }
     }
-    for (size_t k = 0; k < SUM_COUNT; k++) {
-        summary->plain.sums.items[k] += plain[k];
-        summary->compressed.sums.items[k] += compressed[k];
+    *total = sums;
+}
+
+static void sum_slice(void *context, Slice slice) {
+    const MemberSummer *summer = context;
+    SumBatch batch = {.first = slice.first};
+    for (size_t end = slice.first + slice.count; batch.first < end; batch.first += BATCH) {
+        batch.count = MIN_OF(end - batch.first, (size_t)BATCH);
+        draw_weights(summer->member, &batch);
+        load_values(summer->member->type, summer->numbers, &batch);
+        sum_batch(summer, &batch, &summer->runs[batch.first / SUMMED_APART]);
     }
-    summary->plain.slack += squares;
+}
+
+// The summary's slacks are sums of squares until the end.
+static void add_run(FloatSummary *summary, const RunSums *run) {
+    for (size_t k = 0; k < SUM_COUNT; k++) {
+        summary->plain.sums.items[k] += run->plain[k];
+        summary->compressed.sums.items[k] += run->compressed[k];
+    }
+    summary->plain.slack += run->squares;
+    summary->exact += run->exact;
 }
 
 static void sum_member(FloatSummary *summary, const BufferMember *member, const Resource *resource,
@@ -132,10 +198,18 @@ static void sum_member(FloatSummary *summary, const BufferMember *member, const 
         tolerance.rtol = fmax(tolerance.rtol, FINEST_RTOL);
     }
     int exponent = scale_exponent(fmin(tolerance.magnitude, LARGEST_SUMMED));
-    MemberSummer summer = {summary, member, tolerance, ldexp(1, exponent),
-                           1 / fmax(usual_rtol(member->type), FINEST_RTOL)};
-    for (MemberRun run = run_first(member, piece_of(values)); run.count; run = run_next(run)) {
-        sum_run(&summer, run, numbers + run.first * size);
+    size_t runs = (count + SUMMED_APART - 1) / SUMMED_APART;
+    MemberSummer summer = {
+        .member = member,
+        .numbers = numbers,
+        .tolerance = tolerance,
+        .scale = ldexp(1, exponent),
+        .weight = 1 / fmax(usual_rtol(member->type), FINEST_RTOL),
+        .runs = ARENA_NEW(&scratch, RunSums, runs),
+    };
+    for_each_slice(count, sum_slice, &summer);
+    for (size_t i = 0; i < runs; i++) {
+        add_run(summary, &summer.runs[i]);
     }
     double step = 2 * fmax(tolerance.rtol, tolerance.atol / summer.scale) * summer.weight;
     summary->compressed.slack += (double)count * step * step;
@@ -170,30 +244,4 @@ const FloatSummary *summary_of_floats(Arena *arena, const BufferLayout *layout, 
     summary->exact &= DIGEST_MASK;
     summary->scales &= DIGEST_MASK;
     return summary;
-}
-
-static void count_floats(FloatCensus *census, const BufferMember *member, Bytes values) {
-    size_t size = scalar_size(member->type);
-    uint64_t unsigned_part = UINT64_MAX >> (65 - 8 * size);
-    uint64_t infinity = scalar_from_double(member->type, (double)INFINITY).bits;
-    uint64_t poison = 0;
-    fill_word(POISON_WORD, 0, &poison, size);
-    FloatCensus counted = *census;
-    for (uint64_t i = 0; i < member->count; i++) {
-        uint64_t bits = element_load(values.data + member_offset(member, i), 0, size);
-        counted.written += bits != poison;
-        counted.nan += bits != poison && (bits & unsigned_part) > infinity;
-        counted.infinite += (bits & unsigned_part) == infinity;
-    }
-    *census = counted;
-}
-
-FloatCensus float_census(const BufferLayout *layout, Bytes values) {
-    FloatCensus census = {0};
-    LIST_EACH (const BufferMember, member, &layout->members) {
-        if (scalar_is_float(member->type)) {
-            count_floats(&census, member, values);
-        }
-    }
-    return census;
 }

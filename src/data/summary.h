@@ -11,10 +11,3 @@ uint64_t summary_digest(const BufferLayout *layout, bool unordered, BufferPiece 
 // Null when the layout has no floats. `values` may end before the buffer does.
 const FloatSummary *summary_of_floats(Arena *arena, const BufferLayout *layout, const Resource *resource,
                                       Bytes values);
-
-// Of the floats that hold no poison.
-typedef struct {
-    uint64_t written, nan, infinite;
-} FloatCensus;
-
-FloatCensus float_census(const BufferLayout *layout, Bytes values);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "data/summary.h"
+#include "data/census.h"
 
 // An infinity is often meant, and matches only itself. A NaN seldom is, and matches any other.
 static void warn_of_nan(LoadedExperiment *loaded, const LoadedVariant *baseline, const Scan *scan) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "data/census.h"
 #include "data/fill.h"
 #include "data/summary.h"
 
