@@ -1,6 +1,7 @@
 #include "model/ratio.h"
 
-// A ratio whose interval spans more is quoted as a range.
+#include "base/text.h"
+
 #define ROUGH_SPAN 1.25
 
 const char *verdict_name(Verdict verdict) {
@@ -17,12 +18,20 @@ static int decimals_for(double ratio) {
     return ratio < 9.995 ? 2 : ratio < 99.95 ? 1 : 0;
 }
 
+bool ratio_is_rough(Ratio ratio) {
+    return ratio.high > ratio.low * ROUGH_SPAN;
+}
+
+const char *ratio_span(Arena *arena, double low, double high) {
+    const char *from = arena_format(arena, "%.*f×", decimals_for(low), low);
+    const char *to = arena_format(arena, "%.*f×", decimals_for(high), high);
+    return text_equal(from, to) ? to : arena_format(arena, "%s to %s", from, to);
+}
+
 const char *ratio_phrase(Arena *arena, Ratio ratio, const char *other) {
     double percent = 100 * (ratio.value - 1);
-    bool is_rough = ratio.high > ratio.low * ROUGH_SPAN;
-    if (is_rough && (ratio.verdict == VERDICT_SLOWER || ratio.verdict == VERDICT_FASTER)) {
-        return arena_format(arena, "%.*f× to %.*f× as long as %s", decimals_for(ratio.low), ratio.low,
-                            decimals_for(ratio.high), ratio.high, other);
+    if (ratio_is_rough(ratio) && (ratio.verdict == VERDICT_SLOWER || ratio.verdict == VERDICT_FASTER)) {
+        return arena_format(arena, "%s as long as %s", ratio_span(arena, ratio.low, ratio.high), other);
     }
     switch (ratio.verdict) {
     case VERDICT_SAME:

@@ -1,128 +1,130 @@
 #include "study/calls_findings.h"
 
 #include "base/text.h"
-#include "study/findings.h"
+#include "study/answers.h"
 
 const StudyKey calls_key = {
-    .question = "What does a call cost when it cannot be inlined?",
+    .question = "What does a call through a function pointer cost, against a switch?",
+    .variants = TERMS({"switch", "a switch among 8 inlined functions"},
+                      {"dont-inline", "the same, with functions marked DontInline"},
+                      {"raygen", "the same switch in a ray-generation shader"},
+                      {"callable", "callable shaders: Vulkan's function pointers"},
+                      {"pipelines", "the host picks a pipeline for each function"}),
+    .params = TERMS({"selector", "uniform: all items call one function; per-item: each its own"},
+                    {"body", "of a function: light (1 step of arithmetic) or heavy (128)"},
+                    {"argument", "a divisor in every step: pushed, or a specialization constant"}),
 };
 
 // The claim: a call through a pointer takes this many times as long as a switch.
 static const double CLAIMED_LOW = 1.05;
 static const double CLAIMED_HIGH = 1.08;
 
-static const Params ALL = {0};
+// Callable shaders are held against a switch in their own stage, so that the launch of rays cancels out.
+static VariantPairs pointers(const StudyContext *context, Params where) {
+    return evidence_compare(context, where, "callable", "raygen");
+}
 
-static void conclude_claim(const StudyContext *context, const VariantPairs *indirect) {
-    size_t more = 0;
-    size_t less = 0;
+static void answer_pointer(const StudyContext *context) {
+    VariantPairs light = evidence_first(pointers(context, PARAMS({"body", .text = "light"})));
+    if (!light.count) {
+        answer_add(
+            context, calls_key.question, NULL,
+            "Not measured: this device ran no callable shaders, which are Vulkan's only function pointers.");
+        return;
+    }
+    const char *subject = text_equal(pair_text(light.items, "selector"), "uniform")
+                              ? "with small functions, the call"
+                              : "with small functions that differ from item to item, the call";
+    answer_compare(context, light, (AnswerWords){calls_key.question, subject, "a switch"});
+}
+
+static void answer_claim(const StudyContext *context) {
+    static const char question[] = "Does a function pointer cost the 5-8% that is claimed?";
+    VariantPairs all = pointers(context, ALL_ROWS);
+    size_t outside = 0;
     size_t within = 0;
-    LIST_EACH (const VariantPair, pair, indirect) {
-        Ratio ratio = pair->ratio;
-        more += ratio.low > CLAIMED_HIGH;
-        less += ratio.high < CLAIMED_LOW;
-        within += ratio.low >= CLAIMED_LOW && ratio.high <= CLAIMED_HIGH;
+    LIST_EACH (const VariantPair, pair, &all) {
+        outside += pair->ratio.low > CLAIMED_HIGH || pair->ratio.high < CLAIMED_LOW;
+        within += pair->ratio.low >= CLAIMED_LOW && pair->ratio.high <= CLAIMED_HIGH;
     }
-    size_t unclear = indirect->count - more - less - within;
-    Text text = {.arena = context->arena};
-    text_add(&text,
-             "An indirect call costs the claimed 5-8%% in %zu of %zu workloads, more in %zu and less in %zu",
-             within, indirect->count, more, less);
-    if (unclear) {
-        text_add(&text, "; for %zu it is unclear", unclear);
+    if (2 * within > all.count) {
+        answer_add(context, question, NULL, "Yes, in %zu of %zu workloads.", within, all.count);
+    } else if (2 * outside > all.count) {
+        answer_add(context, question, NULL, "No: its cost lies outside that range in %zu of %zu workloads.",
+                   outside, all.count);
+    } else if (all.count) {
+        answer_add(context, question, NULL, "Unclear: it does in %zu of %zu workloads, and does not in %zu.",
+                   within, all.count, outside);
     }
-    const char *joint = ". Callable shaders take";
-    const char *other = "a switch in the same stage";
-    for (size_t body = 0; body < COUNT_OF(bodies); body++) {
-        VariantPairs some =
-            evidence_compare(context, PARAMS({"body", .text = bodies[body]}), "callable", "raygen");
-        if (some.count) {
-            text_add(&text, "%s %s with %s bodies", joint, evidence_range(context, &some, other),
-                     bodies[body]);
-            joint = ", and";
-            other = "that switch";
-        }
-    }
-    study_add_finding(context, "%s.", text_string(&text));
 }
 
-static void conclude_indirect(const StudyContext *context) {
-    VariantPairs indirect = evidence_compare(context, ALL, "callable", "raygen");
-    VariantPairs launch = evidence_compare(context, ALL, "raygen", "switch");
-    if (!indirect.count || !launch.count) {
-        study_add_finding(context,
-                          "Indirect calls were not measured: this device did not run callable shaders, "
-                          "which are Vulkan's only kind.");
-        return;
+static void answer_pointer_ranges(const StudyContext *context) {
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        answer_compare(context, pointers(context, PARAMS({"body", .text = bodies[i]})),
+                       (AnswerWords){arena_format(context->arena,
+                                                  "What does a pointer to a %s function cost?", bodies[i]),
+                                     "the call", "a switch in the same stage"});
     }
-    conclude_claim(context, &indirect);
-    study_add_finding(context, "Apart from any call, the switch in a ray-generation shader takes %s.",
-                      evidence_range(context, &launch, "the one in a compute shader"));
+    answer_compare(context, evidence_compare(context, ALL_ROWS, "raygen", "switch"),
+                   (AnswerWords){"What does the ray-generation stage cost, apart from any call?",
+                                 "its switch", "the one in a compute shader"});
 }
 
-static void conclude_dont_inline(const StudyContext *context) {
-    VariantPairs called = evidence_compare(context, ALL, "dont-inline", "switch");
-    if (!called.count) {
-        return;
-    }
+static void answer_heeded(const StudyContext *context) {
+    static const char question[] = "Does the driver heed DontInline?";
+    VariantPairs called = evidence_compare(context, ALL_ROWS, "dont-inline", "switch");
     size_t known = 0;
     size_t changed = 0;
     LIST_EACH (const VariantPair, pair, &called) {
         known += result_code_size(pair->variant) > 0;
         changed += result_code_size(pair->variant) != result_code_size(pair->over);
     }
-    const char *honoured = "The driver reports no code size, so it may have inlined them anyway";
     if (changed) {
-        honoured =
-            arena_format(context->arena,
-                         "The mark changed the code's size in %zu of %zu workloads, so the driver heeds it",
-                         changed, known);
+        answer_add(context, question, NULL, "Yes: it changes the code's size in %zu of %zu workloads.",
+                   changed, known);
     } else if (known) {
-        honoured = "The code's size never changed, so the driver ignores the mark and this is not the cost "
-                   "of a call";
+        answer_add(context, question, NULL,
+                   "No: the code's size never changes, so its times are not those of a call.");
+    } else if (called.count) {
+        answer_add(context, question, NULL, "Unclear: the driver reports no code size.");
     }
-    study_add_finding(context, "Functions marked DontInline take %s. %s.",
-                      evidence_range(context, &called, "the inlined switch"), honoured);
 }
 
-static void conclude_argument(const StudyContext *context) {
-    static const char *const callers[] = {"switch", "dont-inline", "callable"};
-    StringList parts = {0};
+static void answer_by_selector(const StudyContext *context, const char *variant, const char *question,
+                               const char *subject) {
+    static const char *const whens[] = {"all items call one function", "each item picks its own function"};
+    for (size_t i = 0; i < COUNT_OF(selectors); i++) {
+        answer_compare(
+            context, evidence_compare(context, PARAMS({"selector", .text = selectors[i]}), variant, "switch"),
+            (AnswerWords){arena_format(context->arena, "%s when %s?", question, whens[i]),
+                          i == 0 ? "it" : subject, "the inlined switch"});
+    }
+}
+
+static void answer_arguments(const StudyContext *context) {
+    static const Term callers[] = {{"switch", "that is inlined"},
+                                   {"dont-inline", "marked DontInline"},
+                                   {"callable", "behind a pointer"}};
     for (size_t i = 0; i < COUNT_OF(callers); i++) {
-        Ratio ratio = evidence_across(
-            context, study_timed(context, row_of(context, "uniform", "heavy", "constant"), callers[i]),
-            study_timed(context, row_of(context, "uniform", "heavy", "pushed"), callers[i]));
-        if (ratio.verdict != VERDICT_NONE) {
-            LIST_ADD(context->arena, &parts,
-                     arena_format(context->arena, "%s for %s", evidence_factor(context, ratio), callers[i]));
-        }
-    }
-    if (parts.count) {
-        study_add_finding(context,
-                          "A constant argument in place of a pushed one scales a heavy body's time by %s.",
-                          text_join(context->arena, &parts, ", "));
-    }
-}
-
-static void conclude_pipelines(const StudyContext *context) {
-    VariantPairs uniform =
-        evidence_compare(context, PARAMS({"selector", .text = "uniform"}), "pipelines", "switch");
-    VariantPairs mixed =
-        evidence_compare(context, PARAMS({"selector", .text = "per-item"}), "pipelines", "switch");
-    if (uniform.count && mixed.count) {
-        study_add_finding(
-            context,
-            "The host's table of pipelines takes %s with a uniform selector. With one for each item, "
-            "and the items binned beforehand, it takes %s.",
-            evidence_range(context, &uniform, "the switch"), evidence_range(context, &mixed, "the switch"));
+        answer_compare(context,
+                       evidence_between(context, row_of(context, "uniform", "heavy", "constant"),
+                                        row_of(context, "uniform", "heavy", "pushed"), callers[i].name),
+                       (AnswerWords){arena_format(context->arena,
+                                                  "Does a constant argument speed up a heavy function %s?",
+                                                  callers[i].meaning),
+                                     "it", "with a pushed one", &YES_IF_FASTER});
     }
 }
 
 void calls_conclude(const StudyContext *context) {
-    conclude_indirect(context);
-    conclude_dont_inline(context);
-    conclude_argument(context);
-    conclude_pipelines(context);
+    answer_pointer(context);
+    answer_claim(context);
+    answer_pointer_ranges(context);
+    answer_heeded(context);
+    answer_by_selector(context, "dont-inline", "What does DontInline cost", "it");
+    answer_arguments(context);
+    answer_by_selector(context, "pipelines", "What does a table of pipelines save",
+                       "with the items sorted beforehand, it");
     for (size_t i = 0; i < COUNT_OF(selectors); i++) {
         study_add_plot(
             context,

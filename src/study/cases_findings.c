@@ -1,160 +1,164 @@
 #include "study/cases_findings.h"
 
 #include "base/text.h"
-#include "study/findings.h"
+#include "study/answers.h"
 
 const StudyKey cases_key = {
-    .question = "Is a big switch a chain of ifs, and does it churn the instruction cache?",
+    .question = "Does the compiler turn a big switch into a chain of ifs?",
+    .variants =
+        TERMS({"spec", "a specialization constant chooses the case"},
+              {"switch", "a switch on a push constant chooses it"},
+              {"if-chain", "a chain of else-ifs chooses it"}, {"search", "a binary search of ifs chooses it"},
+              {"select", "every case runs, and one result is kept"}),
+    .params =
+        TERMS({"labels", "of the cases: dense (0, 1, 2 and so on) or sparse (far apart)"},
+              {"body", "of a case: small (3 operations) or large (48)"}, {"cases", "how many there are"},
+              {"at", "the case that runs: first, middle, last, or every one in turn"}),
 };
 
-static void conclude_forms(const StudyContext *context) {
-    Params row = row_of(context, "dense", "small", USUAL_CASES, "last");
-    Text text = {.arena = context->arena};
-    VariantPairs against_spec = evidence_compare(context, row, "switch", "spec");
-    if (!against_spec.count) {
-        return;
-    }
-    text_add(&text, "In the last of %d small cases, the switch takes %s", USUAL_CASES,
-             ratio_phrase(context->arena, against_spec.items[0].ratio, "spec"));
-    const char *joint = ". The";
-    for (ChoiceForm form = IF_CHAIN; form < CHOICE_FORM_COUNT; form++) {
-        VariantPairs other = evidence_compare(context, row, forms[form], "switch");
-        if (other.count) {
-            text_add(&text, "%s %s takes %s", joint, forms[form],
-                     ratio_phrase(context->arena, other.items[0].ratio, "the switch"));
-            joint = "; the";
+// Every case must have its own code. A step is three instructions, and no machine's are under four bytes.
+static const VariantPair *merged_switch(const StudyContext *context) {
+    static const double least_step_bytes = 8;
+    VariantPairs all = evidence_compare(context, ALL_ROWS, "switch", "spec");
+    LIST_EACH (const VariantPair, pair, &all) {
+        double size = result_code_size(pair->variant);
+        if (size > 0 &&
+            size < pair_number(pair, "cases") * steps_of(&pair->experiment->params) * least_step_bytes) {
+            return pair;
         }
     }
-    study_add_finding(context, "%s.", text_string(&text));
+    return NULL;
 }
 
-// What a form's time in the first, middle and last case says about its machine code. Null when not measured.
-static const char *shape_of(const StudyContext *context, const char *labels, uint32_t cases,
-                            ChoiceForm form) {
-    const VariantResult *along[3];
-    for (size_t at = 0; at < COUNT_OF(along); at++) {
-        along[at] =
-            study_timed(context, row_of(context, labels, "small", cases, position_names[at]), forms[form]);
-        if (!along[at]) {
-            return NULL;
-        }
+static VariantPairs along(const StudyContext *context, const char *labels, uint32_t cases, ChoiceForm form,
+                          const char *at, const char *over) {
+    return evidence_between(context, row_of(context, labels, "small", cases, at),
+                            row_of(context, labels, "small", cases, over), forms[form]);
+}
+
+// A chain's time changes from the first case to the middle one, and the same way from there to the last.
+// False when it was not measured.
+static bool answer_chain(const StudyContext *context, const char *question, const char *labels,
+                         uint32_t cases, ChoiceForm form) {
+    const VariantPair *whole = along(context, labels, cases, form, "last", "first").items;
+    const VariantPair *first_half = along(context, labels, cases, form, "middle", "first").items;
+    const VariantPair *second_half = along(context, labels, cases, form, "last", "middle").items;
+    if (!whole || !first_half || !second_half) {
+        return false;
     }
-    Ratio whole = evidence_across(context, along[2], along[0]);
-    Verdict early = evidence_across(context, along[1], along[0]).verdict;
-    Verdict late = evidence_across(context, along[2], along[1]).verdict;
-    const char *shape = "unclear";
-    if (whole.verdict == VERDICT_SAME || early == VERDICT_SAME || late == VERDICT_SAME) {
-        shape = "no chain";
-    } else if (early != VERDICT_UNCLEAR && late != VERDICT_UNCLEAR) {
-        shape = early == late ? "a chain" : "no chain";
+    Verdict early = first_half->ratio.verdict;
+    Verdict late = second_half->ratio.verdict;
+    bool is_flat = whole->ratio.verdict == VERDICT_SAME || early == VERDICT_SAME || late == VERDICT_SAME;
+    const char *word = is_flat                                               ? "No"
+                       : early == VERDICT_UNCLEAR || late == VERDICT_UNCLEAR ? "Unclear"
+                       : early == late                                       ? "Yes"
+                                                                             : "No";
+    answer_add(context, question, whole, "%s: the last of %u cases takes %s as long as the first%s.", word,
+               cases, answer_factor(context, whole->ratio),
+               text_equal(word, "No") && evidence_effect(context, whole->ratio) == VERDICT_SLOWER
+                   ? ", but the time does not rise steadily"
+                   : "");
+    return true;
+}
+
+// With the most cases that were measured.
+static bool answer_longest_chain(const StudyContext *context, const char *question, const char *labels,
+                                 ChoiceForm form) {
+    return answer_chain(context, question, labels, MOST_CASES, form) ||
+           answer_chain(context, question, labels, USUAL_CASES, form);
+}
+
+static void answer_chains(const StudyContext *context) {
+    const VariantPair *merged = merged_switch(context);
+    if (merged) {
+        answer_add(context, cases_key.question, merged,
+                   "Unclear: the compiler merged the cases into %s of code, so these times are not those of "
+                   "a choice.",
+                   text_size(context->arena, (uint64_t)result_code_size(merged->variant)));
+    } else if (!answer_longest_chain(context, cases_key.question, "dense", SWITCH)) {
+        answer_not_measured(context, cases_key.question);
     }
-    return arena_format(context->arena, "%.*f× among %u cases (%s)", whole.value < 10 ? 2 : 1, whole.value,
-                        cases, shape);
+    answer_longest_chain(context, "Does a switch with sparse labels become a chain?", "sparse", SWITCH);
+    answer_longest_chain(context, "Does an if-chain with dense labels stay a chain?", "dense", IF_CHAIN);
+    answer_longest_chain(context, "Does an if-chain with sparse labels stay a chain?", "sparse", IF_CHAIN);
 }
 
-static void conclude_position(const StudyContext *context, const char *labels) {
-    static const uint32_t counts[] = {USUAL_CASES, MOST_CASES};
-    const char *shapes[IF_CHAIN + 1];
-    for (ChoiceForm form = SWITCH; form <= IF_CHAIN; form++) {
-        StringList parts = {0};
-        for (size_t i = 0; i < COUNT_OF(counts); i++) {
-            const char *shape = shape_of(context, labels, counts[i], form);
-            if (shape) {
-                LIST_ADD(context->arena, &parts, shape);
-            }
-        }
-        if (!parts.count) {
-            return;
-        }
-        shapes[form] = text_join(context->arena, &parts, " and ");
-    }
-    study_add_finding(context,
-                      "With %s labels, going from the first case to the last scales the switch's time by %s. "
-                      "It scales the if-chain's by %s.",
-                      labels, shapes[SWITCH], shapes[IF_CHAIN]);
+static Params dense(const StudyContext *context, const char *body, const char *at) {
+    return params_copy(context->arena,
+                       &PARAMS({"labels", .text = "dense"}, {"body", .text = body}, {"at", .text = at}));
 }
 
-static VariantPairs by_count(const StudyContext *context, const char *body, const char *at, ChoiceForm form) {
-    return evidence_compare(context,
-                            PARAMS({"labels", .text = "dense"}, {"body", .text = body}, {"at", .text = at}),
-                            forms[form], "spec");
-}
-
-static double cases_in(const VariantPair *pair) {
-    return params_number(pair->params, "cases");
-}
-
-static void conclude_count(const StudyContext *context, ChoiceForm form) {
-    VariantPairs all = by_count(context, "small", "last", form);
+static void answer_method(const StudyContext *context, const char *question, ChoiceForm form) {
+    VariantPairs all = evidence_compare(context, dense(context, "small", "last"), forms[form], "spec");
     if (all.count < 2) {
         return;
     }
     // A switch of two cases is an if everywhere.
     const VariantPair *fewer = all.count > 2 ? all.items + 1 : all.items;
-    const VariantPair *most = evidence_last(&all);
+    const VariantPair *most = evidence_last(all).items;
     Ratio growth = evidence_across(context, most->variant, fewer->variant);
-    Ratio over_select =
-        evidence_across(context, most->variant, study_timed(context, *most->params, "select"));
-    const char *meaning = "which leaves unclear how it finds a case";
+    Verdict over_select =
+        evidence_across(context, most->variant, study_timed(context, most->experiment->params, "select"))
+            .verdict;
+    const char *method = "Unclear";
     if (growth.verdict == VERDICT_SAME || growth.verdict == VERDICT_FASTER) {
-        meaning = "as a jump table would";
-    } else if (growth.verdict == VERDICT_SLOWER && over_select.verdict == VERDICT_FASTER) {
-        meaning = "so it searches by comparisons: a jump table's time would not grow";
-    } else if (growth.verdict == VERDICT_SLOWER && over_select.verdict != VERDICT_UNCLEAR) {
-        meaning = "and no less than the select, as if it ran every case";
+        method = "As a jump table would";
+    } else if (growth.verdict == VERDICT_SLOWER && over_select == VERDICT_FASTER) {
+        method = "By comparisons, since a jump table's time would not grow";
+    } else if (growth.verdict == VERDICT_SLOWER && over_select != VERDICT_UNCLEAR &&
+               over_select != VERDICT_NONE) {
+        method = "As if it ran every case";
     }
-    study_add_finding(context, "With %g dense cases the %s takes %s its time with %g, %s.", cases_in(most),
-                      forms[form], evidence_factor(context, growth), cases_in(fewer), meaning);
+    answer_add(context, question, most, "%s: %g dense cases take %s as long as %g.", method,
+               pair_number(most, "cases"), answer_factor(context, growth), pair_number(fewer, "cases"));
 }
 
-static const char *large_cases(const StudyContext *context, const VariantPair *pair) {
-    double size = result_code_size(pair->variant);
-    return arena_format(
-        context->arena, "%g large cases%s", cases_in(pair),
-        size > 0 ? arena_format(context->arena, " (%s of code)", text_size(context->arena, (uint64_t)size))
-                 : "");
+static void answer_costs(const StudyContext *context) {
+    static const char specialized[] = "a specialization constant";
+    answer_compare(context, evidence_compare(context, PARAMS({"body", .text = "small"}), "switch", "spec"),
+                   (AnswerWords){"What does a switch among small cases cost?", "it", specialized});
+    answer_compare(context, evidence_compare(context, dense(context, "large", "last"), "switch", "spec"),
+                   (AnswerWords){"What does a switch among large cases cost?", "it", specialized});
+    static const struct {
+        const char *question, *labels;
+        ChoiceForm form;
+    } rivals[] = {
+        {"How does an if-chain compare with a switch, for dense labels?", "dense", IF_CHAIN},
+        {"How does an if-chain compare with a switch, for sparse labels?", "sparse", IF_CHAIN},
+        {"How does a binary search of ifs compare with a switch?", "dense", SEARCH},
+        {"What does it cost to run every case and select one?", "dense", SELECT},
+    };
+    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
+        answer_compare(context,
+                       evidence_compare(context, PARAMS({"labels", .text = rivals[i].labels}),
+                                        forms[rivals[i].form], "switch"),
+                       (AnswerWords){rivals[i].question, "it", "the switch"});
+    }
 }
 
-static const VariantPair *conclude_cache(const StudyContext *context) {
-    VariantPairs walks = by_count(context, "large", "every", SWITCH);
-    LIST_EACH (VariantPair, walk, &walks) {
-        Params staying = row_of(context, "dense", "large", cases_in(walk), "last");
-        walk->ratio = evidence_across(context, walk->variant, study_timed(context, staying, "switch"));
+// Returns the fewest cases from which it is churned.
+static const VariantPair *answer_cache(const StudyContext *context) {
+    VariantPairs walks = {0};
+    VariantPairs all = evidence_compare(context, dense(context, "large", "every"), "switch", "spec");
+    LIST_EACH (const VariantPair, walk, &all) {
+        Params staying = row_of(context, "dense", "large", pair_number(walk, "cases"), "last");
+        walks = evidence_join(context, walks,
+                              evidence_between(context, walk->experiment->params, staying, "switch"));
     }
-    const VariantPair *most = evidence_last(&walks);
-    if (!most || most->ratio.verdict == VERDICT_NONE) {
-        return NULL;
+    VariantPairs churned = evidence_onset(walks, VERDICT_SLOWER);
+    VariantPairs told = churned.count ? churned : evidence_last(walks);
+    if (told.count) {
+        double size = result_code_size(told.items->variant);
+        const char *subject = arena_format(context->arena, "%s %g large cases%s, running each in turn",
+                                           churned.count ? "from" : "with", pair_number(told.items, "cases"),
+                                           size > 0 ? arena_format(context->arena, " (%s of code)",
+                                                                   text_size(context->arena, (uint64_t)size))
+                                                    : "");
+        answer_compare(context, told,
+                       (AnswerWords){"Does a big switch churn the instruction cache?", subject,
+                                     "staying in one", &YES_IF_SLOWER});
     }
-    const VariantPair *onset = evidence_onset(&walks, VERDICT_SLOWER);
-    const char *meaning = "There is no sign that the instruction cache is churned";
-    if (onset == most) {
-        meaning = "The cost starts only there, and points to the instruction cache";
-    } else if (onset) {
-        meaning = arena_format(context->arena, "The cost starts at %s, which points to the instruction cache",
-                               large_cases(context, onset));
-    } else if (most->ratio.verdict == VERDICT_UNCLEAR) {
-        meaning = "Whether the instruction cache is churned is unclear";
-    }
-    study_add_finding(context, "Running each of %s in turn takes %s the time of staying in one. %s.",
-                      large_cases(context, most), evidence_factor(context, most->ratio), meaning);
-    return onset;
-}
-
-// Every case must have its own code. A step is three instructions, and no machine's are under four bytes.
-static void check_code_size(const StudyContext *context) {
-    static const double least_step_bytes = 8;
-    VariantPairs all = evidence_compare(context, (Params){0}, "switch", "spec");
-    LIST_EACH (const VariantPair, pair, &all) {
-        double size = result_code_size(pair->variant);
-        if (size > 0 && size < cases_in(pair) * steps_of(pair->params) * least_step_bytes) {
-            study_add_finding(
-                context,
-                "The switch at %s has only %s of code: the compiler merged its cases, so these times "
-                "are not those of a choice.",
-                params_format(context->arena, pair->params), text_size(context->arena, (uint64_t)size));
-            return;
-        }
-    }
+    return churned.items;
 }
 
 static void plot_position(const StudyContext *context, const char *labels, uint32_t cases) {
@@ -170,10 +174,9 @@ static void plot_position(const StudyContext *context, const char *labels, uint3
 
 static Plot count_plot(const StudyContext *context, const char *name, const char *title, const char *body,
                        const char *at) {
-    Params where = PARAMS({"labels", .text = "dense"}, {"body", .text = body}, {"at", .text = at});
     return (Plot){.name = name,
                   .title = title,
-                  .where = params_copy(context->arena, &where),
+                  .where = dense(context, body, at),
                   .x = "cases",
                   .x_label = "cases",
                   .log_x = true,
@@ -181,13 +184,11 @@ static Plot count_plot(const StudyContext *context, const char *name, const char
 }
 
 void cases_conclude(const StudyContext *context) {
-    conclude_forms(context);
-    conclude_position(context, "dense");
-    conclude_position(context, "sparse");
-    conclude_count(context, SWITCH);
-    conclude_count(context, IF_CHAIN);
-    const VariantPair *churn = conclude_cache(context);
-    check_code_size(context);
+    answer_chains(context);
+    answer_method(context, "How does a switch find its case?", SWITCH);
+    answer_method(context, "How does an if-chain find its case?", IF_CHAIN);
+    answer_costs(context);
+    const VariantPair *churn = answer_cache(context);
 
     study_add_plot(context,
                    count_plot(context, "cases-count", "The last of many small cases", "small", "last"));

@@ -1,14 +1,30 @@
 #include "study/dead_path_findings.h"
 
 #include "base/text.h"
-#include "study/findings.h"
+#include "study/answers.h"
 
 const StudyKey dead_path_key = {
-    .question = "What does a path that never runs cost, and why?",
+    .question = "Does a path that never runs slow a shader down?",
+    .variants = TERMS({"spec", "a specialization constant removes the dead path"},
+                      {"branch", "the dead path is there, behind a branch"},
+                      {"shuffle", "as branch, with a subgroup shuffle in the path"},
+                      {"vote", "as branch, with a subgroup vote on the condition"},
+                      {"shuffle+vote", "as branch, with both"},
+                      {"pipelines", "two pipelines, of which the lean one runs"},
+                      {"spec+array", "as spec, but the path's shared array stays"}),
+    .params = TERMS({"live",
+                     "the work that does run: bound by memory or arithmetic, or a loop of loads (load-loop) "
+                     "or arithmetic (math-loop) with the dead path inside it"},
+                    {"condition", "of the branch: pushed, or loaded by each thread"},
+                    {"values", "that the dead path holds at once, which take registers"},
+                    {"shared_kib", "KiB of shared memory that the dead path uses"},
+                    {"queue", "the kind of Vulkan queue"}),
 };
 
+static const char WITHOUT_PATH[] = "without the path";
+
 static Params on_own_queue(const StudyContext *context) {
-    return on_queue(context, context->queue, (Params){0});
+    return on_queue(context, context->queue, ALL_ROWS);
 }
 
 // ", on the graphics queue"; nothing where the device has one kind only.
@@ -18,22 +34,37 @@ static const char *naming(const StudyContext *context, QueueKind queue) {
                : "";
 }
 
-// A shuffle or a vote "matters" when it changes the time by more than this, and by more than the threshold.
-static const double NOTABLE = 1.1;
-
 static Params sweep(const StudyContext *context, const char *live, const char *fixed, double value) {
     return on_queue(
         context, context->queue,
         PARAMS({"live", .text = live}, {"condition", .text = "pushed"}, {fixed, .number = value}));
 }
 
-// " (72 registers against 16)", or nothing when the driver does not say.
-static const char *registers_of(const StudyContext *context, const VariantPair *pair) {
-    double registers = result_registers(pair->variant);
-    return registers > 0 ? arena_format(context->arena, " (%g registers against %g)", registers,
-                                        result_registers(pair->over))
-                         : "";
+static VariantPairs dead(const StudyContext *context, Params where) {
+    return evidence_compare(context, where, "branch", "spec");
 }
+
+static void answer_cost(const StudyContext *context) {
+    VariantPairs largest = evidence_last(dead(context, sweep(context, "memory", "shared_kib", 0)));
+    double values = largest.count ? pair_number(largest.items, "values") : 0;
+    answer_compare(context, largest,
+                   (AnswerWords){dead_path_key.question,
+                                 arena_format(context->arena,
+                                              "when the path holds %g values at once, the shader", values),
+                                 "without it", &YES_IF_SLOWER});
+
+    // The probes show that the dead path is there. Its values must also be in registers.
+    double registers = largest.count ? result_registers(largest.items->variant) : 0;
+    if (registers > 0) {
+        bool are_few = registers < values / 2;
+        answer_add(context, "Does a dead path claim registers?", largest.items,
+                   "%s: with %g values in it, the shader has %g registers instead of %g.%s",
+                   are_few ? "Few" : "Yes", values, registers, result_registers(largest.items->over),
+                   are_few ? " So these times do not show what a shortage of registers costs." : "");
+    }
+}
+
+// ---- Registers and shared memory
 
 // Those that every experiment of a sweep has.
 static StringList swept_variants(const StudyContext *context) {
@@ -44,30 +75,30 @@ static StringList swept_variants(const StudyContext *context) {
     return names;
 }
 
-// How the cost grows with the parameter `plot.x`, which counts in `unit`.
-static void conclude_sweep(const StudyContext *context, const char *live, Plot plot, const char *unit) {
-    QueueKind queue = queue_named(params_text(&plot.where, "queue"));
-    VariantPairs all = evidence_compare(context, plot.where, "branch", "spec");
-    const VariantPair *most = evidence_last(&all);
-    const VariantPair *onset = evidence_onset(&all, VERDICT_SLOWER);
+// How the cost grows with the parameter `plot.x`.
+static void conclude_sweep(const StudyContext *context, const char *live, Plot plot) {
+    Arena *arena = context->arena;
+    const char *queue = naming(context, queue_named(params_text(&plot.where, "queue")));
+    bool of_values = text_equal(plot.x, "values");
+    VariantPairs all = dead(context, plot.where);
+    VariantPairs costly = evidence_onset(all, VERDICT_SLOWER);
+    VariantPairs told = costly.count ? costly : evidence_last(all);
     if (all.count >= 2) {
-        bool of_values = text_equal(plot.x, "values");
-        Text text = {.arena = context->arena};
-        text_add(&text, "Bound by %s%s, a shader whose dead path holds %g %s%s takes %s%s.", live,
-                 naming(context, queue), params_number(most->params, plot.x), unit,
-                 of_values ? "" : " of shared memory", ratio_phrase(context->arena, most->ratio, "spec"),
-                 of_values ? registers_of(context, most) : "");
-        if (onset && onset != most) {
-            text_add(&text, " The cost starts at %g %s%s.", params_number(onset->params, plot.x), unit,
-                     of_values ? registers_of(context, onset) : "");
-        }
-        study_add_finding(context, "%s", text_string(&text));
+        double size = pair_number(told.items, plot.x);
+        const char *question =
+            arena_format(arena, "What %s cost beside work bound by %s%s?",
+                         of_values ? "do a dead path's values" : "does a dead path's shared memory", live,
+                         of_values ? "" : queue);
+        const char *subject = costly.count == all.count ? "at any size, the shader"
+                                                        : arena_format(arena, "%s %g %s, the shader",
+                                                                       told.count > 1 ? "from" : "with", size,
+                                                                       of_values ? "values" : "KiB");
+        answer_compare(context, told, (AnswerWords){question, subject, WITHOUT_PATH});
     }
-    plot.name = arena_format(context->arena, "%s-%s", plot.name, live);
-    plot.title = arena_format(context->arena, "%s, beside a path bound by %s%s", plot.title, live,
-                              naming(context, queue));
+    plot.name = arena_format(arena, "%s-%s", plot.name, live);
+    plot.title = arena_format(arena, "%s, beside a path bound by %s%s", plot.title, live, queue);
     plot.variants = swept_variants(context);
-    evidence_plot(context, plot, onset, "the cost starts");
+    evidence_plot(context, plot, costly.items, "the cost starts");
 }
 
 static void conclude_sweeps(const StudyContext *context) {
@@ -83,163 +114,144 @@ static void conclude_sweeps(const StudyContext *context) {
     for (size_t i = 0; i < COUNT_OF(lives); i++) {
         const char *live = lives[i];
         values.where = sweep(context, live, "shared_kib", 0);
-        conclude_sweep(context, live, values, "values");
+        conclude_sweep(context, live, values);
     }
     for (size_t i = 0; i < COUNT_OF(lives); i++) {
         const char *live = lives[i];
         shared.where = sweep(context, live, "values", 1);
-        conclude_sweep(context, live, shared, "KiB");
+        conclude_sweep(context, live, shared);
     }
     if (other_queue(context)) {
         shared.name =
             arena_format(context->arena, "dead-path-shared-%s-queue", queue_name(other_queue(context)));
         shared.where = on_queue(context, other_queue(context), PARAMS({"values", .number = 1}));
-        conclude_sweep(context, "memory", shared, "KiB");
+        conclude_sweep(context, "memory", shared);
     }
 }
 
-// The comparisons that are clearly beyond NOTABLE in the direction of `verdict`, and how many might be.
-static VariantPairs notable(const StudyContext *context, const VariantPairs *all, Verdict verdict,
-                            size_t *unclear) {
-    VariantPairs found = {0};
-    LIST_EACH (const VariantPair, pair, all) {
-        Ratio ratio = pair->ratio;
-        double least = verdict == VERDICT_SLOWER ? ratio.low : 1 / ratio.high;
-        double most = verdict == VERDICT_SLOWER ? ratio.high : 1 / ratio.low;
-        if (ratio.verdict == verdict && least > NOTABLE) {
-            LIST_ADD(context->arena, &found, *pair);
-        } else if (ratio.verdict != VERDICT_SAME && most > NOTABLE) {
-            ++*unclear;
-        }
-    }
-    return found;
-}
-
-static const char *tally(const StudyContext *context, size_t count, size_t total, size_t unclear) {
-    return arena_format(context->arena, "by over %.0f%% in %zu of %zu shaders%s", 100 * (NOTABLE - 1), count,
-                        total, unclear ? arena_format(context->arena, " (%zu unclear)", unclear) : "");
-}
-
-static void describe_worst_shuffle(const StudyContext *context, const VariantPairs *slowed, Text *text) {
-    const VariantPair *worst = slowed->items;
-    LIST_EACH (const VariantPair, pair, slowed) {
-        worst = pair->ratio.value > worst->ratio.value ? pair : worst;
-    }
-    text_add(text, " The worst is %s with a %s condition, which takes %s%s",
-             params_text(worst->params, "live"), params_text(worst->params, "condition"),
-             ratio_phrase(context->arena, worst->ratio, "without it"), registers_of(context, worst));
-    double size = result_code_size(worst->variant);
-    if (size > 0 && size * NOTABLE < result_code_size(worst->over)) {
-        text_add(text, "; its code shrinks from %.0f to %.0f bytes, as when a loop is no longer unrolled",
-                 result_code_size(worst->over), size);
-    }
-    text_add(text, ".");
-}
-
-static void conclude_shuffle(const StudyContext *context) {
-    VariantPairs all = evidence_compare(context, on_own_queue(context), "shuffle", "branch");
-    VariantPairs voted = evidence_compare(context, on_own_queue(context), "shuffle+vote", "shuffle");
-    if (!all.count || !voted.count) {
-        study_add_finding(context, "Shuffles and votes were not measured: this device did not run them.");
-        return;
-    }
-    size_t unclear = 0;
-    VariantPairs slowed = notable(context, &all, VERDICT_SLOWER, &unclear);
-    Text text = {.arena = context->arena};
-    text_add(&text, "A shuffle in the dead path, alone, slows the live one %s.",
-             tally(context, slowed.count, all.count, unclear));
-    if (slowed.count) {
-        describe_worst_shuffle(context, &slowed, &text);
-    }
-    study_add_finding(context, "%s", text_string(&text));
-
-    VariantPairs plain = evidence_compare(context, on_own_queue(context), "vote", "branch");
-    size_t plain_unclear = 0;
-    size_t plain_helped = notable(context, &plain, VERDICT_FASTER, &plain_unclear).count;
-    unclear = 0;
-    VariantPairs helped = notable(context, &voted, VERDICT_FASTER, &unclear);
-    StringList names = {0};
-    LIST_EACH (const VariantPair, pair, &helped) {
-        LIST_ADD(context->arena, &names,
-                 arena_format(context->arena, "%s with a %s condition", params_text(pair->params, "live"),
-                              params_text(pair->params, "condition")));
-    }
-    study_add_finding(context, "A vote helps %s without the shuffle, and %s with it%s%s.",
-                      tally(context, plain_helped, plain.count, plain_unclear),
-                      tally(context, helped.count, voted.count, unclear), names.count ? ": " : "",
-                      text_join(context->arena, &names, ", "));
-}
-
-// The experiment whose cost differs most between the two kinds of queue.
-static void conclude_queues(const StudyContext *context) {
+// By the experiment whose cost differs most between the two kinds of queue.
+static void answer_queues(const StudyContext *context) {
+    static const char question[] = "Does the kind of queue matter?";
     QueueKind other = other_queue(context);
-    VariantPairs there =
-        other ? evidence_compare(context, on_queue(context, other, (Params){0}), "branch", "spec")
-              : (VariantPairs){0};
+    VariantPairs there = other ? dead(context, on_queue(context, other, ALL_ROWS)) : (VariantPairs){0};
     double widest = 0;
-    VariantPair found[2] = {{0}, {0}};
+    const VariantPair *own = NULL;
+    const VariantPair *others = NULL;
     LIST_EACH (const VariantPair, pair, &there) {
-        Params shared = {pair->params->items, pair->params->count - 1}; // the queue comes last
-        VariantPairs here =
-            evidence_compare(context, on_queue(context, context->queue, shared), "branch", "spec");
-        double gap = here.count ? MAX_OF(here.items->ratio.low / pair->ratio.high,
-                                         pair->ratio.low / here.items->ratio.high)
-                                : 0;
+        const Params *params = &pair->experiment->params;
+        Params shared = {params->items, params->count - 1}; // the queue comes last
+        const VariantPair *here = dead(context, on_queue(context, context->queue, shared)).items;
+        double gap =
+            here ? MAX_OF(here->ratio.low / pair->ratio.high, pair->ratio.low / here->ratio.high) : 0;
         if (gap > widest) {
             widest = gap;
-            found[0] = here.items[0];
-            found[1] = *pair;
+            own = here;
+            others = pair;
         }
     }
-    if (widest > NOTABLE) {
-        double kib = params_number(found[0].params, "shared_kib");
-        study_add_finding(
-            context,
-            "The queue matters. A dead path that holds %s costs %s on the "
-            "%s queue, and %s on the %s queue.",
-            kib > 0 ? arena_format(context->arena, "%g KiB of shared memory", kib)
-                    : arena_format(context->arena, "%g values", params_number(found[0].params, "values")),
-            evidence_factor(context, found[0].ratio), queue_name(context->queue),
-            evidence_factor(context, found[1].ratio), queue_name(other));
-    } else if (widest > 0) {
-        study_add_finding(context, "No cost is shown to differ by over %.0f%% on the %s queue.",
-                          100 * (NOTABLE - 1), queue_name(other));
+    if (own && widest > 1 + EVIDENCE_MARGIN_PERCENT / 100.0) {
+        double kib = pair_number(own, "shared_kib");
+        answer_add(context, question, own,
+                   "Yes: a dead path that holds %s costs %s on the %s queue, and %s on the %s queue.",
+                   kib > 0 ? arena_format(context->arena, "%g KiB of shared memory", kib)
+                           : arena_format(context->arena, "%g values", pair_number(own, "values")),
+                   answer_factor(context, own->ratio), queue_name(context->queue),
+                   answer_factor(context, others->ratio), queue_name(other));
+    } else if (own) {
+        answer_add(context, question, NULL, "No cost is shown to differ by over %d%% on the %s queue.",
+                   EVIDENCE_MARGIN_PERCENT, queue_name(other));
     }
 }
 
-static void conclude_cures(const StudyContext *context) {
-    VariantPairs split = evidence_compare(context, on_own_queue(context), "pipelines", "spec");
-    VariantPairs array = evidence_compare(context, on_own_queue(context), "spec+array", "spec");
-    if (split.count && array.count) {
-        study_add_finding(
-            context,
-            "Two pipelines take %s. A constant that removes the path but leaves its shared array's "
-            "size takes %s.",
-            evidence_range(context, &split, "spec"), evidence_range(context, &array, "spec"));
+// ---- The smallest paths
+
+static VariantPairs of_one_step(const StudyContext *context, const char *live, const char *variant,
+                                const char *over) {
+    Params where = PARAMS({"live", .text = live}, {"values", .number = 1}, {"shared_kib", .number = 0});
+    return evidence_compare(context, on_queue(context, context->queue, where), variant, over);
+}
+
+static void answer_by_place(const StudyContext *context, const char *what, const char *variant,
+                            const char *over) {
+    const struct {
+        const char *name;
+        VariantPairs pairs;
+    } places[] = {
+        {"outside a loop", evidence_join(context, of_one_step(context, "memory", variant, over),
+                                         of_one_step(context, "arithmetic", variant, over))},
+        {"in a loop of loads", of_one_step(context, "load-loop", variant, over)},
+        {"in a loop of arithmetic", of_one_step(context, "math-loop", variant, over)},
+    };
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        answer_compare(
+            context, places[i].pairs,
+            (AnswerWords){arena_format(context->arena, "Does %s cost anything %s?", what, places[i].name),
+                          "the shader", "without it", &YES_IF_SLOWER});
     }
 }
 
-// The probes show that the dead path is there. Its values must also be in registers, or the sweep says
-// nothing.
-static void check_registers(const StudyContext *context) {
-    VariantPairs all = evidence_compare(context, sweep(context, "memory", "shared_kib", 0), "branch", "spec");
-    const VariantPair *most = evidence_last(&all);
-    double registers = most ? result_registers(most->variant) : 0;
-    if (most && registers > 0 && registers < params_number(most->params, "values") / 2) {
-        study_add_finding(
-            context,
-            "The compiler kept few of the dead path's %g values in registers%s, so these times do not "
-            "show what a shortage of registers costs.",
-            params_number(most->params, "values"), registers_of(context, most));
+static const char *shader_of(const StudyContext *context, const VariantPair *pair) {
+    return arena_format(context->arena, "%s with a %s condition", pair_text(pair, "live"),
+                        pair_text(pair, "condition"));
+}
+
+static void answer_shuffles(const StudyContext *context) {
+    VariantPairs all = evidence_compare(context, on_own_queue(context), "shuffle", "branch");
+    if (!all.count) {
+        answer_add(context, "Does a shuffle in the dead path cost anything?", NULL,
+                   "Not measured: this device did not run shuffles.");
+        return;
     }
+    answer_by_place(context, "a shuffle in a small dead path", "shuffle", "branch");
+    const VariantPair *worst = evidence_extreme(all, VERDICT_SLOWER).items;
+    if (worst && evidence_effect(context, worst->ratio) == VERDICT_SLOWER) {
+        double size = result_code_size(worst->variant);
+        if (size > 0 && size * (1 + EVIDENCE_MARGIN_PERCENT / 100.0) < result_code_size(worst->over)) {
+            answer_add(context, "Why does the shuffle cost?", worst,
+                       "It seems to stop unrolling: the code of %s shrinks from %.0f to %.0f bytes.",
+                       shader_of(context, worst), result_code_size(worst->over), size);
+        }
+    }
+}
+
+// ---- The cures
+
+static void answer_vote(const StudyContext *context, const char *question, const char *voted,
+                        const char *plain) {
+    VariantPairs all = evidence_compare(context, on_own_queue(context), voted, plain);
+    size_t helped = 0;
+    LIST_EACH (const VariantPair, pair, &all) {
+        helped += evidence_effect(context, pair->ratio) == VERDICT_FASTER;
+    }
+    VariantPairs best = helped ? evidence_extreme(all, VERDICT_FASTER) : (VariantPairs){0};
+    if (best.count) {
+        const char *subject = arena_format(context->arena, "in %zu of %zu shaders: %s", helped, all.count,
+                                           shader_of(context, best.items));
+        answer_compare(context, best, (AnswerWords){question, subject, "without the vote"});
+    } else {
+        answer_compare(context, all,
+                       (AnswerWords){question, "the shader", "without the vote", &YES_IF_FASTER});
+    }
+}
+
+static void answer_cures(const StudyContext *context) {
+    answer_vote(context, "Does it help to prove the condition uniform with a vote?", "vote", "branch");
+    answer_vote(context, "Does a vote help when the path has a shuffle?", "shuffle+vote", "shuffle");
+    answer_compare(context, evidence_compare(context, on_own_queue(context), "pipelines", "spec"),
+                   (AnswerWords){"Does a second pipeline for the dead path cure it?", "the shader",
+                                 WITHOUT_PATH, &YES_UNLESS_SLOWER});
+    answer_compare(context, evidence_compare(context, on_own_queue(context), "spec+array", "spec"),
+                   (AnswerWords){"What does the shared array cost when only the path is removed?",
+                                 "the shader", "without either", &NOTHING_IF_SAME});
 }
 
 void dead_path_conclude(const StudyContext *context) {
-    conclude_shuffle(context);
+    answer_cost(context);
     conclude_sweeps(context);
-    conclude_queues(context);
-    conclude_cures(context);
-    check_registers(context);
+    answer_queues(context);
+    answer_by_place(context, "a small dead path", "branch", "spec");
+    answer_shuffles(context);
+    answer_cures(context);
     study_add_plot(context,
                    (Plot){.name = "dead-path-shuffle",
                           .title = "A small dead path, with a shuffle and a vote on a loaded condition",

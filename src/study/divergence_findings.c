@@ -1,135 +1,142 @@
 #include "study/divergence_findings.h"
 
 #include "base/text.h"
-#include "study/findings.h"
+#include "model/format.h"
+#include "study/answers.h"
 
 const StudyKey divergence_key = {
-    .question = "When does a branch beat computing both sides, and what do idle lanes cost?",
+    .question = "Do both sides of a branch always run?",
+    .variants =
+        TERMS({"select", "both sides run, and one result is kept"}, {"branch", "an if chooses the side"},
+              {"packed", "only the active items run, side by side"}),
+    .params = TERMS({"sides", "2: an if and an else; 1: the other threads have nothing to do"},
+                    {"steps", "in each side, of three operations each"},
+                    {"run", "neighbouring items that have the same condition"},
+                    {"lanes", "active threads in each subgroup"}),
 };
+
+static const char BOTH_SIDES[] = "computing both sides";
 
 static VariantPairs by_steps(const StudyContext *context, double run) {
     return evidence_compare(context, PARAMS({"sides", .number = 2}, {"run", .number = run}), "branch",
                             "select");
 }
 
-static const char *steps_of(const StudyContext *context, const VariantPair *pair) {
-    double steps = params_number(pair->params, "steps");
-    return arena_format(context->arena, "%g step%s", steps, steps == 1 ? "" : "s");
+static const char *step_count(const StudyContext *context, double steps) {
+    return format_count(context->arena, (size_t)steps, "step");
 }
 
-static const VariantPair *conclude_body_size(const StudyContext *context) {
-    VariantPairs agreeing = by_steps(context, LONGEST_RUN);
-    const VariantPair *largest = evidence_last(&agreeing);
-    const VariantPair *onset = evidence_onset(&agreeing, VERDICT_FASTER);
-    if (!largest) {
-        return NULL;
-    }
-    const char *answer = "does not beat computing both sides";
-    if (onset) {
-        const char *below = "";
-        if (onset == agreeing.items) {
-            below = ", the smallest tried";
-        } else if (onset[-1].ratio.verdict == VERDICT_UNCLEAR) {
-            below = arena_format(context->arena, " (at %s it is unclear)", steps_of(context, onset - 1));
-        }
-        answer = arena_format(context->arena, "skips the other side, and wins from %s a side%s",
-                              steps_of(context, onset), below);
-    } else if (largest->ratio.verdict == VERDICT_UNCLEAR) {
-        answer = "may or may not beat computing both sides";
-    }
-    study_add_finding(
-        context, "When a workgroup agrees, a branch %s. At %s (three operations each) it takes %s.", answer,
-        steps_of(context, largest), ratio_phrase(context->arena, largest->ratio, "select"));
-    return onset;
+// How a variant's time changes when a workgroup agrees. A true branch gains, and a true select cannot.
+static Verdict when_agreeing(const StudyContext *context, double steps, const char *variant) {
+    const VariantPair *pair = evidence_between(context, two_sided(context, steps, LONGEST_RUN),
+                                               two_sided(context, steps, 1), variant)
+                                  .items;
+    return pair ? pair->ratio.verdict : VERDICT_NONE;
 }
 
-static const VariantPair *conclude_runs(const StudyContext *context) {
-    VariantPairs disagreeing = by_steps(context, 1);
-    VariantPairs by_run = evidence_compare(
-        context, PARAMS({"sides", .number = 2}, {"steps", .number = USUAL_STEPS}), "branch", "select");
-    if (!disagreeing.count || !by_run.count) {
-        return NULL;
-    }
-    // A branch also saves the select itself; only a gain beyond the margin means that a side was skipped.
-    LIST_EACH (VariantPair, pair, &by_run) {
-        pair->ratio = evidence_across(context, pair->variant, by_run.items[0].variant);
-    }
-    const VariantPair *onset = evidence_onset(&by_run, VERDICT_FASTER);
-    const char *runs = "Longer runs of equal conditions do not make it faster: either the compiler turned it "
-                       "into a select, or this device runs both sides";
-    if (onset) {
-        runs = arena_format(
-            context->arena,
-            "From runs of %g equal conditions on, it takes %s that time (a subgroup has %u lanes)",
-            params_number(onset->params, "run"), evidence_factor(context, onset->ratio),
-            context->device->subgroup_size);
-    } else if (evidence_last(&by_run)->ratio.verdict == VERDICT_UNCLEAR) {
-        runs = "Whether longer runs of equal conditions make it faster is unclear";
-    }
-    study_add_finding(context, "When neighbouring lanes disagree, a branch takes %s. %s.",
-                      evidence_range(context, &disagreeing, "select"), runs);
-    return onset;
-}
-
-static void conclude_lanes(const StudyContext *context) {
-    uint32_t size = context->device->subgroup_size;
-    VariantPairs one = evidence_compare(context, one_sided(context, 1), "branch", "packed");
-    const VariantResult *all = study_timed(context, one_sided(context, size), "branch");
-    if (!one.count || !all) {
+static void answer_sides(const StudyContext *context) {
+    static const AnswerOpenings openings = {"It seems so", "No", "It seems so", "It seems so"};
+    VariantPairs largest = evidence_last(by_steps(context, LONGEST_RUN));
+    if (largest.count &&
+        when_agreeing(context, pair_number(largest.items, "steps"), "select") == VERDICT_FASTER) {
+        answer_add(context, divergence_key.question, largest.items,
+                   "Unclear: the compiler made a branch of the code that should compute both sides.");
         return;
     }
-    Ratio over_all = evidence_across(context, one.items[0].variant, all);
-    study_add_finding(
-        context,
-        "With one lane in %u active, a dispatch takes %s the time of one with all lanes active, and "
-        "%s.",
-        size, evidence_factor(context, over_all),
-        ratio_phrase(context->arena, one.items[0].ratio, "the same work packed into full subgroups"));
+    answer_compare(context, largest,
+                   (AnswerWords){divergence_key.question, "when neighbouring threads agree, a branch",
+                                 BOTH_SIDES, &openings});
 }
 
-// How much of its time a variant keeps when a workgroup agrees.
-static Ratio gain_from_agreeing(const StudyContext *context, uint32_t steps, const char *variant) {
-    return evidence_across(context, study_timed(context, two_sided(context, steps, LONGEST_RUN), variant),
-                           study_timed(context, two_sided(context, steps, 1), variant));
+// Returns the smallest size from which a branch wins.
+static const VariantPair *answer_size(const StudyContext *context) {
+    static const char question[] = "From what size does a branch win, when a workgroup agrees?";
+    VariantPairs all = by_steps(context, LONGEST_RUN);
+    const VariantPair *onset = evidence_onset(all, VERDICT_FASTER).items;
+    if (onset) {
+        const char *below = onset == all.items                           ? ", the smallest tried"
+                            : onset[-1].ratio.verdict == VERDICT_UNCLEAR ? "; the next smaller is unclear"
+                                                                         : "";
+        answer_add(context, question, onset, "From %s a side%s.",
+                   step_count(context, pair_number(onset, "steps")), below);
+    }
+    return onset;
 }
 
-// A true branch gains when lanes agree, and a true select cannot.
-static void check_forms(const StudyContext *context) {
+// Returns the shortest run in which a side is skipped.
+static const VariantPair *answer_runs(const StudyContext *context) {
+    static const char question[] = "How many neighbours must agree before a side is skipped?";
+    // A branch also saves the select itself; only a gain beyond the margin means that a side was skipped.
+    VariantPairs by_run =
+        evidence_between(context, PARAMS({"sides", .number = 2}, {"steps", .number = USUAL_STEPS}),
+                         two_sided(context, USUAL_STEPS, 1), "branch");
+    const VariantPair *onset = evidence_onset(by_run, VERDICT_FASTER).items;
+    const VariantPair *longest = evidence_last(by_run).items;
+    if (onset) {
+        answer_add(context, question, onset, "%g threads, where a subgroup has %u.",
+                   pair_number(onset, "run"), context->device->subgroup_size);
+    } else if (longest) {
+        answer_add(context, question, longest, "%s",
+                   longest->ratio.verdict == VERDICT_UNCLEAR
+                       ? "Unclear."
+                       : "No number helps: the compiler made a select of the branch, or this device runs "
+                         "both sides.");
+    }
+    return onset;
+}
+
+static void answer_lanes(const StudyContext *context) {
+    uint32_t size = context->device->subgroup_size;
+    answer_compare(context, evidence_compare(context, one_sided(context, 1), "branch", "packed"),
+                   (AnswerWords){"What do idle threads cost?",
+                                 arena_format(context->arena, "with one in %u active, the work", size),
+                                 "when it is packed into full subgroups"});
+    answer_compare(context,
+                   evidence_between(context, one_sided(context, 1), one_sided(context, size), "branch"),
+                   (AnswerWords){"Is the lone active thread itself slower?", "its dispatch",
+                                 "one with all threads active", &YES_IF_SLOWER});
+}
+
+static void answer_compiled_forms(const StudyContext *context) {
     uint32_t flattened = 0;
     uint32_t branching = 0;
     uint32_t false_select = 0;
     for (uint32_t steps = 1; steps <= LARGEST_STEPS; steps *= 2) {
-        Verdict branch = gain_from_agreeing(context, steps, "branch").verdict;
+        Verdict branch = when_agreeing(context, steps, "branch");
         flattened = branch == VERDICT_SAME && !branching ? steps : flattened;
         branching = branch == VERDICT_FASTER ? steps : branching;
-        if (!false_select && gain_from_agreeing(context, steps, "select").verdict == VERDICT_FASTER) {
+        if (!false_select && when_agreeing(context, steps, "select") == VERDICT_FASTER) {
             false_select = steps;
         }
     }
     if (flattened && branching) {
-        study_add_finding(
-            context,
-            "Up to steps=%u the branch gains nothing when lanes agree: the compiler has replaced it "
-            "with code that runs both sides.",
-            flattened);
+        answer_add(context, "Does the compiler keep a small branch?", NULL,
+                   "No: up to %s a side it gains nothing when threads agree, so both sides run.",
+                   step_count(context, flattened));
     }
     if (false_select) {
-        study_add_finding(
-            context,
-            "At steps=%u the select is faster when lanes agree: the compiler has turned it into a "
-            "branch, so that ratio compares two branches.",
-            false_select);
+        answer_add(context, "Does the compiler keep the select?", NULL,
+                   "No: at %s a side it is faster when threads agree, so it has become a branch.",
+                   step_count(context, false_select));
     }
 }
 
 void divergence_conclude(const StudyContext *context) {
+    answer_sides(context);
+    const VariantPair *size = answer_size(context);
+    const VariantPair *run = answer_runs(context);
+    answer_compare(context, by_steps(context, 1),
+                   (AnswerWords){"What does a branch cost when neighbours disagree?", "it", BOTH_SIDES});
+    answer_compiled_forms(context);
+    answer_lanes(context);
+
     Plot body = {.name = "divergence-body",
                  .title = "Branch against select when a workgroup agrees",
                  .where = PARAMS({"sides", .number = 2}, {"run", .number = LONGEST_RUN}),
                  .x = "steps",
                  .x_label = "steps in each side",
                  .log_x = true};
-    evidence_plot(context, body, conclude_body_size(context), "branch wins");
+    evidence_plot(context, body, size, "branch wins");
     body.name = "divergence-body-divergent";
     body.title = "Branch against select when neighbouring lanes disagree";
     body.where = PARAMS({"sides", .number = 2}, {"run", .number = 1});
@@ -141,8 +148,7 @@ void divergence_conclude(const StudyContext *context) {
                          .x = "run",
                          .x_label = "items in a run",
                          .log_x = true},
-                  conclude_runs(context), "a side is skipped");
-    conclude_lanes(context);
+                  run, "a side is skipped");
     study_add_plot(context, (Plot){.name = "divergence-lanes",
                                    .title = "Idle lanes",
                                    .where = PARAMS({"sides", .number = 1}),
@@ -151,5 +157,4 @@ void divergence_conclude(const StudyContext *context) {
                                    .y = PLOT_TIME,
                                    .log_x = true,
                                    .log_y = true});
-    check_forms(context);
 }

@@ -3,7 +3,9 @@
 #include "base/text.h"
 #include "stats/stats.h"
 
-StudyResults study_select(const StudyContext *context, Params where) {
+typedef LIST(const ExperimentResult *) StudyResults;
+
+static StudyResults select_rows(const StudyContext *context, Params where) {
     StudyResults found = {0};
     LIST_EACH (const ExperimentResult, experiment, &context->result->experiments) {
         if (text_equal(experiment->study, context->name) && params_match(&experiment->params, &where)) {
@@ -13,35 +15,27 @@ StudyResults study_select(const StudyContext *context, Params where) {
     return found;
 }
 
+static const VariantResult *timed_in(const ExperimentResult *experiment, const char *name) {
+    const VariantResult *variant = result_variant(experiment, name);
+    return variant_has_time(variant) ? variant : NULL;
+}
+
 const VariantResult *study_timed(const StudyContext *context, Params where, const char *variant) {
-    StudyResults found = study_select(context, where);
-    const VariantResult *result = found.count ? result_variant(found.items[0], variant) : NULL;
-    return result && result->median_ns > 0 ? result : NULL;
-}
-
-Ratio study_compare(const StudyContext *context, const VariantResult *variant, const VariantResult *over) {
-    LIST_EACH (const ExperimentResult, experiment, &context->result->experiments) {
-        if (variant && over && result_variant(experiment, variant->name) == variant) {
-            return bench_compare(experiment, variant, over, context->settings->threshold_percent);
-        }
-    }
-    return (Ratio){0};
-}
-
-void study_add_finding(const StudyContext *context, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    Finding finding = {context->name, arena_vformat(context->arena, format, arguments)};
-    va_end(arguments);
-    LIST_ADD(context->arena, &context->result->findings, finding);
+    StudyResults found = select_rows(context, where);
+    return found.count ? timed_in(found.items[0], variant) : NULL;
 }
 
 void study_add_plot(const StudyContext *context, Plot plot) {
     plot.study = context->name;
     plot.where = params_copy(context->arena, &plot.where);
-    if (study_select(context, plot.where).count >= 2) {
+    if (select_rows(context, plot.where).count >= 2) {
         LIST_ADD(context->arena, &context->result->plots, plot);
     }
+}
+
+Verdict evidence_effect(const StudyContext *context, Ratio ratio) {
+    return stats_verdict(ratio.low, ratio.high,
+                         MAX_OF(EVIDENCE_MARGIN_PERCENT, context->settings->threshold_percent));
 }
 
 static double quantile(const VariantResult *variant, double fraction) {
@@ -52,84 +46,92 @@ Ratio evidence_across(const StudyContext *context, const VariantResult *variant,
     if (!variant || !over || !variant->samples_ns.count || !over->samples_ns.count) {
         return (Ratio){0};
     }
-    double low = quantile(variant, 0.25) / quantile(over, 0.75);
-    double high = quantile(variant, 0.75) / quantile(over, 0.25);
-    double margin = MAX_OF(EVIDENCE_MARGIN_PERCENT, context->settings->threshold_percent);
-    return (Ratio){stats_verdict(low, high, margin), variant->median_ns / over->median_ns, low, high};
-}
-
-static const char *times(const StudyContext *context, double factor) {
-    return arena_format(context->arena, "%.*f×", factor < 10 ? 2 : 1, factor);
-}
-
-const char *evidence_factor(const StudyContext *context, Ratio ratio) {
-    if (ratio.verdict == VERDICT_UNCLEAR) {
-        return arena_format(context->arena, "an unclear %s to %s", times(context, ratio.low),
-                            times(context, ratio.high));
-    }
-    return times(context, ratio.value);
+    Ratio ratio = {.value = variant->median_ns / over->median_ns,
+                   .low = quantile(variant, 0.25) / quantile(over, 0.75),
+                   .high = quantile(variant, 0.75) / quantile(over, 0.25)};
+    ratio.verdict = evidence_effect(context, ratio);
+    return ratio;
 }
 
 VariantPairs evidence_compare(const StudyContext *context, Params where, const char *variant,
                               const char *over) {
     VariantPairs pairs = {0};
-    StudyResults results = study_select(context, where);
-    for (size_t i = 0; i < results.count; i++) {
-        const ExperimentResult *experiment = results.items[i];
-        VariantPair found = {&experiment->params, result_variant(experiment, variant),
-                             result_variant(experiment, over)};
-        if (found.variant && found.variant->median_ns > 0 && found.over && found.over->median_ns > 0) {
-            found.ratio = study_compare(context, found.variant, found.over);
+    StudyResults results = select_rows(context, where);
+    LIST_EACH (const ExperimentResult *const, experiment, &results) {
+        VariantPair pair = {*experiment, timed_in(*experiment, variant), timed_in(*experiment, over)};
+        if (pair.variant && pair.over) {
+            pair.ratio =
+                bench_compare(*experiment, pair.variant, pair.over, context->settings->threshold_percent);
         }
-        if (found.ratio.verdict != VERDICT_NONE) {
-            LIST_ADD(context->arena, &pairs, found);
+        if (pair.ratio.verdict != VERDICT_NONE) {
+            LIST_ADD(context->arena, &pairs, pair);
         }
     }
     return pairs;
 }
 
-size_t evidence_count(const VariantPairs *pairs, Verdict verdict) {
+VariantPairs evidence_between(const StudyContext *context, Params where, Params base, const char *variant) {
+    VariantPairs pairs = {0};
+    StudyResults results = select_rows(context, where);
+    const VariantResult *over = study_timed(context, base, variant);
+    LIST_EACH (const ExperimentResult *const, experiment, &results) {
+        VariantPair pair = {*experiment, timed_in(*experiment, variant), over};
+        pair.ratio = evidence_across(context, pair.variant, over);
+        if (pair.ratio.verdict != VERDICT_NONE) {
+            LIST_ADD(context->arena, &pairs, pair);
+        }
+    }
+    return pairs;
+}
+
+VariantPairs evidence_join(const StudyContext *context, VariantPairs first, VariantPairs second) {
+    VariantPairs both = {0};
+    for (size_t i = 0; i < first.count + second.count; i++) {
+        LIST_ADD(context->arena, &both, i < first.count ? first.items[i] : second.items[i - first.count]);
+    }
+    return both;
+}
+
+size_t evidence_count(VariantPairs pairs, Verdict verdict) {
     size_t count = 0;
-    LIST_EACH (const VariantPair, pair, pairs) {
+    LIST_EACH (const VariantPair, pair, &pairs) {
         count += pair->ratio.verdict == verdict;
     }
     return count;
 }
 
-const VariantPair *evidence_last(const VariantPairs *pairs) {
-    return pairs->count ? &pairs->items[pairs->count - 1] : NULL;
+VariantPairs evidence_first(VariantPairs pairs) {
+    return pairs.count ? (VariantPairs){pairs.items, 1} : (VariantPairs){0};
 }
 
-const VariantPair *evidence_onset(const VariantPairs *pairs, Verdict verdict) {
-    const VariantPair *onset = NULL;
-    for (size_t i = pairs->count; i > 0 && pairs->items[i - 1].ratio.verdict == verdict; i--) {
-        onset = &pairs->items[i - 1];
-    }
-    return onset;
+VariantPairs evidence_last(VariantPairs pairs) {
+    return pairs.count ? (VariantPairs){pairs.items + pairs.count - 1, 1} : (VariantPairs){0};
 }
 
-const char *evidence_range(const StudyContext *context, const VariantPairs *pairs, const char *other) {
-    Ratio first = pairs->items[0].ratio;
-    double least = first.value;
-    double most = first.value;
-    LIST_EACH (const VariantPair, pair, pairs) {
-        least = MIN_OF(least, pair->ratio.value);
-        most = MAX_OF(most, pair->ratio.value);
+VariantPairs evidence_onset(VariantPairs pairs, Verdict verdict) {
+    VariantPairs end = {0};
+    for (size_t i = pairs.count; i > 0 && pairs.items[i - 1].ratio.verdict == verdict; i--) {
+        end = (VariantPairs){pairs.items + i - 1, end.count + 1};
     }
-    size_t unclear = evidence_count(pairs, VERDICT_UNCLEAR);
-    bool one_verdict = evidence_count(pairs, first.verdict) == pairs->count;
-    bool one_figure = !unclear && text_equal(times(context, least), times(context, most));
-    if (pairs->count == 1 || (one_verdict && (first.verdict == VERDICT_SAME || one_figure))) {
-        return ratio_phrase(context->arena, first, other);
+    return end;
+}
+
+VariantPairs evidence_extreme(VariantPairs pairs, Verdict verdict) {
+    VariantPairs found = {0};
+    double furthest = 0;
+    LIST_EACH (VariantPair, pair, &pairs) {
+        double at_least = verdict == VERDICT_SLOWER ? pair->ratio.low : 1 / pair->ratio.high;
+        if (pair->ratio.verdict == verdict && at_least > furthest) {
+            furthest = at_least;
+            found = (VariantPairs){pair, 1};
+        }
     }
-    return arena_format(
-        context->arena, "%s to %s the time of %s%s", times(context, least), times(context, most), other,
-        unclear ? arena_format(context->arena, " (%zu of %zu unclear)", unclear, pairs->count) : "");
+    return found;
 }
 
 void evidence_plot(const StudyContext *context, Plot plot, const VariantPair *marked, const char *label) {
     if (marked) {
-        LIST_ADD(context->arena, &plot.marks, (PlotMark){params_number(marked->params, plot.x), label});
+        LIST_ADD(context->arena, &plot.marks, (PlotMark){pair_number(marked, plot.x), label});
     }
     study_add_plot(context, plot);
 }

@@ -1,60 +1,69 @@
-// Reading a study's results, and adding its findings and plots.
+// Reading a study's results, and adding its plots. answers.h words what was read.
 // A missing or untimed variant is never an error here: it gives VERDICT_NONE, or is left out.
 #pragma once
 
 #include "study/study.h"
 
-typedef LIST(const ExperimentResult *) StudyResults;
+// For the lists of a StudyKey: TERMS({"spec", "a specialization constant"}, ...).
+#define TERMS(...) \
+    { (Term[]){__VA_ARGS__}, sizeof((Term[]){__VA_ARGS__}) / sizeof(Term) }
 
-// This study's experiments that have the given parameters, in the order of its table.
-StudyResults study_select(const StudyContext *context, Params where);
+#define ALL_ROWS ((Params){0})
 
-// The variant in the first such experiment; null unless it has a time.
+// The variant in the first of this study's experiments that has the parameters; null unless it has a time.
 const VariantResult *study_timed(const StudyContext *context, Params where, const char *variant);
-
-// One timed variant over another of the same experiment, paired.
-Ratio study_compare(const StudyContext *context, const VariantResult *variant, const VariantResult *over);
-
-PRINTF_LIKE(2) void study_add_finding(const StudyContext *context, const char *format, ...);
 
 // Copies `where` and sets the study. A plot with fewer than two experiments is left out.
 void study_add_plot(const StudyContext *context, Plot plot);
 
-// ---- Several experiments at once, for findings about how a cost changes with a parameter
+// A difference of less than this, or of the run's threshold if that is larger, settles no study's question.
+enum { EVIDENCE_MARGIN_PERCENT = 10 };
+
+// The ratio's verdict by that margin.
+Verdict evidence_effect(const StudyContext *context, Ratio ratio);
 
 // A variant over a variant of another experiment. Their samples are not pairs and the clock may have drifted
-// between them, so the interval spans both variants' quartiles, and only a difference of more than
-// EVIDENCE_MARGIN_PERCENT, or the run's threshold if that is larger, counts.
-enum { EVIDENCE_MARGIN_PERCENT = 10 };
+// between them, so the interval spans both variants' quartiles, and the verdict is by the margin.
 Ratio evidence_across(const StudyContext *context, const VariantResult *variant, const VariantResult *over);
 
-// "1.25×", or "an unclear 0.93× to 1.20×".
-const char *evidence_factor(const StudyContext *context, Ratio ratio);
-
-// One variant over another in one experiment.
+// One variant over another.
 typedef struct {
-    const Params *params;
+    const ExperimentResult *experiment; // of `variant`
     const VariantResult *variant, *over;
     Ratio ratio;
 } VariantPair;
 
 typedef LIST(VariantPair) VariantPairs;
 
+static inline double pair_number(const VariantPair *pair, const char *param) {
+    return params_number(&pair->experiment->params, param);
+}
+
+static inline const char *pair_text(const VariantPair *pair, const char *param) {
+    return params_text(&pair->experiment->params, param);
+}
+
 // In each experiment that matches `where` and timed both, in the order of the study's table.
 VariantPairs evidence_compare(const StudyContext *context, Params where, const char *variant,
                               const char *over);
 
-size_t evidence_count(const VariantPairs *pairs, Verdict verdict);
+// The variant in each experiment that matches `where`, over itself in the first that matches `base`.
+VariantPairs evidence_between(const StudyContext *context, Params where, Params base, const char *variant);
 
-// Null when there are none.
-const VariantPair *evidence_last(const VariantPairs *pairs);
+VariantPairs evidence_join(const StudyContext *context, VariantPairs first, VariantPairs second);
 
-// The first from which all have the verdict; null when the last does not.
-const VariantPair *evidence_onset(const VariantPairs *pairs, Verdict verdict);
+size_t evidence_count(VariantPairs pairs, Verdict verdict);
 
-// Words that fit after "takes", for at least one comparison: "1.02× to 3.10× the time of spec",
-// "1.02× to 3.10× the time of spec (2 of 8 unclear)", "the same time as spec".
-const char *evidence_range(const StudyContext *context, const VariantPairs *pairs, const char *other);
+// ---- Parts of a list. Each is empty when there is no such pair, so `items` is then null.
+
+VariantPairs evidence_first(VariantPairs pairs);
+VariantPairs evidence_last(VariantPairs pairs);
+
+// The longest end of the list in which all have the verdict.
+VariantPairs evidence_onset(VariantPairs pairs, Verdict verdict);
+
+// The one that is surely the furthest towards VERDICT_SLOWER or VERDICT_FASTER, among those of that verdict.
+VariantPairs evidence_extreme(VariantPairs pairs, Verdict verdict);
 
 // Adds the plot, with a mark at the value of its x in `marked`, unless that is null.
 void evidence_plot(const StudyContext *context, Plot plot, const VariantPair *marked, const char *label);

@@ -2,86 +2,85 @@
 
 #include "base/text.h"
 #include "mixed.h"
-#include "study/findings.h"
+#include "study/answers.h"
 
 const StudyKey mixed_key = {
-    .question = "Each item carries its own function number: is anything faster than a switch?",
+    .question = "When each item picks its own function, is anything faster than a switch?",
+    .variants = TERMS({"switch", "a switch on each item's type"},
+                      {"select", "every function runs, and one result is kept"},
+                      {"binned", "passes sort the items by type in memory"},
+                      {"regroup", "regroup.glsl sorts them within a workgroup"},
+                      {"presorted", "a yardstick: the switch on sorted input"}),
+    .params = TERMS({"types", "how many functions there are"},
+                    {"mix", "of the items' types: random, skewed (90% are one) or single"},
+                    {"depth", "times that an item's function is applied"}),
 };
 
-// The contender that clearly beats the switch by most; null when none does.
-static const VariantResult *winner(const StudyContext *context, Params where) {
-    static const char *const contenders[] = {"select", "binned", "regroup"};
-    const VariantResult *best = NULL;
-    for (size_t i = 0; i < COUNT_OF(contenders); i++) {
-        const VariantResult *variant = study_timed(context, where, contenders[i]);
-        if (variant && variant->ratio.verdict == VERDICT_FASTER &&
-            (!best || variant->ratio.value < best->ratio.value)) {
-            best = variant;
-        }
-    }
-    return best;
-}
+// The variants that may be used in place of the switch.
+static const Term rivals[] = {
+    {"regroup", "regrouping the items within a workgroup"},
+    {"binned", "sorting the items in memory"},
+    {"select", "computing every function"},
+};
 
-static void conclude_answer(const StudyContext *context) {
+static void answer_fastest(const StudyContext *context) {
     Params where = row(context, OP_COUNT, "random", USUAL_DEPTH);
-    const VariantResult *plain = study_timed(context, where, "switch");
-    const VariantResult *presorted = study_timed(context, where, "presorted");
-    const VariantResult *best = winner(context, where);
-    if (!plain || !presorted) {
-        return;
+    VariantPairs all = {0};
+    const char *names[COUNT_OF(rivals)];
+    for (size_t i = 0; i < COUNT_OF(rivals); i++) {
+        names[all.count] = rivals[i].meaning;
+        all = evidence_join(context, all, evidence_compare(context, where, "switch", rivals[i].name));
     }
-    Text text = {.arena = context->arena};
-    text_add(&text, "With %d random types at depth %d, ", OP_COUNT, USUAL_DEPTH);
-    if (best) {
-        text_add(&text, "%s beats the switch: %s against %s, and it takes %s.", best->name,
-                 text_duration(context->arena, best->median_ns),
-                 text_duration(context->arena, plain->median_ns),
-                 ratio_phrase(context->arena, study_compare(context, best, presorted), "presorted input"));
+    VariantPairs best = evidence_extreme(all, VERDICT_SLOWER);
+    if (best.count) {
+        answer_compare(context, best,
+                       (AnswerWords){mixed_key.question,
+                                     arena_format(context->arena,
+                                                  "with %d functions in random order, the switch", OP_COUNT),
+                                     names[best.items - all.items], &YES_IF_SLOWER});
+    } else if (all.count) {
+        answer_add(context, mixed_key.question, all.items,
+                   "%s beats the switch's %s for %d functions in random order.",
+                   evidence_count(all, VERDICT_UNCLEAR) ? "Unclear: nothing surely" : "No: nothing",
+                   text_duration(context->arena, all.items->variant->median_ns), OP_COUNT);
     } else {
-        text_add(&text, "nothing clearly beats the switch (%s). Presorted input takes %s.",
-                 text_duration(context->arena, plain->median_ns),
-                 ratio_phrase(context->arena, presorted->ratio, "random input"));
+        answer_not_measured(context, mixed_key.question);
     }
-    study_add_finding(context, "%s", text_string(&text));
 }
 
-static void conclude_random(const StudyContext *context, const char *variant, const char *meaning) {
-    VariantPairs all = evidence_compare(
-        context, PARAMS({"types", .number = OP_COUNT}, {"mix", .text = "random"}), variant, "switch");
+static void answer_order(const StudyContext *context) {
+    Params random = PARAMS({"types", .number = OP_COUNT}, {"mix", .text = "random"});
+    const char *subject = arena_format(context->arena, "with %d random types, it", OP_COUNT);
+    answer_compare(context, evidence_compare(context, random, "switch", "presorted"),
+                   (AnswerWords){"What does a random order cost the switch?", subject, "on sorted input"});
+    answer_compare(context, evidence_compare(context, random, "regroup", "presorted"),
+                   (AnswerWords){"How near does regrouping come to sorted input?", subject,
+                                 "the switch on sorted input"});
+}
+
+static void answer_wins(const StudyContext *context) {
+    VariantPairs all = evidence_compare(context, ALL_ROWS, "regroup", "switch");
+    size_t unclear = evidence_count(all, VERDICT_UNCLEAR);
     if (all.count) {
-        study_add_finding(context, "Over all depths of %d random types, %s (%s) takes %s.", OP_COUNT, variant,
-                          meaning, evidence_range(context, &all, "the switch"));
+        answer_add(context, "How often does regrouping beat the switch?", NULL,
+                   "In %zu of %zu experiments%s.", evidence_count(all, VERDICT_FASTER), all.count,
+                   unclear ? arena_format(context->arena, " (%zu unclear)", unclear) : "");
     }
 }
 
-static void conclude_losses(const StudyContext *context) {
-    VariantPairs all = evidence_compare(context, (Params){0}, "regroup", "switch");
-    const VariantPair *worst = NULL;
-    LIST_EACH (const VariantPair, pair, &all) {
-        if (pair->ratio.verdict == VERDICT_SLOWER && (!worst || pair->ratio.value > worst->ratio.value)) {
-            worst = pair;
-        }
-    }
-    if (!all.count) {
-        return;
-    }
-    size_t wins = evidence_count(&all, VERDICT_FASTER);
-    if (worst) {
-        study_add_finding(
-            context,
-            "Regrouping wins in %zu of %zu experiments and loses in %zu. It loses most at %s, where "
-            "it takes %s.",
-            wins, all.count, evidence_count(&all, VERDICT_SLOWER),
-            params_format(context->arena, worst->params),
-            ratio_phrase(context->arena, worst->ratio, "the switch"));
-    } else {
-        study_add_finding(context, "Regrouping wins in %zu of %zu experiments, and clearly loses in none.",
-                          wins, all.count);
-    }
-    VariantPairs single = evidence_compare(context, PARAMS({"mix", .text = "single"}), "regroup", "switch");
-    if (single.count) {
-        study_add_finding(context, "When all items have one type, regrouping takes %s.",
-                          evidence_range(context, &single, "the switch"));
+static void answer_extreme(const StudyContext *context, const Term *rival, Verdict verdict) {
+    VariantPairs all = evidence_compare(context, ALL_ROWS, rival->name, "switch");
+    VariantPairs extreme = evidence_extreme(all, verdict);
+    const char *question = arena_format(context->arena, "Where does %s %s most?", rival->meaning,
+                                        verdict == VERDICT_FASTER ? "gain" : "lose");
+    if (extreme.count) {
+        const char *subject = arena_format(
+            context->arena, "with %g types, a %s mix and depth %g, it", pair_number(extreme.items, "types"),
+            pair_text(extreme.items, "mix"), pair_number(extreme.items, "depth"));
+        answer_compare(context, extreme, (AnswerWords){question, subject, "the switch"});
+    } else if (all.count) {
+        answer_add(context, question, NULL, "Nowhere%s.",
+                   evidence_count(all, VERDICT_UNCLEAR) ? " clearly" : "");
     }
 }
 
@@ -98,10 +97,13 @@ static void plot_depths(const StudyContext *context, const char *name, const cha
 }
 
 void mixed_conclude(const StudyContext *context) {
-    conclude_answer(context);
-    conclude_random(context, "select", "computing every function");
-    conclude_random(context, "binned", "sorting in device memory");
-    conclude_losses(context);
+    answer_fastest(context);
+    answer_order(context);
+    answer_wins(context);
+    for (const Term *rival = rivals; rival < rivals + COUNT_OF(rivals); rival++) {
+        answer_extreme(context, rival, VERDICT_FASTER);
+        answer_extreme(context, rival, VERDICT_SLOWER);
+    }
     plot_depths(context, "mixed-depth", "26 random types", OP_COUNT, "random");
     plot_depths(context, "mixed-depth-few", "3 random types", FEW_TYPES, "random");
     study_add_plot(context,

@@ -15,10 +15,10 @@ VARIANTS = {
     "divergence": {"select", "branch", "packed"},
 }
 TOPICS = {
-    "cases": ["26 small cases", "dense labels", "sparse labels", "26 dense cases", "instruction cache"],
-    "calls": ["ndirect call", "DontInline", "constant argument", "table of pipelines"],
-    "dead-path": ["A shuffle", "A vote", "64 values", "shared memory", "Two pipelines"],
-    "divergence": ["workgroup agrees", "lanes disagree", "one lane in"],
+    "cases": ["chain of ifs", "dense labels", "sparse labels", "26 dense cases", "instruction cache"],
+    "calls": ["function pointer", "DontInline", "constant argument", "table of pipelines"],
+    "dead-path": ["a shuffle", "a vote", "64 values", "shared memory", "second pipeline"],
+    "divergence": ["both sides", "neighbours disagree", "idle threads"],
 }
 
 

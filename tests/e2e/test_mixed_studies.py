@@ -31,9 +31,8 @@ def test_quick_mixed_answers_for_26_random_types(unswitch):
     (experiment,) = [e for e in result["experiments"] if e["params"] == wanted]
     assert all(variant["median_ns"] > 0 for variant in experiment["variants"])
     assert variants_of(experiment)["presorted"]["note"] == "different input order"
-    findings = " ".join(finding["text"] for finding in result["findings"])
-    assert "26 random types at depth 64" in findings
-    assert "Regrouping wins in" in findings
+    assert result["findings"][0]["experiment"] == experiment["id"]
+    assert "26 functions in random order" in result["findings"][0]["answer"]
     assert {"mixed-depth", "mixed-mix"} <= {plot["name"] for plot in result["plots"]}
 
 
@@ -48,5 +47,6 @@ def test_quick_loop_tail_sets_a_prediction_beside_the_time(unswitch):
     variants = variants_of(result["experiments"][-1])
     assert list(variants) == ["even", "random", "long-tail", "sorted", "regroup", "regroup-random"]
     predicted = variants["long-tail"]["note"].removeprefix("longest lanes predict ")
-    assert f"lanes predicts {predicted}" in result["findings"][0]["text"]
+    assert 1 < float(predicted.removesuffix("×")) < result["device"]["subgroup_size"]
+    assert result["findings"][0]["experiment"] == result["experiments"][-1]["id"]
     assert [plot["name"] for plot in result["plots"]] == ["loop-tail"]

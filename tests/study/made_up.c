@@ -4,7 +4,7 @@
 
 #include "study/build.h"
 
-enum { SAMPLES = 11 };
+enum { SAMPLES = 11, MADE_UP_COMPILE_NS = 100000 };
 
 static VariantResult made_up_variant(Arena *arena, const char *name, size_t index, MadeUp made_up) {
     VariantResult variant = {
@@ -23,7 +23,7 @@ static VariantResult made_up_variant(Arena *arena, const char *name, size_t inde
     return variant;
 }
 
-static StudyContext made_up_context(Arena *arena, const Study *study) {
+StudyContext made_up_context(Arena *arena, const Study *study) {
     Result *result = ARENA_NEW(arena, Result, 1);
     *result = (Result){.device = {.name = "made up", .kind = DEVICE_DISCRETE, .subgroup_size = 32},
                        .settings = DEFAULT_SETTINGS};
@@ -35,21 +35,23 @@ static StudyContext made_up_context(Arena *arena, const Study *study) {
                           .result = result};
 }
 
-Conclusions made_up_conclude(Arena *arena, const Study *study, const char *const *variants,
-                             MadeUpDevice device) {
+Conclusions made_up_conclude(Arena *arena, const Study *study, MadeUpDevice device) {
     StudyContext context = made_up_context(arena, study);
     Result *result = context.result;
     StudyTable table = {0};
     study->plan(&context, &table);
     LIST_EACH (const Params, row, &table) {
         ExperimentResult experiment = {.id = params_format(arena, row), .study = study->name, .params = *row};
-        for (size_t i = 0; variants[i]; i++) {
-            LIST_ADD(arena, &experiment.variants,
-                     made_up_variant(arena, variants[i], i, device(row, variants[i])));
+        for (size_t i = 0; i < study->key->variants.count; i++) {
+            const char *name = study->key->variants.items[i].name;
+            LIST_ADD(arena, &experiment.variants, made_up_variant(arena, name, i, device(row, name)));
         }
         for (size_t i = 1; i < experiment.variants.count; i++) {
             VariantResult *all = experiment.variants.items;
             all[i].ratio = bench_compare(&experiment, &all[i], &all[0], result->settings.threshold_percent);
+            all[i].break_even = all[i].ratio.verdict == VERDICT_SLOWER
+                                    ? MADE_UP_COMPILE_NS / (all[i].median_ns - all[0].median_ns)
+                                    : 0;
         }
         LIST_ADD(arena, &result->experiments, experiment);
     }
@@ -59,7 +61,9 @@ Conclusions made_up_conclude(Arena *arena, const Study *study, const char *const
     LIST_EACH (const Finding, finding, &result->findings) {
         text_add(&text, "%s\n", finding->text);
     }
-    return (Conclusions){result, text_string(&text)};
+    assert_true(result->findings.count > 0);
+    assert_string_equal(result->findings.items->question, study->key->question);
+    return (Conclusions){result, text_string(&text), result->findings.items->answer};
 }
 
 double made_up_mark(const Conclusions *conclusions, const char *plot) {

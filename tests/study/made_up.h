@@ -18,11 +18,14 @@ typedef MadeUp (*MadeUpDevice)(const Params *params, const char *variant);
 typedef struct {
     const Result *result;
     const char *findings; // a line each
+    const char *answer;   // to the study's own question
 } Conclusions;
 
-// `variants` ends with a null. The device has 32 lanes in a subgroup.
-Conclusions made_up_conclude(Arena *arena, const Study *study, const char *const *variants,
-                             MadeUpDevice device);
+// The device has 32 lanes in a subgroup, and one kind of queue.
+StudyContext made_up_context(Arena *arena, const Study *study);
+
+// Every experiment has all the variants of the study's key.
+Conclusions made_up_conclude(Arena *arena, const Study *study, MadeUpDevice device);
 
 // Where the named plot has its mark; 0 when it has none. The plot must exist.
 double made_up_mark(const Conclusions *conclusions, const char *plot);

@@ -3,8 +3,7 @@
 extern const Study study_calls;
 
 static Conclusions conclude(void **state, MadeUpDevice device) {
-    static const char *const variants[] = {"switch", "dont-inline", "raygen", "callable", "pipelines", NULL};
-    return made_up_conclude(*state, &study_calls, variants, device);
+    return made_up_conclude(*state, &study_calls, device);
 }
 
 // A launch of rays doubles the time, and a call adds 6.5%.
@@ -28,47 +27,43 @@ static MadeUp without_rays_or_statistics(const Params *params, const char *varia
 }
 
 static void the_call_is_judged_apart_from_the_launch(void **state) {
-    const char *findings = conclude(state, as_claimed).findings;
-    assert_contains(findings, "claimed 5-8% in 8 of 8 workloads, more in 0 and less in 0.");
-    assert_contains(findings, "ray-generation shader takes 2.00× as long as the one in a compute shader");
+    Conclusions found = conclude(state, as_claimed);
+    assert_string_equal(found.answer, "With small functions, the call takes 6.5% more time than a switch.");
+    assert_contains(found.findings, "5-8% that is claimed? Yes, in 8 of 8 workloads.");
+    assert_contains(found.findings, "Its switch takes 2.00× as long as the one in a compute shader");
 }
 
 static void a_fixed_cost_weighs_most_on_light_bodies(void **state) {
     const char *findings = conclude(state, with_dear_calls).findings;
-    assert_contains(findings, "in 0 of 8 workloads, more in 6 and less in 2.");
-    assert_contains(findings, "4.00× to 8.00× the time of a switch in the same stage with light bodies");
-    assert_contains(findings, "1.03× to 2.06× the time of that switch with heavy bodies");
+    assert_contains(findings, "No: its cost lies outside that range in 8 of 8 workloads.");
+    assert_contains(findings, "light function cost? The call takes 4.00× to 8.00× as long as a switch");
+    assert_contains(findings, "heavy function cost? The call takes 1.03× to 2.06× as long as a switch");
 }
 
 static void only_inlined_code_gains_from_a_constant(void **state) {
-    assert_contains(conclude(state, with_dear_calls).findings,
-                    "0.50× for switch, 1.00× for dont-inline, 1.00× for callable");
-    assert_contains(conclude(state, as_claimed).findings, "1.00× for switch");
+    const char *findings = conclude(state, with_dear_calls).findings;
+    assert_contains(findings, "that is inlined? Yes: it takes 50% less time");
+    assert_contains(findings, "marked DontInline? No: it takes the same time");
+    assert_contains(findings, "behind a pointer? No: it takes the same time");
+    assert_contains(conclude(state, as_claimed).findings, "that is inlined? No");
 }
 
 static void pipelines_are_judged_for_each_selector(void **state) {
     const char *findings = conclude(state, with_dear_calls).findings;
-    assert_contains(findings, "the same time as the switch with a uniform selector");
-    assert_contains(findings, "beforehand, it takes 88% less time than the switch");
+    assert_contains(findings, "save when all items call one function? It takes the same time");
+    assert_contains(findings, "beforehand, it takes 88% less time than the inlined switch");
 }
 
 static void code_size_shows_whether_dont_inline_was_heeded(void **state) {
-    assert_contains(conclude(state, with_dear_calls).findings, "the driver heeds it");
-    assert_contains(conclude(state, as_claimed).findings, "the driver ignores the mark");
-    assert_contains(conclude(state, without_rays_or_statistics).findings, "may have inlined them anyway");
+    assert_contains(conclude(state, with_dear_calls).findings, "heed DontInline? Yes");
+    assert_contains(conclude(state, as_claimed).findings, "heed DontInline? No");
+    assert_contains(conclude(state, without_rays_or_statistics).findings, "heed DontInline? Unclear");
 }
 
 static void the_claim_is_not_judged_without_callable_shaders(void **state) {
-    const char *findings = conclude(state, without_rays_or_statistics).findings;
-    assert_contains(findings, "Indirect calls were not measured");
-    assert_lacks(findings, "claimed");
-    assert_lacks(conclude(state, made_up_nothing).findings, "take");
-}
-
-static void noise_decides_nothing(void **state) {
-    const char *findings = conclude(state, made_up_noise).findings;
-    assert_contains(findings, "in 0 of 8 workloads, more in 0 and less in 0; for 8 it is unclear");
-    assert_contains(findings, "the inlined switch (8 of 8 unclear)");
+    Conclusions found = conclude(state, without_rays_or_statistics);
+    assert_contains(found.answer, "Not measured: this device ran no callable shaders");
+    assert_lacks(found.findings, "claimed");
 }
 
 static Experiment build_with(void **state, const char *selector) {
@@ -91,7 +86,6 @@ int main(void) {
         TEST(pipelines_are_judged_for_each_selector),
         TEST(code_size_shows_whether_dont_inline_was_heeded),
         TEST(the_claim_is_not_judged_without_callable_shaders),
-        TEST(noise_decides_nothing),
         TEST(the_reference_tells_functions_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

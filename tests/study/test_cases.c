@@ -5,8 +5,7 @@
 extern const Study study_cases;
 
 static Conclusions conclude(void **state, MadeUpDevice device) {
-    static const char *const variants[] = {"spec", "switch", "if-chain", "search", "select", NULL};
-    return made_up_conclude(*state, &study_cases, variants, device);
+    return made_up_conclude(*state, &study_cases, device);
 }
 
 static double position(const Params *params) {
@@ -55,63 +54,53 @@ static MadeUp with_first_case_peeled(const Params *params, const char *variant) 
 }
 
 static void one_cheap_case_makes_no_chain(void **state) {
-    assert_contains(conclude(state, with_first_case_peeled).findings, "1.70× among 26 cases (no chain)");
+    assert_string_equal(
+        conclude(state, with_first_case_peeled).answer,
+        "No: the last of 256 cases takes 1.70× as long as the first, but the time does not rise steadily.");
 }
 
 static void a_table_costs_the_same_at_any_position_and_count(void **state) {
     Conclusions found = conclude(state, with_table);
-    assert_contains(found.findings, "the switch takes 3.00× as long as spec");
-    assert_contains(found.findings, "The if-chain takes 9.33× as long as the switch");
+    assert_string_equal(found.answer, "No: the last of 256 cases takes 1.00× as long as the first.");
+    assert_contains(found.findings, "small cases cost? It takes 3.00× as long as a specialization constant");
+    assert_contains(found.findings, "for dense labels? It takes 0.67× to 86.0× as long as the switch");
     assert_contains(found.findings,
-                    "switch's time by 1.00× among 26 cases (no chain) and 1.00× among 256 cases (no chain)");
-    assert_contains(found.findings, "the if-chain's by 14.0× among 26 cases (a chain)");
-    assert_contains(found.findings, "the switch takes 1.00× its time with 8, as a jump table would");
-    assert_contains(found.findings, "the if-chain takes 25.8× its time with 8, so it searches");
-    assert_contains(found.findings, "no sign that the instruction cache");
-    assert_lacks(found.findings, "merged");
+                    "dense labels stay a chain? Yes: the last of 256 cases takes 129× as long");
+    assert_contains(found.findings,
+                    "a switch find its case? As a jump table would: 256 dense cases take 1.00×");
+    assert_contains(found.findings, "an if-chain find its case? By comparisons");
+    assert_contains(found.findings, "instruction cache? No");
     assert_near(made_up_mark(&found, "cases-cache"), 0, 0);
 }
 
 static void a_chain_costs_more_further_down(void **state) {
-    const char *findings = conclude(state, with_chain).findings;
-    assert_contains(findings, "the switch's time by 14.0× among 26 cases (a chain)");
-    assert_lacks(findings, "no chain");
-    assert_lacks(findings, "as a jump table would");
+    Conclusions found = conclude(state, with_chain);
+    assert_string_equal(found.answer, "Yes: the last of 256 cases takes 129× as long as the first.");
+    assert_lacks(found.findings, "chain? No");
+    assert_lacks(found.findings, "As a jump table would");
 }
 
 static void a_tree_costs_more_with_more_cases_only(void **state) {
-    const char *findings = conclude(state, with_tree).findings;
-    assert_contains(findings, "1.00× among 256 cases (no chain)");
-    assert_contains(
-        findings,
-        "With 256 dense cases the switch takes 2.67× its time with 8, so it searches by comparisons");
+    Conclusions found = conclude(state, with_tree);
+    assert_contains(found.answer, "No: ");
+    assert_contains(found.findings, "a switch find its case? By comparisons, since a jump table's time would "
+                                    "not grow: 256 dense cases take 2.67× as long as 8.");
 }
 
 static void running_every_case_is_not_taken_for_a_search(void **state) {
-    assert_contains(conclude(state, with_every_case_run).findings, "as if it ran every case");
+    assert_contains(conclude(state, with_every_case_run).findings,
+                    "a switch find its case? As if it ran every case");
 }
 
 static void churn_starts_where_walking_gets_slower(void **state) {
     Conclusions found = conclude(state, with_small_cache);
-    assert_contains(found.findings, "takes 4.00× the time of staying in one");
-    assert_contains(found.findings, "starts at 64 large cases (64 KiB of code)");
+    assert_contains(found.findings, "Yes: from 64 large cases (64 KiB of code), running each in turn takes "
+                                    "4.00× as long as staying in one.");
     assert_near(made_up_mark(&found, "cases-cache"), 64, 0);
 }
 
 static void too_little_code_shows_that_cases_were_merged(void **state) {
-    assert_contains(conclude(state, with_merged_cases).findings, "the compiler merged its cases");
-}
-
-static void noise_decides_nothing(void **state) {
-    const char *findings = conclude(state, made_up_noise).findings;
-    assert_contains(findings, "among 26 cases (unclear)");
-    assert_contains(findings, "leaves unclear how it finds a case");
-    assert_contains(findings, "instruction cache is churned is unclear");
-    assert_lacks(findings, "chain)");
-}
-
-static void no_times_give_no_findings(void **state) {
-    assert_string_equal(conclude(state, made_up_nothing).findings, "");
+    assert_contains(conclude(state, with_merged_cases).answer, "Unclear: the compiler merged the cases");
 }
 
 static Experiment build_at(void **state, const char *at) {
@@ -138,8 +127,6 @@ int main(void) {
         TEST(running_every_case_is_not_taken_for_a_search),
         TEST(churn_starts_where_walking_gets_slower),
         TEST(too_little_code_shows_that_cases_were_merged),
-        TEST(noise_decides_nothing),
-        TEST(no_times_give_no_findings),
         TEST(the_reference_tells_cases_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

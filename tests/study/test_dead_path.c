@@ -3,9 +3,7 @@
 extern const Study study_dead_path;
 
 static Conclusions conclude(void **state, MadeUpDevice device) {
-    static const char *const variants[] = {"spec",         "branch",    "shuffle",    "vote",
-                                           "shuffle+vote", "pipelines", "spec+array", NULL};
-    return made_up_conclude(*state, &study_dead_path, variants, device);
+    return made_up_conclude(*state, &study_dead_path, device);
 }
 
 static bool has_dead_path(const char *variant) {
@@ -40,6 +38,10 @@ static MadeUp with_dear_shuffles(const Params *params, const char *variant) {
     return time;
 }
 
+static MadeUp with_a_dear_branch_among_steps(const Params *params, const char *variant) {
+    return (MadeUp){has_dead_path(variant) && param_is(params, "live", "math-loop") ? 2170 : 1000};
+}
+
 static MadeUp with_spilled_values(const Params *params, const char *variant) {
     return (MadeUp){with_free_paths(params, variant).ns, .registers = 20};
 }
@@ -51,23 +53,26 @@ static MadeUp without_subgroups_or_statistics(const Params *params, const char *
 
 static void a_free_dead_path_is_reported_as_free(void **state) {
     Conclusions found = conclude(state, with_free_paths);
-    assert_contains(found.findings, "200 values takes the same time as spec (216 registers against 16).\n");
-    assert_contains(found.findings, "slows the live one by over 10% in 0 of 28 shaders.\n");
-    assert_lacks(found.findings, "starts");
-    assert_lacks(found.findings, "kept few");
+    assert_string_equal(
+        found.answer,
+        "No: when the path holds 200 values at once, the shader takes the same time as without it.");
+    assert_contains(
+        found.findings,
+        "claim registers? Yes: with 200 values in it, the shader has 216 registers instead of 16.\n");
+    assert_lacks(found.findings, "×");
     assert_near(made_up_mark(&found, "dead-path-values-memory"), 0, 0);
 }
 
 static void the_cost_starts_where_room_runs_out(void **state) {
     Conclusions found = conclude(state, with_scarce_room);
+    assert_contains(found.answer,
+                    "Yes: when the path holds 200 values at once, the shader takes 3.38× as long");
     assert_contains(found.findings,
-                    "3.38× as long as spec (216 registers against 16). The cost starts at 64 values (80 ");
-    assert_contains(found.findings,
-                    "32 KiB of shared memory takes 4.00× as long as spec. The cost starts at 16 KiB");
-    assert_contains(found.findings,
-                    "Bound by arithmetic, a shader whose dead path holds 200 values takes the same");
-    assert_contains(found.findings, "Two pipelines take the same time as spec");
-    assert_contains(found.findings, "array's size takes 1.00× to 4.00× the time of spec");
+                    "bound by memory? From 64 values, the shader takes 1.25× to 3.38× as long");
+    assert_contains(found.findings, "bound by memory? From 16 KiB, the shader takes 2.00× to 4.00× as long");
+    assert_contains(found.findings, "bound by arithmetic? With 200 values, the shader takes the same time");
+    assert_contains(found.findings, "cure it? Yes: the shader takes the same time");
+    assert_contains(found.findings, "only the path is removed? The shader takes 1.00× to 4.00× as long");
     assert_near(made_up_mark(&found, "dead-path-values-memory"), 64, 0);
     assert_near(made_up_mark(&found, "dead-path-shared-memory"), 16, 0);
     assert_near(made_up_mark(&found, "dead-path-values-arithmetic"), 0, 0);
@@ -75,30 +80,32 @@ static void the_cost_starts_where_room_runs_out(void **state) {
 
 static void the_worst_shuffle_and_the_votes_that_help_are_named(void **state) {
     const char *findings = conclude(state, with_dear_shuffles).findings;
-    assert_contains(findings,
-                    "in 3 of 28 shaders. The worst is load-loop with a pushed condition, which takes 1.70×");
-    assert_contains(findings, "shrinks from 2048 to 1024 bytes");
-    assert_contains(findings, "in 0 of 28 shaders without the shuffle");
-    assert_contains(findings, "in 1 of 28 shaders with it: math-loop with a loaded condition.");
+    assert_contains(findings, "shuffle in a small dead path cost anything outside a loop? No");
+    assert_contains(findings, "in a loop of loads? Yes: the shader takes 1.50× to 1.70× as long");
+    assert_contains(findings, "load-loop with a pushed condition shrinks from 2048 to 1024 bytes");
+    assert_contains(findings, "uniform with a vote? No");
+    assert_contains(findings, "In 1 of 28 shaders: math-loop with a loaded condition takes 23% less time");
 }
 
 static void values_that_left_the_registers_are_reported(void **state) {
-    assert_contains(conclude(state, with_spilled_values).findings, "kept few of the dead path's 200 values");
+    assert_contains(conclude(state, with_spilled_values).findings,
+                    "do not show what a shortage of registers costs");
 }
 
 static void what_the_device_lacks_is_not_judged(void **state) {
-    const char *findings = conclude(state, without_subgroups_or_statistics).findings;
-    assert_contains(findings, "Shuffles and votes were not measured");
-    assert_contains(findings, "3.38× as long as spec. The cost starts at 64 values.");
-    assert_lacks(findings, "registers");
-    assert_lacks(conclude(state, made_up_nothing).findings, "take");
+    Conclusions found = conclude(state, without_subgroups_or_statistics);
+    assert_contains(found.answer, "3.38×");
+    assert_contains(found.findings, "Not measured: this device did not run shuffles");
+    assert_lacks(found.findings, "registers");
+    assert_lacks(found.findings, "vote");
 }
 
-static void noise_decides_nothing(void **state) {
-    const char *findings = conclude(state, made_up_noise).findings;
-    assert_contains(findings, "in 0 of 28 shaders (28 unclear)");
-    assert_contains(findings, "200 values takes an unclear");
-    assert_lacks(findings, "starts");
+static void a_small_path_that_costs_in_one_loop_has_its_finding(void **state) {
+    const char *findings = conclude(state, with_a_dear_branch_among_steps).findings;
+    assert_contains(
+        findings,
+        "Does a small dead path cost anything in a loop of arithmetic? Yes: the shader takes 2.17× as long");
+    assert_contains(findings, "Does a small dead path cost anything in a loop of loads? No");
 }
 
 static void the_probe_shows_the_dead_path_and_its_shuffle(void **state) {
@@ -125,7 +132,7 @@ int main(void) {
         TEST(the_worst_shuffle_and_the_votes_that_help_are_named),
         TEST(values_that_left_the_registers_are_reported),
         TEST(what_the_device_lacks_is_not_judged),
-        TEST(noise_decides_nothing),
+        TEST(a_small_path_that_costs_in_one_loop_has_its_finding),
         TEST(the_probe_shows_the_dead_path_and_its_shuffle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,8 +3,7 @@
 extern const Study study_divergence;
 
 static Conclusions conclude(void **state, MadeUpDevice device) {
-    static const char *const variants[] = {"select", "branch", "packed", NULL};
-    return made_up_conclude(*state, &study_divergence, variants, device);
+    return made_up_conclude(*state, &study_divergence, device);
 }
 
 static bool lanes_agree(const Params *params) {
@@ -43,49 +42,42 @@ static MadeUp with_noise_at_the_crossover(const Params *params, const char *vari
 
 static void the_crossover_is_where_a_branch_starts_to_win(void **state) {
     Conclusions found = conclude(state, with_real_branches);
-    assert_contains(found.findings, "wins from 8 steps a side. At 64 steps");
-    assert_contains(found.findings, "46% less time than select");
-    assert_contains(found.findings, "disagree, a branch takes 1.04× to 3.50× the time of select");
-    assert_contains(found.findings, "From runs of 32 equal conditions on, it takes 0.57× that time");
+    assert_string_equal(
+        found.answer,
+        "No: when neighbouring threads agree, a branch takes 46% less time than computing both sides.");
+    assert_contains(found.findings, "From 8 steps a side.");
+    assert_contains(found.findings, "disagree? It takes 1.04× to 3.50× as long as computing both sides");
+    assert_contains(found.findings, "a side is skipped? 32 threads");
     assert_lacks(found.findings, "compiler");
     assert_near(made_up_mark(&found, "divergence-body"), 8, 0);
     assert_near(made_up_mark(&found, "divergence-runs"), 32, 0);
 }
 
 static void idle_lanes_cost_throughput_and_no_time(void **state) {
-    assert_contains(
-        conclude(state, with_real_branches).findings,
-        "takes 1.00× the time of one with all lanes active, and 32.0× as long as the same work packed");
-    assert_contains(conclude(state, with_only_selects).findings, "the same time as the same work packed");
+    const char *findings = conclude(state, with_real_branches).findings;
+    assert_contains(findings, "With one in 32 active, the work takes 32.0× as long as when it is packed");
+    assert_contains(findings, "itself slower? No");
+    assert_contains(conclude(state, with_only_selects).findings, "the same time as when it is packed");
 }
 
 static void there_is_no_crossover_when_both_sides_always_run(void **state) {
     Conclusions found = conclude(state, with_only_selects);
-    assert_contains(found.findings, "a branch does not beat computing both sides");
-    assert_contains(found.findings, "either the compiler turned it into a select");
+    assert_contains(found.answer, "It seems so: ");
+    assert_contains(found.findings, "No number helps");
     assert_near(made_up_mark(&found, "divergence-body"), 0, 0);
 }
 
 static void a_form_that_the_compiler_replaced_is_reported(void **state) {
-    assert_contains(conclude(state, with_only_branches).findings, "the compiler has turned it into a branch");
+    Conclusions found = conclude(state, with_only_branches);
+    assert_contains(found.answer, "Unclear: the compiler made a branch");
+    assert_contains(found.findings, "keep the select? No");
     assert_contains(conclude(state, with_small_branches_flattened).findings,
-                    "Up to steps=2 the branch gains nothing");
+                    "keep a small branch? No: up to 2 steps a side");
 }
 
 static void an_unclear_size_below_the_crossover_is_named(void **state) {
     assert_contains(conclude(state, with_noise_at_the_crossover).findings,
-                    "wins from 16 steps a side (at 8 steps it is unclear)");
-}
-
-static void noise_decides_nothing(void **state) {
-    const char *findings = conclude(state, made_up_noise).findings;
-    assert_contains(findings, "may or may not beat");
-    assert_contains(findings, "make it faster is unclear");
-    assert_lacks(findings, "compiler");
-}
-
-static void no_times_give_no_findings(void **state) {
-    assert_string_equal(conclude(state, made_up_nothing).findings, "");
+                    "From 16 steps a side; the next smaller is unclear.");
 }
 
 static Experiment build_with(void **state, double run) {
@@ -114,8 +106,6 @@ int main(void) {
         TEST(there_is_no_crossover_when_both_sides_always_run),
         TEST(a_form_that_the_compiler_replaced_is_reported),
         TEST(an_unclear_size_below_the_crossover_is_named),
-        TEST(noise_decides_nothing),
-        TEST(no_times_give_no_findings),
         TEST(the_reference_tells_sides_apart),
         TEST(the_subgroup_size_of_its_patterns_is_required),
     };

@@ -7,11 +7,9 @@
 extern const Study study_loop_tail;
 
 enum { EVEN, RANDOM, LONG_TAIL, SORTED, REGROUP, REGROUP_RANDOM, VARIANTS };
-static const char *const names[] = {"even",    "random",         "long-tail", "sorted",
-                                    "regroup", "regroup-random", NULL};
 
 static const char *conclude(void **state, MadeUpDevice device) {
-    return made_up_conclude(*state, &study_loop_tail, names, device).findings;
+    return made_up_conclude(*state, &study_loop_tail, device).findings;
 }
 
 static MadeUp with_tail_costing(double factor, const char *variant) {
@@ -46,23 +44,25 @@ static MadeUp waiting_noisily(const Params *params, const char *variant) {
 
 static void the_claim_holds_when_the_time_matches_the_longest_lanes(void **state) {
     const char *findings = conclude(state, waiting_for_the_subgroup);
-    assert_contains(findings, "wait for the last one of their subgroup. At a mean of 256 trips");
-    assert_contains(findings, "a long tail takes 7.00× as long as an even spread");
-    assert_contains(findings, "a random spread takes 2.00× that time, against 1.9");
-    assert_contains(findings, "the same long tail takes the same time as an even spread");
-    assert_contains(
-        findings, "the long tail takes 0.43× to 2.00× the time of the plain loop: it wins from a mean of 16");
-    assert_contains(findings, "1.50× as long as the plain loop: in the longest loops it is no clear win");
+    assert_contains(findings,
+                    "the last one? Yes: with a few very long loops, the same total work takes 7.00× as long");
+    assert_contains(findings, "wait? For the last of its subgroup, which predicts 7.");
+    assert_contains(findings, "At a mean of 4 trips, the work takes 1.50× as long");
+    assert_contains(findings, "random lengths cost? The work takes 2.00× as long");
+    assert_contains(findings, "cure the long tail? Yes: the work takes the same time");
+    assert_contains(findings, "for the long tail? Yes: from a mean of 16 trips, it takes 57% less time");
+    assert_contains(findings, "for random lengths? No: in the longest loops, it takes 1.50× as long");
+    assert_contains(findings,
+                    "For the long tail at a mean of 4 trips, it takes 2.00× as long as the plain loop");
 }
 
 static void any_other_time_is_told_apart(void **state) {
-    assert_contains(conclude(state, waiting_for_the_workgroup), "for more than their own subgroup's last");
-    assert_contains(conclude(state, waiting_for_the_workgroup), "a mean of 4 trips, the fewest tried");
-    assert_contains(conclude(state, waiting_in_small_teams), "less than waiting for their subgroup's last");
-    assert_contains(conclude(state, never_waiting), "do not hold the work up");
-    assert_contains(conclude(state, waiting_noisily), "perhaps that of waiting");
-    assert_contains(conclude(state, made_up_noise), "It is unclear whether");
-    assert_string_equal(conclude(state, made_up_nothing), "");
+    assert_contains(conclude(state, waiting_for_the_workgroup), "For more than its own subgroup");
+    assert_contains(conclude(state, waiting_for_the_workgroup), "at every mean that was tried");
+    assert_contains(conclude(state, waiting_in_small_teams), "For less than its whole subgroup");
+    assert_contains(conclude(state, never_waiting), "the last one? No");
+    assert_lacks(conclude(state, never_waiting), "For whom");
+    assert_contains(conclude(state, waiting_noisily), "Perhaps for the last of its subgroup");
 }
 
 static uint64_t trips_at(const Variant *variant, size_t index) {

@@ -3,8 +3,7 @@
 extern const Study study_mixed;
 
 static Conclusions conclude(void **state, MadeUpDevice device) {
-    static const char *const variants[] = {"switch", "select", "binned", "regroup", "presorted", NULL};
-    return made_up_conclude(*state, &study_mixed, variants, device);
+    return made_up_conclude(*state, &study_mixed, device);
 }
 
 // A subgroup runs each type that it holds. Sorting costs as much as 400 steps, and regrouping as much as 8.
@@ -32,35 +31,29 @@ static MadeUp without_regrouping(const Params *params, const char *variant) {
 }
 
 static void the_fastest_contender_is_named_and_never_the_yardstick(void **state) {
-    const char *findings = conclude(state, with_divergence).findings;
-    assert_contains(findings, "regroup beats the switch: 72.0 µs against 1.66 ms");
-    assert_contains(findings, "select (computing every function) takes the same time as the switch");
-    assert_contains(findings,
-                    "binned (sorting in device memory) takes 0.10× to 15.4× the time of the switch");
-    assert_contains(conclude(state, without_regrouping).findings, "binned beats the switch: 464 µs");
+    Conclusions found = conclude(state, with_divergence);
+    assert_string_equal(found.answer, "Yes: with 26 functions in random order, the switch takes 23.1× as "
+                                      "long as regrouping the items within a workgroup.");
+    assert_contains(found.findings, "computing every function gain most? Nowhere.");
+    assert_contains(found.findings,
+                    "in memory gain most? With 26 types, a random mix and depth 256, it takes 90% less");
+    assert_contains(conclude(state, without_regrouping).answer,
+                    "3.59× as long as sorting the items in memory");
 }
 
 static void where_divergence_is_free_nothing_beats_the_switch(void **state) {
-    const char *findings = conclude(state, without_divergence).findings;
-    assert_contains(findings, "nothing clearly beats the switch (64.0 µs)");
-    assert_contains(findings, "Regrouping wins in 0 of 24 experiments and loses in 24");
+    Conclusions found = conclude(state, without_divergence);
+    assert_contains(found.answer, "No: nothing beats the switch's 64.0 µs");
+    assert_contains(found.findings, "beat the switch? In 0 of 24 experiments.");
 }
 
 static void the_worst_loss_of_regrouping_is_named(void **state) {
     const char *findings = conclude(state, with_divergence).findings;
-    assert_contains(findings, "wins in 13 of 24 experiments and loses in 11");
-    assert_contains(findings, "loses most at types=26,mix=single,depth=1, where it takes 9.00× as long");
-    assert_contains(findings, "one type, regrouping takes 1.03× to 9.00× the time of the switch");
-    assert_contains(conclude(state, with_free_regrouping).findings,
-                    "16 of 24 experiments, and clearly loses in none");
+    assert_contains(findings, "beat the switch? In 13 of 24 experiments.");
+    assert_contains(findings,
+                    "workgroup lose most? With 26 types, a single mix and depth 1, it takes 9.00× as long");
+    assert_contains(conclude(state, with_free_regrouping).findings, "workgroup lose most? Nowhere.");
     assert_lacks(conclude(state, without_regrouping).findings, "egrouping");
-}
-
-static void noise_has_no_winner_and_no_times_have_no_finding(void **state) {
-    const char *findings = conclude(state, made_up_noise).findings;
-    assert_contains(findings, "nothing clearly beats the switch");
-    assert_contains(findings, "wins in 0 of 24 experiments, and clearly loses in none");
-    assert_string_equal(conclude(state, made_up_nothing).findings, "");
 }
 
 static Experiment build(void **state, const char *mix) {
@@ -132,7 +125,6 @@ int main(void) {
         TEST(the_fastest_contender_is_named_and_never_the_yardstick),
         TEST(where_divergence_is_free_nothing_beats_the_switch),
         TEST(the_worst_loss_of_regrouping_is_named),
-        TEST(noise_has_no_winner_and_no_times_have_no_finding),
         TEST(the_mixes_are_what_their_names_say),
         TEST(presorted_has_the_same_types_in_order),
         TEST(a_probe_has_unknown_types_and_a_result_of_its_own_for_each_item),

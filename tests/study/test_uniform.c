@@ -1,9 +1,10 @@
 // The size of studies, and the reference and finding of `uniform`.
-#include "support/testing.h"
+#include "made_up.h"
 
-#include "base/text.h"
 #include "study/build.h"
 #include "support/lavapipe.h"
+
+extern const Study study_uniform;
 
 static void the_item_count_fits_the_device(void **state) {
     (void)state;
@@ -57,39 +58,53 @@ static void a_wrong_type_or_one_step_too_few_is_caught_at_every_depth(void **sta
     assert_succeeds(bench_close(bench, &error), &error);
 }
 
-static const char *finding_for(Arena *arena, Ratio push, double rolled_code_size) {
-    StudyTable table = {0};
-    StudyContext context = uniform_context(arena, &(DeviceInfo){0}, &DEFAULT_SETTINGS, &table);
-    LIST_EACH (const Params, row, &table) {
-        ExperimentResult experiment = {.study = "uniform", .params = *row};
-        VariantResult spec = {"spec", .median_ns = 1e5};
-        bool rolled = text_equal(params_text(row, "body"), "rolled");
-        params_add_number(arena, &spec.driver_statistics, "Binary Size", rolled ? rolled_code_size : 1000);
-        LIST_ADD(arena, &experiment.variants, spec);
-        LIST_ADD(arena, &experiment.variants, (VariantResult){"push", .ratio = push, .break_even = 47});
-        LIST_ADD(arena, &experiment.variants, (VariantResult){"hoisted", .ratio = {VERDICT_SAME, 1}});
-        LIST_ADD(arena, &context.result->experiments, experiment);
-    }
-    study_all(arena).items[0]->conclude(&context);
-    return context.result->findings.count ? context.result->findings.items[0].text : "";
+// Memory takes as long as 16 operations, and the switch as long as two in each step.
+static MadeUp with_dear_switches(const Params *params, const char *variant) {
+    bool switches = text_equal(variant, "push") || text_equal(variant, "ubo");
+    double operations =
+        params_number(params, "depth") * (params_number(params, "weight") + (switches ? 2 : 0));
+    return (MadeUp){10 * MAX_OF(16, operations),
+                    .code_size = param_is(params, "body", "rolled") ? 500 : 1000};
 }
 
-static void the_finding_of_uniform_follows_its_numbers(void **state) {
-    const char *slower = finding_for(*state, (Ratio){VERDICT_SLOWER, 3.01}, 500);
-    assert_contains(slower, "push takes 3.01× as long as spec and hoisted takes the same time as spec");
-    assert_contains(slower, "after 47 dispatches");
-    assert_contains(slower, "the branch's own cost");
-    const char *unclear = finding_for(*state, (Ratio){VERDICT_UNCLEAR, 1.1, 0.9, 1.3}, 1000);
-    assert_contains(unclear, "push takes an unclear 0.90× to 1.30×");
-    assert_contains(unclear, "code sizes do not confirm");
-    assert_false(text_contains_any_case(unclear, "repays"));
+static MadeUp without_code_sizes_or_memory(const Params *params, const char *variant) {
+    (void)params;
+    return (MadeUp){text_equal(variant, "push") ? 2000 : 1000};
+}
+
+static MadeUp with_free_switches(const Params *params, const char *variant) {
+    (void)variant;
+    return with_dear_switches(params, "spec");
+}
+
+static void the_answer_is_in_a_newcomers_words_and_names_its_experiment(void **state) {
+    Conclusions found = made_up_conclude(*state, &study_uniform, with_dear_switches);
+    assert_string_equal(found.answer,
+                        "In a light inner loop, the push constant takes 3.00× as long as the specialization "
+                        "constant. A switch that runs once costs next to nothing.");
+    assert_string_equal(found.result->findings.items->experiment,
+                        "precision=f32,body=plain,weight=1,depth=64,type=1");
+    assert_contains(found.findings, "after about 79 dispatches");
+    assert_contains(found.findings, "64 operations? Little: it takes 3.1% more time");
+    assert_lacks(found.findings, "do not confirm");
+}
+
+static void the_findings_follow_the_numbers(void **state) {
+    Conclusions always = made_up_conclude(*state, &study_uniform, without_code_sizes_or_memory);
+    assert_contains(always.answer, "2.00× as long");
+    assert_lacks(always.answer, "runs once");
+    assert_contains(always.findings, "Code sizes do not confirm");
+    Conclusions never = made_up_conclude(*state, &study_uniform, with_free_switches);
+    assert_contains(never.answer, "Next to nothing: ");
+    assert_lacks(never.findings, "repaid");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_item_count_fits_the_device),
         TEST(a_wrong_type_or_one_step_too_few_is_caught_at_every_depth),
-        TEST(the_finding_of_uniform_follows_its_numbers),
+        TEST(the_answer_is_in_a_newcomers_words_and_names_its_experiment),
+        TEST(the_findings_follow_the_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
