@@ -1,5 +1,7 @@
 #include "cli/measurement.h"
 
+#include <time.h>
+
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -46,8 +48,14 @@ static bool all_vouched_for(const Result *result, Error *error) {
     return true;
 }
 
+static const char *date_now(Arena *arena) {
+    char date[32] = "";
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
+    return arena_string(arena, date);
+}
+
 bool measurement_run(Arena *arena, const Options *options, FileCache *files, Result *result, Error *error) {
-    *result = (Result){.version = UNSWITCH_VERSION, .settings = options->settings};
+    *result = (Result){.version = UNSWITCH_VERSION, .date = date_now(arena), .settings = options->settings};
     const char *dumps = options->settings.dump_folder;
     if (!output_check(options, error) || (dumps && !os_make_folders(dumps, error))) {
         return false;

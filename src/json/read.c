@@ -255,5 +255,6 @@ bool result_load(Arena *arena, const char *path, Result *result, Error *error) {
     bool read = os_read_file(&scratch, path, LARGEST_FILE, &json, error) &&
                 (result_from_json(arena, json, result, error) || FAIL_AT(error, "%s: ", path));
     arena_free(&scratch);
+    result->file = arena_string(arena, path);
     return read;
 }

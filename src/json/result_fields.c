@@ -215,6 +215,7 @@ static const JsonRecord advice_record = RECORD(Advice, advice_fields);
 
 static const JsonField result_fields[] = {
     {FIELD(Result, version, FIELD_TEXT)},
+    {FIELD(Result, date, FIELD_TEXT)},
     {FIELD(Result, device, FIELD_RECORD), .record = &device_record, .required = true},
     {FIELD(Result, settings, FIELD_RECORD), .record = &settings_record},
     {FIELD(Result, incomplete, FIELD_TEXT)},

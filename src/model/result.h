@@ -115,6 +115,8 @@ typedef struct {
 
 typedef struct {
     const char *version; // of the tool that measured
+    const char *date;    // when the run began: "2026-03-14T09:26:53Z"; null in an old file
+    const char *file;    // that it was loaded from, and which does not keep this; null in a fresh one
     DeviceInfo device;
     Settings settings;
     const char *incomplete; // why the run ended early; null when it did not

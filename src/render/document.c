@@ -4,7 +4,7 @@ void table_start_row(Table *table, bool opens_group) {
     LIST_ADD(table->arena, &table->rows, (Row){.opens_group = opens_group && table->rows.count});
 }
 
-static void add_cell(Table *table, Column column, Cell cell) {
+void table_add_cell(Table *table, Column column, Cell cell) {
     if (table->rows.count == 1) {
         LIST_ADD(table->arena, &table->columns, column);
     }
@@ -14,11 +14,11 @@ static void add_cell(Table *table, Column column, Cell cell) {
 }
 
 void table_add_text(Table *table, const char *title, Cell cell) {
-    add_cell(table, (Column){title, .numeric = false}, cell);
+    table_add_cell(table, (Column){title, .numeric = false}, cell);
 }
 
 void table_add_number(Table *table, const char *title, Cell cell) {
-    add_cell(table, (Column){title, .numeric = true}, cell);
+    table_add_cell(table, (Column){title, .numeric = true}, cell);
 }
 
 void table_end_keys(Table *table) {

@@ -13,10 +13,17 @@ typedef struct {
     const char *aside; // follows the text faintly, and lines up with the others of its column
 } Cell;
 
+// A heading over neighbouring columns. Only a page has room for it.
+typedef struct {
+    const char *title, *more; // `more` may be null
+} ColumnGroup;
+
 typedef struct {
     const char *title;
     bool numeric; // aligned to the right
     bool has_asides;
+    const ColumnGroup *group;   // may be null
+    const char *title_in_group; // where the group is shown
 } Column;
 
 typedef struct {
@@ -36,6 +43,7 @@ typedef struct {
 void table_start_row(Table *table, bool opens_group);
 void table_add_text(Table *table, const char *title, Cell cell);
 void table_add_number(Table *table, const char *title, Cell cell);
+void table_add_cell(Table *table, Column column, Cell cell);
 void table_end_keys(Table *table); // the cells of this row so far are its keys
 
 typedef enum {

@@ -152,7 +152,20 @@ void html_close_page(Text *out) {
 }
 
 void document_to_html(Text *out, const Document *document) {
-    html_open_page(out, "unswitch", "");
-    html_add_blocks(out, document);
+    Document rest = *document;
+    const Block *title =
+        rest.blocks.count && rest.blocks.items->kind == BLOCK_TITLE ? rest.blocks.items : NULL;
+    html_open_page(out, title ? title->text : "unswitch", "");
+    if (title) {
+        open_element(out, "h1", title->tone, NULL);
+        html_add_text(out, title->text);
+        text_add(out, "</h1>\n");
+        if (title->more) {
+            html_add_element(out, "p", title->more);
+        }
+        rest.blocks.items++;
+        rest.blocks.count--;
+    }
+    html_add_blocks(out, &rest);
     html_close_page(out);
 }

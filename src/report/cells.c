@@ -1,5 +1,7 @@
 #include "report/cells.h"
 
+#define NOISY_FACTOR 1.05 // on a quiet GPU the two agree to about 1%
+
 Tone verdict_tone(Verdict verdict) {
     static const Tone tones[] = {
         [VERDICT_FASTER] = TONE_GOOD, [VERDICT_SLOWER] = TONE_BAD, [VERDICT_UNCLEAR] = TONE_DOUBT};
@@ -16,6 +18,21 @@ Cell with_missing_reference(Arena *arena, Cell cell, const VariantResult *varian
         return cell;
     }
     return (Cell){arena_format(arena, "%s, no reference", cell.text), TONE_DOUBT};
+}
+
+bool ratio_is_noisy(const ExperimentResult *experiment, const VariantResult *variant) {
+    const VariantResult *baseline = experiment_baseline(experiment);
+    if (!variant_has_time(variant) || !variant_has_time(baseline) || variant->ratio.verdict == VERDICT_NONE) {
+        return false;
+    }
+    double quotient = variant->median_ns / baseline->median_ns;
+    return quotient > variant->ratio.value * NOISY_FACTOR || variant->ratio.value > quotient * NOISY_FACTOR;
+}
+
+Cell marked_ratio_cell(Arena *arena, const ExperimentResult *experiment, const VariantResult *variant,
+                       const char *ratio) {
+    return (Cell){ratio_is_noisy(experiment, variant) ? arena_format(arena, NOISY_MARK "%s", ratio) : ratio,
+                  verdict_tone(variant->ratio.verdict)};
 }
 
 Cell time_cell(Arena *arena, const VariantResult *variant) {

@@ -4,6 +4,7 @@
 
 #include "model/format.h"
 #include "report/cells.h"
+#include "report/provenance.h"
 #include "report/section.h"
 #include "json/values.h"
 
@@ -181,48 +182,81 @@ static void add_reasons(Document *document, const Diff *diff) {
     }
 }
 
-void diff_add_changes(Document *document, const Diff *diff, bool details) {
-    for (size_t i = 0; i < diff->warnings.count; i++) {
-        document_add(document, (Block){BLOCK_REMARK, TONE_DOUBT, "Warning", diff->warnings.items[i]});
-    }
-    bool is_long = diff->changes.count > SHORT_TABLE_ROWS;
-    if (is_long && !details) {
-        add_comings_and_goings(document, diff);
-    }
+static void add_table(Document *document, const Diff *diff, bool only_news) {
     bool near_floor = false;
+    bool timed = false;
     Table table = {document->arena};
     LIST_EACH (const Change, change, &diff->changes) {
-        if (details || !is_long || is_news(diff, change)) {
+        if (!only_news || is_news(diff, change)) {
             add_row(&table, change);
+            timed |= change->ratio.verdict != VERDICT_NONE;
             near_floor |=
                 (change->old && change->old->near_floor) || (change->new && change->new->near_floor);
         }
     }
     document_add_table(document, &table);
+    if (timed) {
+        document_add_text(document, TONE_FAINT,
+                          "With drift: the change, with a margin for how far separate runs differ anyway. A "
+                          "variant is slower when all of it lies past %g%%.",
+                          diff->threshold_percent);
+    }
     if (near_floor) {
         document_add_text(document, TONE_FAINT, NEAR_FLOOR_LEGEND);
+    }
+}
+
+static Tone gate_tone(const Diff *diff) {
+    return diff_fails(diff) ? TONE_BAD : diff->blind_spots.count ? TONE_DOUBT : TONE_GOOD;
+}
+
+static void add_conclusion(Document *document, const Diff *diff) {
+    document_add(document, (Block){BLOCK_FINDING, gate_tone(diff), diff_conclusion(document->arena, diff)});
+}
+
+static void add_evidence(Document *document, const Diff *diff, bool details) {
+    for (size_t i = 0; i < diff->warnings.count; i++) {
+        document_add(document, (Block){BLOCK_REMARK, TONE_DOUBT, "Warning", diff->warnings.items[i]});
+    }
+    bool is_long = diff->changes.count > SHORT_TABLE_ROWS;
+    add_table(document, diff, is_long && !details);
+    add_reasons(document, diff);
+    if (is_long && !details) {
+        add_comings_and_goings(document, diff);
     }
     if (is_long) {
         add_tally(document, diff, details);
     }
-    add_reasons(document, diff);
-    document_add(document, (Block){BLOCK_FINDING, TONE_PLAIN, diff_conclusion(document->arena, diff)});
-    if (diff->strict && diff->blind_spots.count) {
-        document_add(document, (Block){BLOCK_REMARK, TONE_BAD, "Fails --strict",
-                                       text_join(document->arena, &diff->blind_spots, "; ")});
-    }
 }
 
-static void add_device(Document *document, const char *side, const DeviceInfo *device) {
-    const char *title = arena_format(document->arena, "%s: %s", side, format_device(device));
-    document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN, title, format_driver(device)});
+void diff_add_changes(Document *document, const Diff *diff, bool details) {
+    add_conclusion(document, diff);
+    add_evidence(document, diff, details);
+}
+
+static void add_side(Document *document, const char *side, const Result *result) {
+    const char *origin = result_file_and_date(document->arena, result);
+    const char *about =
+        arena_format(document->arena, "%s, %s%s%s", format_device(&result->device),
+                     format_driver(&result->device), origin ? "; " : "", origin ? origin : "");
+    document_add(document, (Block){BLOCK_TERM, TONE_PLAIN, side, about});
 }
 
 Document diff_document(Arena *arena, const Diff *diff, bool details) {
+    static const char *const titles[] = {[TONE_GOOD] = "unswitch diff: passed",
+                                         [TONE_DOUBT] = "unswitch diff: passed, with blind spots",
+                                         [TONE_BAD] = "unswitch diff: FAILED"};
     Document document = {arena};
-    add_device(&document, "Old", &diff->old->device);
-    add_device(&document, "New", &diff->new->device);
-    diff_add_changes(&document, diff, details);
+    document_add(&document, (Block){BLOCK_TITLE, gate_tone(diff), titles[gate_tone(diff)]});
+    add_conclusion(&document, diff);
+    if (diff->blind_spots.count) {
+        document_add(&document, (Block){BLOCK_REMARK, diff->strict ? TONE_BAD : TONE_DOUBT,
+                                        diff->strict ? "Fails --strict" : "Would fail --strict",
+                                        text_join(arena, &diff->blind_spots, "; ")});
+    }
+    add_side(&document, "Old", diff->old);
+    add_side(&document, "New", diff->new);
+    add_evidence(&document, diff, details);
     return document;
 }
 

@@ -7,10 +7,10 @@
 // The answer in a sentence or two.
 const char *diff_conclusion(Arena *arena, const Diff *diff);
 
-// Warnings, a table and the conclusion. A long table keeps only the rows that changed, unless `details`.
+// The conclusion, warnings and a table. A long table keeps only the rows that changed, unless `details`.
 void diff_add_changes(Document *document, const Diff *diff, bool details);
 
-// The same under a line for each device.
+// The same under a title that says whether the gate passed, and with a line for each result.
 Document diff_document(Arena *arena, const Diff *diff, bool details);
 
 void diff_json(Text *out, const Diff *diff);

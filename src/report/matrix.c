@@ -73,12 +73,12 @@ static Cell checked_cell(Arena *arena, const VariantResult *variant) {
     return cell;
 }
 
-static Cell timed_cell(Arena *arena, const VariantResult *variant, bool with_registers) {
+static Cell timed_cell(Arena *arena, const ExperimentResult *experiment, const VariantResult *variant,
+                       bool with_registers) {
     Cell cell = time_cell(arena, variant);
     if (variant->status == STATUS_OK && variant->ratio.verdict != VERDICT_NONE) {
-        cell.text = arena_format(arena, "%s%s", variant->near_floor ? NEAR_FLOOR_MARK : "",
-                                 format_short_ratio(arena, variant->ratio));
-        cell.tone = verdict_tone(variant->ratio.verdict);
+        cell = marked_ratio_cell(arena, experiment, variant, format_short_ratio(arena, variant->ratio));
+        cell.text = arena_format(arena, "%s%s", variant->near_floor ? NEAR_FLOOR_MARK : "", cell.text);
     }
     if (with_registers && result_registers(variant) > 0) {
         cell.aside = arena_format(arena, "%sr", format_whole(arena, result_registers(variant)));
@@ -101,12 +101,33 @@ static void add_matrix(Document *document, const ReportSection *matrix, bool tim
             const VariantResult *variant = result_variant(matrix->experiments.items[i], names.items[j]);
             table_add_number(&table, names.items[j],
                              !variant ? (Cell){0}
-                             : timed  ? timed_cell(arena, variant, with_registers)
-                                      : checked_cell(arena, variant));
+                             : timed
+                                 ? timed_cell(arena, matrix->experiments.items[i], variant, with_registers)
+                                 : checked_cell(arena, variant));
         }
     }
     section_add_shared(document, &keys);
     document_add_table(document, &table);
+}
+
+static void add_legend(Document *document, const ReportSection *section, bool with_registers) {
+    Text legend = {.arena = document->arena};
+    if (!section_is_timed(section)) {
+        text_add(&legend, "Each variant's status, and how many elements it wrote");
+    } else if (section_has_ratios(section)) {
+        text_add(&legend, "The baseline's time, then each variant's time over it. " SHORT_RATIO_LEGEND,
+                 section->result->settings.threshold_percent);
+    } else {
+        text_add(&legend, "Each variant's time");
+    }
+    if (with_registers && section_is_timed(section)) {
+        text_add(&legend, "; 16r is 16 registers%s",
+                 plots_registers(section) ? "" : ", shown where a row's differ");
+    }
+    document_add_text(document, TONE_FAINT, "%s.", text_string(&legend));
+    if (section_has_noisy_ratios(section)) {
+        document_add_text(document, TONE_FAINT, NOISY_LEGEND);
+    }
 }
 
 void add_matrices(Document *document, const ReportSection *section) {
@@ -128,15 +149,8 @@ void add_matrices(Document *document, const ReportSection *section) {
     LIST_EACH (const ReportSection, matrix, &matrices) {
         add_matrix(document, matrix, timed);
     }
-    if (timed) {
-        document_add_text(document, TONE_FAINT,
-                          "The baseline's time, then each variant's time over it. " SHORT_RATIO_LEGEND "%s.",
-                          section->result->settings.threshold_percent,
-                          !with_registers            ? ""
-                          : plots_registers(section) ? "; 16r is 16 registers"
-                                                     : "; 16r is 16 registers, shown where a row's differ");
-    } else if (matrices.count) {
-        document_add_text(document, TONE_FAINT, "Each variant's status, and how many elements it wrote.");
+    if (matrices.count) {
+        add_legend(document, section, with_registers);
     }
 }
 

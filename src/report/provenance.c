@@ -1,6 +1,11 @@
 #include "report/provenance.h"
 
+#include <string.h>
+
+#include "base/utf8.h"
 #include "model/format.h"
+
+enum { LONGEST_SHORT_NAME = 32 };
 
 const char *report_label(Arena *arena, const Report *report, size_t index) {
     if (report->count == 1) {
@@ -8,6 +13,44 @@ const char *report_label(Arena *arena, const Report *report, size_t index) {
     }
     return report->count <= 26 ? arena_format(arena, "%c", 'A' + (int)index)
                                : arena_format(arena, "%zu", index + 1);
+}
+
+const char *result_file_and_date(Arena *arena, const Result *result) {
+    StringList parts = {0};
+    if (result->file) {
+        LIST_ADD(arena, &parts, result->file);
+    }
+    if (result->date) {
+        bool is_ours =
+            strlen(result->date) == strlen("2026-03-14T09:26:53Z") && text_ends_with(result->date, "Z");
+        LIST_ADD(arena, &parts,
+                 is_ours ? arena_format(arena, "%.10s %.5s UTC", result->date, result->date + 11)
+                         : result->date);
+    }
+    return parts.count ? text_join(arena, &parts, ", ") : NULL;
+}
+
+typedef enum { BY_DEVICE, BY_DRIVER, BY_FILE } Naming;
+
+static const char *name_by(Arena *arena, const Result *result, Naming naming) {
+    if (naming == BY_FILE) {
+        return result->file ? result->file : format_device(&result->device);
+    }
+    const char *name = (naming == BY_DEVICE ? format_device : format_driver)(&result->device);
+    return utf8_shorten(arena, utf8_printable(arena, name), LONGEST_SHORT_NAME);
+}
+
+const char *report_short_name(Arena *arena, const Report *report, size_t index) {
+    for (Naming naming = BY_DEVICE;; naming++) {
+        const char *name = name_by(arena, &report->results[index], naming);
+        size_t bearers = 0;
+        for (size_t i = 0; i < report->count; i++) {
+            bearers += text_equal(name, name_by(arena, &report->results[i], naming));
+        }
+        if (bearers == 1 || naming == BY_FILE) {
+            return name;
+        }
+    }
 }
 
 static void add_caveats(Document *document, const Result *result) {
@@ -41,11 +84,40 @@ void report_add_devices(Document *document, const Report *report) {
         if (result->settings.evict && !result->settings.check_only) {
             text_add(&about, ", cache evicted before each sample");
         }
+        const char *origin = report->count > 1 ? result_file_and_date(arena, result) : NULL;
+        if (origin) {
+            text_add(&about, "; %s", origin);
+        }
         const char *name =
             format_labelled(arena, report_label(arena, report, i), format_device(&result->device));
         document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN, name, text_string(&about)});
         add_caveats(document, result);
     }
+}
+
+// How many arguments, from this one on, say where output goes or in what format.
+static size_t destination_arguments(const char *argument) {
+    static const char *const flags[] = {"-o", "--plots", "--dump", "--format"};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        if (text_starts_with(argument, flags[i])) {
+            return text_equal(argument, flags[i]) ? 2 : 1; // or else its value is attached
+        }
+    }
+    return 0;
+}
+
+static const char *command_without_destinations(Arena *arena, const StringList *typed) {
+    StringList kept = {0};
+    bool flags_ended = false;
+    for (size_t at = 0; at < typed->count;) {
+        flags_ended |= text_equal(typed->items[at], "--");
+        size_t dropped = flags_ended ? 0 : destination_arguments(typed->items[at]);
+        if (!dropped) {
+            LIST_ADD(arena, &kept, typed->items[at++]);
+        }
+        at += dropped;
+    }
+    return format_command(arena, &kept);
 }
 
 void report_add_commands(Document *document, const Report *report) {
@@ -55,8 +127,9 @@ void report_add_commands(Document *document, const Report *report) {
         if (result->settings.command.count) {
             document_add_text(document, TONE_PLAIN, "To reproduce%s%s, with unswitch %s:", label ? " " : "",
                               label ? label : "", result->version ? result->version : "of any version");
-            document_add(document, (Block){BLOCK_COMMAND, TONE_PLAIN,
-                                           format_command(document->arena, &result->settings.command)});
+            document_add(document,
+                         (Block){BLOCK_COMMAND, TONE_PLAIN,
+                                 command_without_destinations(document->arena, &result->settings.command)});
         }
     }
 }

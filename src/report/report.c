@@ -46,7 +46,7 @@ void report_add_tables(Document *document, const Report *report, const char *stu
     }
     bool side_by_side = !has_advice && sections_overlap(arena, sections, report->count);
     if (side_by_side) {
-        add_side_by_side(document, sections, labels, report->count);
+        add_side_by_side(document, report, sections);
     }
     if (!side_by_side || report->details) {
         for (size_t i = 0; i < report->count; i++) {

@@ -1,5 +1,7 @@
 #include "report/section.h"
 
+#include "report/cells.h"
+
 size_t names_find(const StringList *names, const char *name) {
     size_t index = 0;
     while (index < names->count && !text_equal(names->items[index], name)) {
@@ -45,15 +47,38 @@ const char *section_title(const ReportSection *section) {
     return is_lone_case ? section->experiments.items[0]->id : section->study;
 }
 
-bool section_is_timed(const ReportSection *section) {
+static bool any_variant(const ReportSection *section,
+                        bool (*holds)(const ExperimentResult *, const VariantResult *)) {
     for (size_t i = 0; i < section->experiments.count; i++) {
         LIST_EACH (const VariantResult, variant, &section->experiments.items[i]->variants) {
-            if (variant->median_ns > 0) {
+            if (holds(section->experiments.items[i], variant)) {
                 return true;
             }
         }
     }
     return false;
+}
+
+static bool is_timed(const ExperimentResult *experiment, const VariantResult *variant) {
+    (void)experiment;
+    return variant->median_ns > 0;
+}
+
+static bool has_ratio(const ExperimentResult *experiment, const VariantResult *variant) {
+    (void)experiment;
+    return variant->ratio.verdict != VERDICT_NONE;
+}
+
+bool section_is_timed(const ReportSection *section) {
+    return any_variant(section, is_timed);
+}
+
+bool section_has_ratios(const ReportSection *section) {
+    return any_variant(section, has_ratio);
+}
+
+bool section_has_noisy_ratios(const ReportSection *section) {
+    return any_variant(section, ratio_is_noisy);
 }
 
 StringList section_variant_names(Arena *arena, const ReportSection *section) {

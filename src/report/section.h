@@ -19,6 +19,8 @@ ReportSection section_of(Arena *arena, const Result *result, const char *study);
 const char *section_title(const ReportSection *section);
 
 bool section_is_timed(const ReportSection *section);
+bool section_has_ratios(const ReportSection *section);
+bool section_has_noisy_ratios(const ReportSection *section);
 
 // In the order in which they first appear.
 StringList section_variant_names(Arena *arena, const ReportSection *section);

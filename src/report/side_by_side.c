@@ -2,6 +2,7 @@
 
 #include "model/format.h"
 #include "report/cells.h"
+#include "report/provenance.h"
 
 static const ExperimentResult *find_experiment(const ReportSection *section, const char *id) {
     for (size_t i = 0; i < section->experiments.count; i++) {
@@ -35,7 +36,28 @@ bool sections_overlap(Arena *arena, const ReportSection *sections, size_t count)
     return filled > 1 && united(arena, sections, count).experiments.count < experiments;
 }
 
-static void add_result_cells(Table *table, const char *label, const ExperimentResult *experiment,
+typedef struct {
+    Column time, ratio, registers;
+} ResultColumns;
+
+// They name their result, since a long table is read far from the top of its report.
+static ResultColumns columns_of(Arena *arena, const Report *report, size_t index) {
+    const Result *result = &report->results[index];
+    const char *label = report_label(arena, report, index);
+    ColumnGroup *group = ARENA_NEW(arena, ColumnGroup, 1);
+    *group = (ColumnGroup){format_labelled(arena, label, format_device(&result->device)),
+                           result_file_and_date(arena, result)};
+    const char *ratio = arena_format(arena, "%s ratio", label);
+    const char *registers = arena_format(arena, "%s registers", label);
+    return (ResultColumns){
+        {format_labelled(arena, label, report_short_name(arena, report, index)), true, .group = group,
+         arena_format(arena, "%s time", label)},
+        {ratio, true, .group = group, ratio},
+        {registers, true, .group = group, registers},
+    };
+}
+
+static void add_result_cells(Table *table, const ResultColumns *columns, const ExperimentResult *experiment,
                              const char *name) {
     Arena *arena = table->arena;
     const VariantResult *variant = result_variant(experiment, name);
@@ -43,12 +65,11 @@ static void add_result_cells(Table *table, const char *label, const ExperimentRe
     if (experiment && variant == experiment_baseline(experiment) && variant_has_time(variant)) {
         ratio = (Cell){"baseline", TONE_FAINT};
     } else if (variant) {
-        ratio = (Cell){format_short_ratio(arena, variant->ratio), verdict_tone(variant->ratio.verdict)};
+        ratio = marked_ratio_cell(arena, experiment, variant, format_short_ratio(arena, variant->ratio));
     }
-    table_add_number(table, label, variant ? time_cell(arena, variant) : (Cell){0});
-    table_add_number(table, arena_format(arena, "%s ratio", label), ratio);
-    table_add_number(table, arena_format(arena, "%s registers", label),
-                     (Cell){format_whole(arena, result_registers(variant))});
+    table_add_cell(table, columns->time, variant ? time_cell(arena, variant) : (Cell){0});
+    table_add_cell(table, columns->ratio, ratio);
+    table_add_cell(table, columns->registers, (Cell){format_whole(arena, result_registers(variant))});
 }
 
 static bool sizes_differ(const ExperimentResult *experiment, const ExperimentResult *const *twins,
@@ -62,9 +83,38 @@ static bool sizes_differ(const ExperimentResult *experiment, const ExperimentRes
     return false;
 }
 
-void add_side_by_side(Document *document, const ReportSection *sections, const char *const *labels,
-                      size_t count) {
+static void add_legend(Document *document, const Report *report, const ReportSection *sections) {
+    const Settings *explained = NULL;
+    bool is_noisy = false;
+    for (size_t side = 0; side < report->count; side++) {
+        const Settings *settings = &report->results[side].settings;
+        if (!section_has_ratios(&sections[side])) {
+            continue;
+        }
+        if (!explained) {
+            explained = settings;
+            document_add_text(
+                document, TONE_FAINT,
+                "A ratio is the time over the baseline's in the same result. " SHORT_RATIO_LEGEND ".",
+                settings->threshold_percent);
+        } else if (settings->threshold_percent != explained->threshold_percent) {
+            document_add_text(document, TONE_FAINT, "In %s, = is within %g%%.",
+                              report_label(document->arena, report, side), settings->threshold_percent);
+        }
+        is_noisy |= section_has_noisy_ratios(&sections[side]);
+    }
+    if (is_noisy) {
+        document_add_text(document, TONE_FAINT, NOISY_LEGEND);
+    }
+}
+
+void add_side_by_side(Document *document, const Report *report, const ReportSection *sections) {
     Arena *arena = document->arena;
+    size_t count = report->count;
+    ResultColumns *columns = ARENA_NEW(arena, ResultColumns, count);
+    for (size_t side = 0; side < count; side++) {
+        columns[side] = columns_of(arena, report, side);
+    }
     ReportSection all = united(arena, sections, count);
     SectionKeys keys = section_keys(arena, &all);
     const ExperimentResult **twins = ARENA_NEW(arena, const ExperimentResult *, count);
@@ -85,7 +135,7 @@ void add_side_by_side(Document *document, const ReportSection *sections, const c
             table_add_text(&table, "variant", (Cell){names.items[j]});
             table_end_keys(&table);
             for (size_t side = 0; side < count; side++) {
-                add_result_cells(&table, labels[side], twins[side], names.items[j]);
+                add_result_cells(&table, &columns[side], twins[side], names.items[j]);
             }
         }
     }
@@ -96,14 +146,5 @@ void add_side_by_side(Document *document, const ReportSection *sections, const c
     }
     section_add_shared(document, &keys);
     document_add_table(document, &table);
-    document_add_text(document, TONE_FAINT,
-                      "A ratio is the time over the baseline's in the same result. " SHORT_RATIO_LEGEND ".",
-                      sections[0].result->settings.threshold_percent);
-    for (size_t side = 1; side < count; side++) {
-        double threshold_percent = sections[side].result->settings.threshold_percent;
-        if (threshold_percent != sections[0].result->settings.threshold_percent) {
-            document_add_text(document, TONE_FAINT, "In %s, = is within %g%%.", labels[side],
-                              threshold_percent);
-        }
-    }
+    add_legend(document, report, sections);
 }

@@ -1,6 +1,7 @@
 // The parts of a report, each added to a document.
 #pragma once
 
+#include "report/report.h"
 #include "report/section.h"
 
 // A row for each variant: time, ratio, price, and what it wrote. `with_samples` needs spread_sorted.
@@ -18,8 +19,7 @@ void add_pipeline_summary(Document *document, const ReportSection *section);
 bool sections_overlap(Arena *arena, const ReportSection *sections, size_t count);
 
 // One study from several results: a row for each variant, and columns for each result.
-void add_side_by_side(Document *document, const ReportSection *sections, const char *const *labels,
-                      size_t count);
+void add_side_by_side(Document *document, const Report *report, const ReportSection *sections);
 
 // Of a result that has advice.
 void add_advice(Document *document, const Result *result);

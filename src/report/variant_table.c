@@ -12,7 +12,7 @@ typedef struct {
     bool timed;
     bool with_samples;
     bool names_buffers; // some variant has several
-    bool has_ratio, has_break_even, lacks_reference;
+    bool has_break_even, lacks_reference;
     bool has_blocks; // some experiment has several variants, so a gap sets it off
 } VariantTable;
 
@@ -48,16 +48,18 @@ static void add_output_cells(VariantTable *rows, const OutputResult *output, Sta
 }
 
 // A variant's further outputs get rows of their own, in which it is null.
-static void add_variant_cells(VariantTable *rows, const VariantResult *variant, bool is_baseline) {
+static void add_variant_cells(VariantTable *rows, const ExperimentResult *experiment,
+                              const VariantResult *variant) {
     Table *table = &rows->table;
     Arena *arena = table->arena;
     const VariantResult *shown = variant ? variant : &(VariantResult){0};
+    bool is_baseline = variant == experiment_baseline(experiment);
 
     table_add_text(table, "variant", (Cell){shown->name});
     table_end_keys(table);
     table_add_number(table, "time", variant_has_time(shown) ? time_cell(arena, shown) : (Cell){0});
     table_add_number(table, "ratio",
-                     (Cell){format_ratio(arena, shown->ratio), verdict_tone(shown->ratio.verdict)});
+                     marked_ratio_cell(arena, experiment, shown, format_ratio(arena, shown->ratio)));
     table_add_number(table, "95% interval", (Cell){format_interval(arena, shown->ratio)});
     table_add_text(
         table, rows->timed ? "verdict" : "status",
@@ -80,7 +82,7 @@ static void add_experiment(VariantTable *rows, const ExperimentResult *experimen
             table_start_row(&rows->table,
                             rows->has_blocks && variant == experiment->variants.items && i == 0);
             section_add_key_cells(&rows->table, &rows->keys, i == 0 ? experiment : NULL);
-            add_variant_cells(rows, i == 0 ? variant : NULL, variant == experiment_baseline(experiment));
+            add_variant_cells(rows, experiment, i == 0 ? variant : NULL);
             add_output_cells(rows, variant->outputs.count ? &variant->outputs.items[i] : NULL,
                              variant->status);
             table_add_text(&rows->table, "note", (Cell){i == 0 ? variant->note : NULL});
@@ -95,7 +97,6 @@ void add_variant_table(Document *document, const ReportSection *section, bool wi
         rows.has_blocks |= section->experiments.items[i]->variants.count > 1;
         LIST_EACH (const VariantResult, variant, &section->experiments.items[i]->variants) {
             rows.names_buffers |= variant->outputs.count > 1;
-            rows.has_ratio |= variant->ratio.verdict != VERDICT_NONE;
             rows.has_break_even |= variant->break_even > 0;
             rows.lacks_reference |= variant->status == STATUS_OK && variant_lacks_reference(variant);
         }
@@ -114,10 +115,13 @@ void add_variant_table(Document *document, const ReportSection *section, bool wi
             document, TONE_FAINT,
             "No reference: an output was compared with nothing. Give --expect, or a second variant.");
     }
-    if (rows.has_ratio) {
+    if (section_has_ratios(section)) {
         document_add_text(document, TONE_FAINT, "Ratio: time over the baseline's; within %g%% is the same.%s",
                           section->result->settings.threshold_percent,
                           rows.has_break_even ? " " BREAK_EVEN_LEGEND : "");
+    }
+    if (section_has_noisy_ratios(section)) {
+        document_add_text(document, TONE_FAINT, NOISY_LEGEND);
     }
 }
 

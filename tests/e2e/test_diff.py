@@ -1,5 +1,7 @@
 """`unswitch diff` as a gate."""
 
+import re
+
 import pytest
 from reports import fixture_path, load, make_wrong, save, slow_down, variants
 
@@ -116,3 +118,20 @@ def test_a_failing_gate_still_writes_its_files(unswitch):
     for name in ("a.md", "a.html"):
         assert "1 regression" in (unswitch.folder / name).read_text(encoding="utf-8")
     assert "no csv" in unswitch("diff", OLD, OLD, "-o", "a.csv", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["table", "markdown", "html"])
+def test_the_verdict_comes_first(unswitch, name):
+    slower, shorter = load("study"), load("study")
+    slow_down(variants(slower)[0], 2)
+    shorter["experiments"].pop()
+    for result, flags, status, verdict in [
+        (load("study"), [], 0, "passed"),
+        (slower, [], 1, "FAILED"),
+        (shorter, [], 0, "passed, with blind spots"),
+        (shorter, ["--strict"], 1, "FAILED"),
+    ]:
+        text = diff_against(unswitch, result, "--format", name, *flags, status=status)
+        title, conclusion = re.findall(r"\w.*", re.sub("<.*?>", "", text.split("<body>")[-1]))[:2]
+        assert title == f"unswitch diff: {verdict}" and "regression past 5%" in conclusion
+        assert "new.json" in text

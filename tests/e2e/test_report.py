@@ -8,6 +8,7 @@ import pty
 import re
 import subprocess
 import sys
+from datetime import datetime, timezone
 from pathlib import Path
 
 import pytest
@@ -116,7 +117,7 @@ def test_markdown_has_the_device_the_finding_and_the_command(unswitch):
     text = unswitch("report", fixture_path("run"), "--format", "markdown").stdout
     assert text.startswith(f"## {result['device']['name']}\n\n{result['device']['driver']}")
     assert "\n> " + result["findings"][0]["text"][:20] in text
-    assert text.endswith("```sh\n" + " ".join(result["settings"]["command"]) + "\n```\n")
+    assert text.endswith("```sh\nunswitch run run.yaml\n```\n")
 
 
 def test_markdown_keeps_names_as_text(unswitch):
@@ -207,3 +208,22 @@ def test_a_result_with_few_keys_opens(unswitch, name):
     path = save(unswitch, "few.json", {"schema": 1, "device": {"name": "G"}, "experiments": [experiment]})
     assert "3.01" in unswitch("report", path, "--format", name).stdout
     assert "No regression" in unswitch("diff", path, path).stdout
+
+
+@pytest.mark.parametrize("name", ["markdown", "html"])
+def test_the_command_to_reproduce_writes_no_file(unswitch, name):
+    result = load("run")
+    typed = "run -o a.html --seed 2 -oa.md -o=a.json --plots p --dump=d --format csv --forms spec -- -o.comp"
+    result["settings"]["command"] = ["unswitch", *typed.split()]
+    text = unswitch("report", save(unswitch, "a.json", result), "--format", name).stdout
+    assert "unswitch run --seed 2 --forms spec -- -o.comp" in text
+
+
+def test_a_result_is_dated_and_shown_with_its_file(unswitch):
+    before = datetime.now(timezone.utc).replace(microsecond=0)
+    unswitch(
+        "run", fixture_path("check").with_suffix(".yaml"), "--check", "-o", "now.json", env={"TZ": "X-9"}
+    )
+    date = datetime.strptime(unswitch.json("report", "now.json")["date"], "%Y-%m-%dT%H:%M:%S%z")
+    assert before <= date <= datetime.now(timezone.utc)
+    assert f"; now.json, {date:%Y-%m-%d %H:%M} UTC\n" in unswitch("report", "now.json", STUDY).stdout

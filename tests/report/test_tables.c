@@ -116,11 +116,45 @@ static void advice_hides_its_experiments_but_not_their_faults(void **state) {
 static void two_results_stand_side_by_side(void **state) {
     Result results[] = {sample_study(*state), sample_study(*state)};
     results[1].experiments.count = 2;
-    push_of(&results[1], 1)->median_ns = 2e6;
+    push_of(&results[1], 1)->median_ns = 152e3;
     const char *text = shown_in(*state, (Report){results, 2}, (TerminalStyle){0});
     assert_contains(text,
-                    "    8  push     151 µs  1.23±.01 ▲           24  2.00 ms  1.23±.01 ▲           24\n");
-    assert_contains(text, "   64  push     375 µs  3.05±.02 ▲           24\n");
+                    "    8  push             151 µs  1.23±.01 ▲           24          152 µs  1.23±.01 ▲ ");
+    assert_contains(text, "   64  push             375 µs  3.05±.02 ▲           24\n");
+}
+
+static void headers_name_results_by_what_tells_them_apart(void **state) {
+    Result results[] = {sample_study(*state), sample_study(*state), sample_study(*state)};
+    results[0].device.name = "Other GPU";
+    results[1].device.driver = "Example 2.0";
+    results[2].file = "again.json";
+    assert_contains(
+        shown_in(*state, (Report){results, 3}, (TerminalStyle){0}),
+        "A: Other GPU     A ratio  A registers  B: Example 2.0     B ratio  B registers  C: again.json");
+}
+
+static void a_ratio_that_its_times_contradict_is_marked_in_every_table(void **state) {
+    Result results[] = {sample_study(*state), sample_study(*state)};
+    Report reports[] = {{results, 1}, {results, 1, .details = true}, {results, 2}};
+    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+        push_of(results, 1)->median_ns = 151e3 * 1.04;
+        assert_lacks(shown_in(*state, reports[i], (TerminalStyle){0}), "‡");
+        push_of(results, 1)->median_ns = i ? 151e3 * 1.06 : 151e3 / 1.06;
+        const char *text = shown_in(*state, reports[i], (TerminalStyle){0});
+        assert_contains(text, "‡1.23");
+        assert_contains(text, "‡ marks a noisy ratio");
+        assert_lacks(text, "‡3.05");
+    }
+}
+
+static void ratios_are_explained_only_where_there_are_some(void **state) {
+    Result results[] = {sample_study(*state), sample_study(*state)};
+    for (size_t i = 0; i < results->experiments.count; i++) {
+        results[0].experiments.items[i].variants.count = results[1].experiments.items[i].variants.count = 1;
+    }
+    for (size_t count = 1; count <= 2; count++) {
+        assert_lacks(shown_in(*state, (Report){results, count}, (TerminalStyle){0}), "95% interval");
+    }
 }
 
 static void results_of_different_sizes_say_so(void **state) {
@@ -172,6 +206,9 @@ int main(void) {
         TEST(a_check_shows_what_was_written_and_no_times),
         TEST(advice_hides_its_experiments_but_not_their_faults),
         TEST(two_results_stand_side_by_side),
+        TEST(headers_name_results_by_what_tells_them_apart),
+        TEST(a_ratio_that_its_times_contradict_is_marked_in_every_table),
+        TEST(ratios_are_explained_only_where_there_are_some),
         TEST(results_of_different_sizes_say_so),
         TEST(a_narrow_terminal_folds_tables_and_wraps_text),
         TEST(a_name_cannot_drive_the_terminal),
