@@ -36,12 +36,14 @@ need_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
-# Configures and builds a preset of CMakePresets.json. Further arguments go to the configure step.
+# Configures and builds a preset of CMakePresets.json, and shows the build's output only if it fails. Further
+# arguments go to the configure step.
 build_preset() {
-    local preset=$1
+    local preset=$1 output
     shift
-    cmake --preset "$preset" --log-level=WARNING "$@" >/dev/null
-    cmake --build --preset "$preset" >&2
+    echo "Building..." >&2
+    output=$({ cmake --preset "$preset" --log-level=WARNING "$@" && cmake --build --preset "$preset"; } 2>&1) ||
+        { echo "$output" >&2 && return 1; }
 }
 
 # Prints the folder of an environment of conda-forge packages, making it first if need be.

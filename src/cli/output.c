@@ -181,8 +181,8 @@ static bool deliver_everywhere(const Options *options, const Answer *answer, Err
 }
 
 bool output_results(const Options *options, const Result *results, size_t count, Error *error) {
-    return deliver_everywhere(options, &(Answer){.report = &(Report){results, count, options->details}},
-                              error);
+    return deliver_everywhere(
+        options, &(Answer){.report = &(Report){results, count, options->details, options->full}}, error);
 }
 
 bool output_document(const Options *options, const Document *document, const char *json, Error *error) {

@@ -158,7 +158,7 @@ static const JsonField term_fields[] = {
 static const JsonRecord term_record = RECORD(Term, term_fields);
 
 static const JsonField study_fields[] = {
-    {FIELD(StudyKey, name, FIELD_NAME), .required = true},
+    {FIELD(StudyKey, name, FIELD_TEXT)},
     {FIELD(StudyKey, question, FIELD_NAME), .required = true},
     {FIELD(StudyKey, variants, FIELD_RECORDS), .record = &term_record},
     {FIELD(StudyKey, params, FIELD_RECORDS), .record = &term_record},

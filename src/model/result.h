@@ -75,7 +75,7 @@ typedef struct {
 typedef struct {
     const char *study;             // null for a user's case
     const char *text;              // one or two plain sentences; of a study, the question and then the answer
-    const char *question, *answer; // of a study, except in an old file
+    const char *question, *answer; // of a study, and the first of a case with a key; none in an old file
     const char *experiment;        // the id of the one that the answer's figure is from; may be null
 } Finding;
 
@@ -87,7 +87,7 @@ typedef LIST(Term) Terms;
 
 // What a reader needs to know of a study. Its first finding answers its question.
 typedef struct {
-    const char *name;
+    const char *name; // null for a user's case
     const char *question;
     Terms variants, params;
 } StudyKey;

@@ -183,6 +183,7 @@ bool options_settle(Arena *arena, Options *options, Error *error) {
     options->format = format_named(option_text(option_list, OPTION_FORMAT));
     options->plots = settle_path(arena, option_list, OPTION_PLOTS);
     options->details = option_is_on(option_list, OPTION_DETAILS);
+    options->full = option_is_on(option_list, OPTION_FULL);
     options->list = option_is_on(option_list, OPTION_LIST);
     options->quick = option_is_on(option_list, OPTION_QUICK);
     options->outputs = (StringList){0};

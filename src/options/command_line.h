@@ -17,6 +17,7 @@ typedef struct {
     StringList outputs; // -o
     const char *plots;  // --plots DIR
     bool details;       // --details: a study's table has a row for each variant
+    bool full;          // --full: several studies get their tables too
 
     bool list, quick; // of `study`
     bool version;     // --version; the command is then `help`

@@ -183,6 +183,8 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"-o", "FILE", SYNTAX_MANY, MEASURING | INSPECT | REWRITE | REPORT | DIFF, IN_CASE,
                        "Write a file, in the format that its ending names", .key = "output"},
     [OPTION_PLOTS] = {"--plots", "DIR", SYNTAX_ONE, MEASURING | REPORT, IN_CASE, "Save the plots as SVG"},
+    [OPTION_FULL] = {"--full", NULL, SYNTAX_SWITCH, STUDY | REPORT, 0,
+                     "Show every table, where several studies would get only their answers"},
     [OPTION_DETAILS] = {"--details", NULL, SYNTAX_SWITCH, MEASURING | REPORT | DIFF, IN_CASE,
                         "Show a row for each variant, where the table would sum them up"},
 };

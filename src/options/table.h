@@ -85,6 +85,7 @@ typedef enum {
     OPTION_FORMAT,
     OPTION_OUTPUT,
     OPTION_PLOTS,
+    OPTION_FULL,
     OPTION_DETAILS,
     OPTION_COUNT,
 } OptionId;

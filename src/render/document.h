@@ -50,7 +50,7 @@ typedef enum {
     BLOCK_TITLE,   // `text`, and `more` beside it
     BLOCK_HEADING, // `text`
     BLOCK_TEXT,    // a paragraph; those in TONE_FAINT are small print
-    BLOCK_FINDING, // a paragraph that stands out
+    BLOCK_FINDING, // `text` stands out, and `more` may answer it; without `text`, it answers the one above
     BLOCK_REMARK,  // `text` says of what, and `more`, which may have several lines, what
     BLOCK_TERM,    // one entry of a key: `text` is the word, and `more` its meaning
     BLOCK_CODE,    // lines to be pasted, in `text`; `more` names their language

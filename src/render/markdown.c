@@ -95,13 +95,19 @@ static void add_block(Text *out, const Block *block) {
         add_line(out, "", block->text, "\n");
         break;
     case BLOCK_FINDING:
-        add_line(out, "> ", block->text, "\n");
+        if (block->text && block->more) {
+            add_line(out, "**", text_trim(out->arena, block->text, strlen(block->text)), "**\n\n");
+        }
+        add_line(out, "> ", block->more ? block->more : block->text, "\n");
+        break;
+    case BLOCK_TERM:
+        add_line(out, "- ", block->text, ": ");
+        add_line(out, "", block->more, "\n");
         break;
     case BLOCK_CODE:
         add_fenced(out, block->more, block->text);
         break;
     case BLOCK_REMARK:
-    case BLOCK_TERM:
         add_line(out, "", block->text, ":");
         if (strchr(block->more, '\n')) {
             text_add(out, "\n\n");
@@ -121,7 +127,9 @@ static void add_block(Text *out, const Block *block) {
 
 void document_to_markdown(Text *out, const Document *document) {
     LIST_EACH (const Block, block, &document->blocks) {
-        text_add_bytes(out, "\n", block > document->blocks.items);
+        bool opens = block == document->blocks.items;
+        bool continues_list = !opens && block->kind == BLOCK_TERM && block[-1].kind == BLOCK_TERM;
+        text_add_bytes(out, "\n", !opens && !continues_list);
         add_block(out, block);
     }
 }

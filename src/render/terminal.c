@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 
-enum { PROSE_COLUMNS = 110, FEWEST_COLUMNS = 40, GAP = 2 };
+enum { PROSE_COLUMNS = 110, FEWEST_COLUMNS = 40, GAP = 2, INDENT = 2 };
 
 #define BOLD "1"
 
@@ -15,7 +15,8 @@ static const char *const tone_codes[] = {
 typedef struct {
     Text *out;
     TerminalStyle style;
-    size_t spaces; // owed before the next text, so that no line ends in blanks
+    size_t spaces;         // owed before the next text, so that no line ends in blanks
+    size_t meaning_column; // of the key that is being put
 } Screen;
 
 typedef struct {
@@ -44,10 +45,11 @@ static size_t prose_columns(const Screen *screen) {
     return MIN_OF(columns, (size_t)PROSE_COLUMNS);
 }
 
+// Spaces that are owed stand in for the first line's indent.
 static void put_wrapped(Screen *screen, const char *code, const char *text, size_t indent) {
     StringList lines = utf8_wrap(screen->out->arena, text, prose_columns(screen) - indent);
     for (size_t i = 0; i < lines.count; i++) {
-        screen->spaces = indent;
+        screen->spaces = i == 0 && screen->spaces ? screen->spaces : indent;
         put(screen, code, lines.items[i]);
         end_line(screen);
     }
@@ -139,6 +141,50 @@ static void put_remark(Screen *screen, const Block *block) {
     }
 }
 
+// The column in which the meanings start, for the run of terms from `first`.
+static size_t meaning_column(const Screen *screen, const Block *first, const Block *end) {
+    size_t widest = 0;
+    for (const Block *block = first; block < end && block->kind == BLOCK_TERM; block++) {
+        widest = MAX_OF(widest, shown_width(screen, block->text));
+    }
+    return MIN_OF(INDENT + widest + GAP, prose_columns(screen) / 2);
+}
+
+static void put_term(Screen *screen, const Block *block) {
+    size_t used = INDENT + shown_width(screen, block->text);
+    screen->spaces = INDENT;
+    put(screen, BOLD, utf8_printable(screen->out->arena, block->text));
+    if (used + GAP > screen->meaning_column) {
+        end_line(screen);
+    } else {
+        screen->spaces = screen->meaning_column - used;
+    }
+    put_wrapped(screen, NULL, block->more, screen->meaning_column);
+}
+
+static void put_finding(Screen *screen, const Block *block) {
+    if (block->text) {
+        put_wrapped(screen, block->more || !block->tone ? BOLD : tone_codes[block->tone], block->text, 0);
+    }
+    if (block->more) {
+        put_wrapped(screen, tone_codes[block->tone], block->more, INDENT);
+    }
+}
+
+static void put_title(Screen *screen, const Block *block) {
+    const char *more = utf8_printable(screen->out->arena, block->more);
+    put(screen, BOLD, utf8_printable(screen->out->arena, block->text));
+    if (screen->style.columns &&
+        shown_width(screen, block->text) + GAP + utf8_width(more) > screen->style.columns) {
+        end_line(screen);
+        put_wrapped(screen, NULL, more, 0);
+    } else {
+        screen->spaces = GAP;
+        put(screen, NULL, more);
+        end_line(screen);
+    }
+}
+
 // Never wrapped, so that it can be pasted.
 static void put_code(Screen *screen, const char *text) {
     StringList lines = utf8_wrap(screen->out->arena, text, SIZE_MAX);
@@ -152,14 +198,13 @@ static void put_code(Screen *screen, const char *text) {
 static void put_block(Screen *screen, const Block *block) {
     switch (block->kind) {
     case BLOCK_TITLE:
-        put(screen, BOLD, utf8_printable(screen->out->arena, block->text));
-        screen->spaces = GAP;
-        put(screen, NULL, utf8_printable(screen->out->arena, block->more));
-        end_line(screen);
+        put_title(screen, block);
         break;
     case BLOCK_HEADING:
-    case BLOCK_FINDING:
         put_wrapped(screen, BOLD, block->text, 0);
+        break;
+    case BLOCK_FINDING:
+        put_finding(screen, block);
         break;
     case BLOCK_TEXT:
         put_wrapped(screen, tone_codes[block->tone], block->text, 0);
@@ -168,8 +213,10 @@ static void put_block(Screen *screen, const Block *block) {
         put_code(screen, block->text);
         break;
     case BLOCK_REMARK:
-    case BLOCK_TERM:
         put_remark(screen, block);
+        break;
+    case BLOCK_TERM:
+        put_term(screen, block);
         break;
     case BLOCK_COMMAND:
         put(screen, NULL, utf8_printable(screen->out->arena, block->text));
@@ -186,7 +233,10 @@ static bool belongs_with(const Block *above, const Block *block) {
                      (block->kind == BLOCK_REMARK || block->kind == BLOCK_TERM || block->kind == BLOCK_TITLE);
     bool both_text = above->kind == BLOCK_TEXT && block->kind == BLOCK_TEXT && above->tone == block->tone;
     bool opens = above->kind == BLOCK_TITLE || above->kind == BLOCK_HEADING;
-    return same_kind || both_text || (opens && block->kind == BLOCK_TEXT && block->tone != TONE_FAINT);
+    bool both_answers =
+        above->kind == BLOCK_FINDING && block->kind == BLOCK_FINDING && above->more && block->more;
+    return same_kind || both_text || both_answers ||
+           (opens && block->kind == BLOCK_TEXT && block->tone != TONE_FAINT);
 }
 
 void document_to_terminal(Text *out, const Document *document, TerminalStyle style) {
@@ -194,6 +244,10 @@ void document_to_terminal(Text *out, const Document *document, TerminalStyle sty
     LIST_EACH (const Block, block, &document->blocks) {
         if (block > document->blocks.items && !belongs_with(block - 1, block)) {
             end_line(&screen);
+        }
+        if (block->kind == BLOCK_TERM && (block == document->blocks.items || block[-1].kind != BLOCK_TERM)) {
+            screen.meaning_column =
+                meaning_column(&screen, block, document->blocks.items + document->blocks.count);
         }
         put_block(&screen, block);
     }

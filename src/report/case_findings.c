@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "model/format.h"
+#include "report/case_key.h"
 #include "stats/stats.h"
 
 enum { MOST_NAMED = 4 };  // variants or shapes that a sentence names one by one
@@ -10,12 +11,15 @@ enum { MOST_QUOTED = 2 }; // ratios that it gives with their intervals
 typedef struct {
     Arena *arena;
     Result *result;
+    const StringList *varied;
 } Writer;
 
-static void add_finding(const Writer *writer, const Text *text) {
-    if (text->length) {
-        LIST_ADD(writer->arena, &writer->result->findings, (Finding){.text = text_string(text)});
-    }
+PRINTF_LIKE(2) static void tell(const Writer *writer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    LIST_ADD(writer->arena, &writer->result->findings,
+             (Finding){.text = arena_vformat(writer->arena, format, arguments)});
+    va_end(arguments);
 }
 
 static const char *few_names(Arena *arena, const StringList *names) {
@@ -35,6 +39,14 @@ typedef struct {
     size_t timed;
 } Standing;
 
+static Ratio paired_ratio(const Writer *writer, const ExperimentResult *experiment,
+                          const VariantResult *variant, const VariantResult *over) {
+    Pairs pairs = {variant->samples_ns.items, over->samples_ns.items,
+                   MIN_OF(variant->samples_ns.count, over->samples_ns.count), experiment->resolution_ns,
+                   writer->result->settings.threshold_percent};
+    return over == experiment->variants.items ? variant->ratio : stats_paired_ratio(&pairs);
+}
+
 static Standing standing_of(const Writer *writer, const ExperimentResult *experiment) {
     const VariantResult *baseline = experiment->variants.items;
     Standing standing = {.best = baseline};
@@ -50,30 +62,30 @@ static Standing standing_of(const Writer *writer, const ExperimentResult *experi
         if (!variant_has_time(variant) || variant == best || variant == baseline) {
             continue;
         }
-        Pairs pairs = {variant->samples_ns.items, best->samples_ns.items,
-                       MIN_OF(variant->samples_ns.count, best->samples_ns.count), experiment->resolution_ns,
-                       writer->result->settings.threshold_percent};
-        if ((best == baseline ? variant->ratio : stats_paired_ratio(&pairs)).verdict != VERDICT_SLOWER) {
+        if (paired_ratio(writer, experiment, variant, best).verdict != VERDICT_SLOWER) {
             LIST_ADD(writer->arena, &standing.rivals, variant->name);
         }
     }
     return standing;
 }
 
-static const char *with_interval(Arena *arena, Ratio ratio, const char *baseline) {
-    return arena_format(arena, "%s as long as %s (95%% interval: %s×)", format_ratio(arena, ratio), baseline,
-                        format_interval(arena, ratio));
+static const char *with_interval(Arena *arena, Ratio ratio, const char *other) {
+    return arena_format(arena, "%s as long%s%s (95%% interval: %s×)", format_ratio(arena, ratio),
+                        other ? " as " : "", other ? other : "", format_interval(arena, ratio));
 }
 
-static void tell_winner(Text *text, const VariantResult *baseline, const Standing *standing) {
-    Arena *arena = text->arena;
+static const char MORE_TIME[] = "A longer --max-time may settle it.";
+
+static void tell_winner(const Writer *writer, const VariantResult *baseline, const Standing *standing) {
+    Arena *arena = writer->arena;
     const VariantResult *best = standing->best;
-    text_add(text, "%s takes %s, which is %s.", best->name, format_time(arena, best->median_ns),
-             with_interval(arena, best->ratio, baseline->name));
+    const char *ratio = with_interval(arena, best->ratio, baseline->name);
     if (standing->rivals.count) {
-        text_add(text, " It is not clearly ahead of %s.", few_names(arena, &standing->rivals));
-    } else if (standing->timed > 2) {
-        text_add(text, " It is the best of the %zu that were timed.", standing->timed);
+        tell(writer, "%s takes %s, but is not clearly ahead of %s.", best->name, ratio,
+             few_names(arena, &standing->rivals));
+    } else {
+        tell(writer, "%s is the %s: it takes %s.", best->name,
+             standing->timed > 2 ? arena_format(arena, "fastest of %zu", standing->timed) : "faster", ratio);
     }
 }
 
@@ -83,10 +95,11 @@ typedef struct {
     const VariantResult *nearest;
 } Group;
 
-static Group group_of(Arena *arena, const ExperimentResult *experiment, Verdict verdict) {
+static Group group_of(Arena *arena, const ExperimentResult *experiment, Verdict verdict,
+                      const VariantResult *except) {
     Group group = {0};
     LIST_EACH (const VariantResult, variant, &experiment->variants) {
-        if (variant->ratio.verdict == verdict) {
+        if (variant->ratio.verdict == verdict && variant != except) {
             LIST_ADD(arena, &group.names, variant->name);
             group.nearest =
                 !group.nearest || variant->ratio.value < group.nearest->ratio.value ? variant : group.nearest;
@@ -95,99 +108,132 @@ static Group group_of(Arena *arena, const ExperimentResult *experiment, Verdict 
     return group;
 }
 
-static void tell_baseline_holds(Text *text, const ExperimentResult *experiment, double threshold_percent) {
-    Arena *arena = text->arena;
-    const VariantResult *baseline = experiment->variants.items;
-    const char *time = format_time(arena, baseline->median_ns);
-    Group same = group_of(arena, experiment, VERDICT_SAME);
-    Group unclear = group_of(arena, experiment, VERDICT_UNCLEAR);
-    Group slower = group_of(arena, experiment, VERDICT_SLOWER);
-    StringList clauses = {0};
+// How the others compare with the baseline, but for the one that has been `told` of.
+static void tell_others(const Writer *writer, const ExperimentResult *experiment, const VariantResult *told) {
+    Arena *arena = writer->arena;
+    const char *baseline = experiment->variants.items->name;
+    Group same = group_of(arena, experiment, VERDICT_SAME, told);
+    Group unclear = group_of(arena, experiment, VERDICT_UNCLEAR, told);
+    Group slower = group_of(arena, experiment, VERDICT_SLOWER, told);
     if (same.nearest) {
-        LIST_ADD(arena, &clauses,
-                 arena_format(arena, "%s %s within %g%% of it", few_names(arena, &same.names),
-                              same.names.count > 1 ? "are" : "is", threshold_percent));
-    }
-    if (unclear.names.count > 1) {
-        LIST_ADD(arena, &clauses, arena_format(arena, "%s are unclear", few_names(arena, &unclear.names)));
-    } else if (unclear.nearest) {
-        LIST_ADD(arena, &clauses,
-                 arena_format(arena, "%s takes %s", unclear.nearest->name,
-                              ratio_phrase(arena, unclear.nearest->ratio, baseline->name)));
+        tell(writer, "%s take%s the same time as %s, within %g%%.", few_names(arena, &same.names),
+             same.names.count > 1 ? "" : "s", baseline, writer->result->settings.threshold_percent);
     }
     LIST_EACH (const VariantResult, variant, &experiment->variants) {
-        if (variant->ratio.verdict == VERDICT_SLOWER &&
+        if (variant->ratio.verdict == VERDICT_SLOWER && variant != told &&
             (slower.names.count <= MOST_QUOTED || variant == slower.nearest)) {
-            LIST_ADD(arena, &clauses,
-                     arena_format(arena, "%s takes %s", variant->name,
-                                  with_interval(arena, variant->ratio, baseline->name)));
+            tell(writer, "%s takes %s.", variant->name, with_interval(arena, variant->ratio, baseline));
         }
     }
     if (slower.names.count > MOST_QUOTED) {
-        LIST_ADD(arena, &clauses, arena_format(arena, "%zu others are slower too", slower.names.count - 1));
+        tell(writer, "%zu others are slower than %s too.", slower.names.count - 1, baseline);
     }
-    if (!clauses.count) {
-        text_add(text, "%s takes %s.", baseline->name, time);
-        return;
+    if (unclear.nearest) {
+        tell(writer, "It is unclear how %s compare%s with %s. %s", few_names(arena, &unclear.names),
+             unclear.names.count > 1 ? "" : "s", baseline, MORE_TIME);
     }
-    if (!slower.nearest && !unclear.nearest) {
-        text_add(text, "There is no measurable difference from %s, at %s", baseline->name, time);
-    } else if (!same.nearest && !unclear.nearest) {
-        text_add(text, "%s is the %s, at %s", baseline->name, slower.names.count > 1 ? "fastest" : "faster",
-                 time);
-    } else {
-        text_add(text, "Nothing is clearly faster than %s, at %s", baseline->name, time);
-    }
-    text_add(text, ": %s.%s", text_join(arena, &clauses, "; "),
-             unclear.nearest ? " A longer --max-time may settle what is unclear." : "");
 }
 
-// The one variant that pushes the varied values; else null.
-static const VariantResult *only_pushed(const ExperimentResult *experiment) {
+static void tell_baseline_holds(const Writer *writer, const ExperimentResult *experiment,
+                                const Standing *standing, const VariantResult *told) {
+    const VariantResult *baseline = standing->best;
+    const char *time = format_time(writer->arena, baseline->median_ns);
+    if (standing->timed == 1) {
+        tell(writer, "%s takes %s.", baseline->name, time);
+    } else if (standing->timed == 2 && !told && !standing->rivals.count) {
+        const VariantResult *other = group_of(writer->arena, experiment, VERDICT_SLOWER, NULL).nearest;
+        tell(writer, "%s is the faster: %s takes %s.", baseline->name, other->name,
+             with_interval(writer->arena, other->ratio, NULL));
+        told = other;
+    } else if (standing->timed > 2 && standing->rivals.count) {
+        tell(writer, "Nothing is clearly faster than %s, at %s.", baseline->name, time);
+    } else if (standing->timed > 2) {
+        tell(writer, "%s is the fastest of %zu, at %s.", baseline->name, standing->timed, time);
+    }
+    tell_others(writer, experiment, told);
+}
+
+// The one variant that has the varied values in that form, if it was timed; else null.
+static const VariantResult *only_of_form(const ExperimentResult *experiment, Form form) {
     const VariantResult *found = NULL;
     size_t count = 0;
     LIST_EACH (const VariantResult, variant, &experiment->variants) {
-        if (variant->origin.has_form && variant->origin.form == FORM_PUSH) {
+        if (variant->origin.has_form && variant->origin.form == form) {
             found = variant;
             count++;
         }
     }
-    return count == 1 ? found : NULL;
+    return count == 1 && variant_has_time(found) ? found : NULL;
 }
 
-static void tell_break_even(Text *text, const ExperimentResult *experiment, const VariantResult *best) {
-    const VariantResult *baseline = experiment->variants.items;
-    const VariantResult *pushed = only_pushed(experiment);
-    const VariantResult *paired = best != baseline ? best
-                                  : pushed && pushed != baseline
-                                      ? pushed
-                                      : group_of(text->arena, experiment, VERDICT_SLOWER).nearest;
-    if (paired && paired->break_even > 0) {
-        const char *count = format_estimate(text->arena, paired->break_even);
-        text_add(text, "Against %s, %s has saved the %s that it takes to compile after about %s dispatch%s.",
-                 (best == baseline ? paired : baseline)->name, best->name,
-                 format_time(text->arena, best->compile_ns), count, text_equal(count, "1") ? "" : "es");
+static bool compares_spec_with_push(const Result *result) {
+    const ExperimentResult *first = result->experiments.items;
+    return result->experiments.count == 1 && variant_has_time(first->variants.items) &&
+           only_of_form(first, FORM_SPEC) && only_of_form(first, FORM_PUSH);
+}
+
+// Answers whether the shader is faster with specialization constants.
+static void tell_specializing(const Writer *writer, const ExperimentResult *experiment) {
+    Arena *arena = writer->arena;
+    const VariantResult *spec = only_of_form(experiment, FORM_SPEC);
+    const VariantResult *push = only_of_form(experiment, FORM_PUSH);
+    bool is_pushed = push == experiment->variants.items; // the ratio is then the table's, the other way up
+    Ratio ratio = is_pushed ? spec->ratio : paired_ratio(writer, experiment, push, spec);
+    bool several = writer->varied->count > 1;
+    const char *pushing = push->origin.spilled_to_uniform ? "a uniform buffer"
+                          : several                       ? "push constants"
+                                                          : "a push constant";
+    const char *subject = is_pushed ? "it" : arena_format(arena, "with %s it", pushing);
+    const char *other = is_pushed ? arena_format(arena, "with %s", pushing) : NULL;
+    if (ratio.verdict == VERDICT_SAME) {
+        tell(writer, "No: with %s it takes the same time, within %g%%.", pushing,
+             writer->result->settings.threshold_percent);
+    } else if (ratio.verdict == VERDICT_SLOWER || ratio.verdict == VERDICT_FASTER) {
+        tell(writer, "%s: %s takes %s.", (ratio.verdict == VERDICT_FASTER) == is_pushed ? "Yes" : "No",
+             subject, with_interval(arena, ratio, other));
+    } else {
+        tell(writer, "Unclear. %s", MORE_TIME);
     }
 }
 
-static void conclude_one(const Writer *writer, const ExperimentResult *experiment, bool moves_values) {
+static void tell_break_even(const Writer *writer, const ExperimentResult *experiment,
+                            const VariantResult *best) {
+    Arena *arena = writer->arena;
+    const VariantResult *baseline = experiment->variants.items;
+    const VariantResult *pushed = only_of_form(experiment, FORM_PUSH);
+    const VariantResult *paired = best != baseline ? best
+                                  : pushed && pushed != baseline
+                                      ? pushed
+                                      : group_of(arena, experiment, VERDICT_SLOWER, NULL).nearest;
+    if (paired && paired->break_even > 0) {
+        const char *count = format_estimate(arena, paired->break_even);
+        tell(writer, "Against %s, %s has saved the %s that it takes to compile after about %s dispatch%s.",
+             (best == baseline ? paired : baseline)->name, best->name, format_time(arena, best->compile_ns),
+             count, text_equal(count, "1") ? "" : "es");
+    }
+}
+
+static void conclude_one(const Writer *writer, const ExperimentResult *experiment) {
     const VariantResult *baseline = experiment->variants.items;
     if (!variant_has_time(baseline)) {
         return;
     }
     Standing standing = standing_of(writer, experiment);
-    Text text = {.arena = writer->arena};
-    if (standing.best != baseline) {
-        tell_winner(&text, baseline, &standing);
-    } else {
-        tell_baseline_holds(&text, experiment, writer->result->settings.threshold_percent);
+    const VariantResult *told = NULL; // whose ratio to the baseline the answer gives
+    if (compares_spec_with_push(writer->result)) {
+        const VariantResult *spec = only_of_form(experiment, FORM_SPEC);
+        const VariantResult *push = only_of_form(experiment, FORM_PUSH);
+        told = spec == baseline ? push : push == baseline ? spec : NULL;
+        tell_specializing(writer, experiment);
     }
-    add_finding(writer, &text);
-    Text price = {.arena = writer->arena};
-    if (moves_values) {
-        tell_break_even(&price, experiment, standing.best);
+    if (standing.best == baseline) {
+        tell_baseline_holds(writer, experiment, &standing, told);
+    } else if (!told || standing.timed > 2) {
+        tell_winner(writer, baseline, &standing);
     }
-    add_finding(writer, &price);
+    if (writer->varied->count) {
+        tell_break_even(writer, experiment, standing.best);
+    }
 }
 
 // ---- Several experiments
@@ -232,13 +278,11 @@ static void tell_times(const Writer *writer) {
             widen(&span, experiment, experiment->variants.items, false);
         }
     }
-    Text text = {.arena = arena};
     if (span.least != span.most) {
-        text_add(&text, "The time goes from %s at %s to %s at %s.", format_time(arena, span.least->median_ns),
-                 shape_name(arena, span.at_least), format_time(arena, span.most->median_ns),
-                 shape_name(arena, span.at_most));
+        tell(writer, "The time goes from %s at %s to %s at %s.", format_time(arena, span.least->median_ns),
+             shape_name(arena, span.at_least), format_time(arena, span.most->median_ns),
+             shape_name(arena, span.at_most));
     }
-    add_finding(writer, &text);
 }
 
 static void tell_variant(const Writer *writer, const char *name, const char *baseline) {
@@ -268,18 +312,16 @@ static void tell_variant(const Writer *writer, const char *name, const char *bas
                      arena_format(arena, "%s %s", verdict_words[verdict], where(writer, &shapes)));
         }
     }
-    Text text = {.arena = arena};
     if (clauses.count) {
-        text_add(&text, "Against %s, %s is %s.", baseline, name, text_join(arena, &clauses, "; "));
+        tell(writer, "Against %s, %s is %s.", baseline, name, text_join(arena, &clauses, "; "));
     }
     if (clear.least != clear.most &&
         (clear.least->ratio.verdict != VERDICT_SAME || clear.most->ratio.verdict != VERDICT_SAME)) {
-        text_add(&text, " %s takes from %s as long at %s to %s at %s.",
-                 has_unclear ? "Where the verdict is clear, it" : "It",
-                 format_ratio(arena, clear.least->ratio), shape_name(arena, clear.at_least),
-                 format_ratio(arena, clear.most->ratio), shape_name(arena, clear.at_most));
+        tell(writer, "%s%s takes from %s as long as %s at %s to %s at %s.",
+             has_unclear ? "Where the verdict is clear, " : "", name, format_ratio(arena, clear.least->ratio),
+             baseline, shape_name(arena, clear.at_least), format_ratio(arena, clear.most->ratio),
+             shape_name(arena, clear.at_most));
     }
-    add_finding(writer, &text);
 }
 
 static void tell_winners(const Writer *writer) {
@@ -306,32 +348,37 @@ static void tell_winners(const Writer *writer) {
                 arena_format(arena, "%s %s", winners[i] ? winners[i] : "unsettled", where(writer, &shapes)));
         }
     }
-    Text text = {.arena = arena};
     if (clauses.count > MOST_NAMED) {
-        text_add(&text, "No one variant is the fastest: the winner changes from one experiment to another.");
+        tell(writer, "No one variant is the fastest: the winner changes from one experiment to another.");
     } else {
-        text_add(&text, "The fastest variant is %s.", text_join(arena, &clauses, "; "));
+        tell(writer, "The fastest variant is %s.", text_join(arena, &clauses, "; "));
     }
-    add_finding(writer, &text);
 }
 
-void case_findings_add(Arena *arena, Result *result, bool moves_values) {
-    Writer writer = {arena, result};
-    if (result->settings.check_only || !result->experiments.count) {
-        return;
-    }
-    const ExperimentResult *first = result->experiments.items;
-    if (result->experiments.count == 1) {
-        conclude_one(&writer, first, moves_values);
-        return;
-    }
+static void conclude_several(const Writer *writer) {
+    const ExperimentResult *first = writer->result->experiments.items;
     if (first->variants.count == 1) {
-        tell_times(&writer);
-    }
-    for (size_t i = 1; first->variants.count <= MOST_NAMED && i < first->variants.count; i++) {
-        tell_variant(&writer, first->variants.items[i].name, first->variants.items[0].name);
+        tell_times(writer);
     }
     if (first->variants.count > 2) {
-        tell_winners(&writer);
+        tell_winners(writer);
+    }
+    for (size_t i = 1; first->variants.count <= MOST_NAMED && i < first->variants.count; i++) {
+        tell_variant(writer, first->variants.items[i].name, first->variants.items[0].name);
+    }
+}
+
+void case_findings_add(Arena *arena, Result *result, const StringList *varied) {
+    Writer writer = {arena, result, varied};
+    if (!result->experiments.count) {
+        return;
+    }
+    if (result->experiments.count == 1) {
+        conclude_one(&writer, result->experiments.items);
+    } else if (!result->settings.check_only) {
+        conclude_several(&writer);
+    }
+    if (varied->count) {
+        case_key_add(arena, result, varied, compares_spec_with_push(result));
     }
 }

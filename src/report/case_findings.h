@@ -3,5 +3,6 @@
 
 #include "model/result.h"
 
-// `moves_values` says that the variants are forms of one shader, for which a break-even means something.
-void case_findings_add(Arena *arena, Result *result, bool moves_values);
+// `varied` are the keys of --vary. With any, the result also gets a key to their forms, and a question that
+// the first finding answers.
+void case_findings_add(Arena *arena, Result *result, const StringList *varied);

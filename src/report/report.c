@@ -1,6 +1,8 @@
 #include "report/report.h"
 
 #include "model/format.h"
+#include "report/finding_blocks.h"
+#include "report/overview.h"
 #include "report/provenance.h"
 #include "report/tables.h"
 
@@ -63,19 +65,38 @@ void report_add_tables(Document *document, const Report *report, const char *stu
     }
 }
 
-static void add_terms(Document *document, const Terms *terms) {
+static bool has_variant(const ExperimentResult *experiment, const char *name) {
+    return result_variant(experiment, name) != NULL;
+}
+
+static bool has_param(const ExperimentResult *experiment, const char *name) {
+    return params_find(&experiment->params, name) != NULL;
+}
+
+// Those that the section shows. In a user's case a term may be only part of a name, so there all count.
+static void add_terms(Document *document, const ReportSection *section, const Terms *terms,
+                      bool (*has)(const ExperimentResult *, const char *), StringList *defined) {
     LIST_EACH (const Term, term, terms) {
-        document_add(document, (Block){BLOCK_TERM, TONE_PLAIN, term->name, term->meaning});
+        bool is_shown = !section->study;
+        LIST_EACH (const ExperimentResult *const, experiment, &section->experiments) {
+            is_shown = is_shown || has(*experiment, term->name);
+        }
+        if (is_shown && !text_list_has(defined, term->name)) {
+            LIST_ADD(document->arena, defined, term->name);
+            document_add(document, (Block){BLOCK_TERM, TONE_PLAIN, term->name, term->meaning});
+        }
     }
 }
 
 void report_add_key(Document *document, const Report *report, const char *study) {
+    StringList variants = {0};
+    StringList params = {0};
     for (size_t i = 0; i < report->count; i++) {
         const StudyKey *key = result_study(&report->results[i], study);
         if (key) {
-            add_terms(document, &key->variants);
-            add_terms(document, &key->params);
-            return;
+            ReportSection section = section_of(document->arena, &report->results[i], study);
+            add_terms(document, &section, &key->variants, has_variant, &variants);
+            add_terms(document, &section, &key->params, has_param, &params);
         }
     }
 }
@@ -96,13 +117,18 @@ Document report_document(Arena *arena, const Report *report) {
     Document document = {arena};
     report_add_devices(&document, report);
     StringList studies = section_studies(arena, report->results, report->count);
-    for (size_t i = 0; i < studies.count; i++) {
-        if (studies.items[i] || studies.count > 1) {
-            document_add(&document,
-                         (Block){BLOCK_HEADING, TONE_PLAIN, format_study_heading(arena, studies.items[i])});
+    if (studies.count > 1 && !text_list_has(&studies, NULL) && !report->full && !report->details) {
+        overview_add(&document, report, &studies);
+        return document;
+    }
+    LIST_EACH (const char *const, study, &studies) {
+        if (*study || studies.count > 1) {
+            document_add(&document, (Block){BLOCK_HEADING, TONE_PLAIN, format_study_heading(arena, *study)});
         }
-        report_add_tables(&document, report, studies.items[i]);
-        report_add_findings(&document, report, studies.items[i]);
+        findings_add_answer(&document, report, *study, false);
+        report_add_key(&document, report, *study);
+        report_add_tables(&document, report, *study);
+        findings_add_rest(&document, report, *study);
     }
     return document;
 }

@@ -58,7 +58,7 @@ static void answer_spreads(const StudyContext *context) {
     if (by_mean.count > 1) {
         VariantPairs shortest = evidence_first(by_mean);
         answer_compare(context, shortest,
-                       (AnswerWords){"What does the long tail cost in short loops?",
+                       (AnswerWords){"What does the long tail cost in the shortest loops?",
                                      arena_format(context->arena, "at a mean of %g trips, the work",
                                                   pair_number(shortest.items, "mean")),
                                      EVEN});

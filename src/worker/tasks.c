@@ -57,9 +57,14 @@ static bool measure_case(Bench *bench, const void *context, Error *error) {
     if (!bench_measure_all(bench, &set, error)) {
         return false;
     }
-    case_findings_add(bench_arena(bench), bench_result(bench),
-                      option_last(&loaded->options.option_list, OPTION_VARY));
-    case_plots_add(bench_arena(bench), bench_result(bench));
+    Arena *arena = bench_arena(bench);
+    OptionList given = option_top(arena, &loaded->options.option_list, OPTION_VARY);
+    StringList varied = {0};
+    LIST_EACH (const OptionValue, key, &given) {
+        LIST_ADD(arena, &varied, key->value);
+    }
+    case_findings_add(arena, bench_result(bench), &varied);
+    case_plots_add(arena, bench_result(bench));
     bench_publish(bench);
     return true;
 }

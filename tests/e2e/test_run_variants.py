@@ -38,11 +38,14 @@ def test_names_and_outputs(unswitch, scale, flags, names):
         assert dumped(unswitch, name) == scaled(3, 1)
 
 
-def test_a_timed_run_ends_in_a_finding(unswitch, scale):
+def test_a_timed_run_answers_its_question(unswitch, scale):
     result = unswitch.json("run", scale, *INPUTS, "--vary", "SCALE", "--max-time", "0.05")
     assert result["experiments"][0]["id"] == "scale"
     assert variants(result)["push"]["ratio"]["value"] > 0
-    assert "push" in result["findings"][0]["text"]
+    (key,) = result["studies"]
+    assert key["name"] is None and key["question"] == result["findings"][0]["question"]
+    assert "is a specialization constant?" in key["question"]
+    assert [term["name"] for term in key["variants"]] == ["spec", "push"]
 
 
 def test_a_tuned_value_that_skips_work_gets_no_time(unswitch, scale):
@@ -63,7 +66,7 @@ def test_a_sweep_is_an_experiment_for_each_value(unswitch, scale):
         ("scale/SCALE=2", {"SCALE": 2}),
     ]
     assert [plot["x"] for plot in result["plots"]] == ["SCALE", "SCALE"]
-    assert result["findings"][0]["text"].startswith("Against spec, push is")
+    assert result["findings"][0]["answer"].startswith("Against spec, push is")
 
 
 def test_timing_the_fallback_is_labelled(unswitch, scale):

@@ -47,7 +47,7 @@ static void a_study_is_a_matrix_under_its_shared_parameters(void **state) {
                           "    1  123 µs      1.00±.01 =\n"
                           "    8  123 µs 16r  1.23±.01 ▲ 24r\n");
     assert_contains(text, "push            15.0 ms   16 to 24      2 KiB          61\n");
-    assert_true(text_ends_with(text, "Pushing costs more at depth.\n"));
+    assert_contains(text, "Pushing costs more at depth.\n\nWith precision=f32:");
     assert_contains(shown(*state, &result, true), "   64  push     375 µs   3.05×");
     assert_contains(shown(*state, &result, true), "Binary Size");
 }
@@ -108,7 +108,8 @@ static void advice_hides_its_experiments_but_not_their_faults(void **state) {
     assert_contains(text, "-120 ns  -600 ns to 250 ns");
     assert_contains(text, "Specialize: RADIUS\nPush: GAIN\nPinned (cannot move): WG\nUnused: none\n");
     assert_contains(text, "it differs");
-    assert_true(text_ends_with(text, "Specialize RADIUS.\n"));
+    assert_contains(text, "Specialize RADIUS.\n");
+    assert_true(strstr(text, "Specialize RADIUS.\n") < strstr(text, "RADIUS  specialize"));
     assert_lacks(text, "123 µs");
     assert_contains(shown(*state, &result, true), "123 µs");
 }
