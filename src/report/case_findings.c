@@ -138,13 +138,13 @@ static void tell_baseline_holds(const Writer *writer, const ExperimentResult *ex
                                 const Standing *standing, const VariantResult *told) {
     const VariantResult *baseline = standing->best;
     const char *time = format_time(writer->arena, baseline->median_ns);
+    const VariantResult *slower = group_of(writer->arena, experiment, VERDICT_SLOWER, NULL).nearest;
     if (standing->timed == 1) {
         tell(writer, "%s takes %s.", baseline->name, time);
-    } else if (standing->timed == 2 && !told && !standing->rivals.count) {
-        const VariantResult *other = group_of(writer->arena, experiment, VERDICT_SLOWER, NULL).nearest;
-        tell(writer, "%s is the faster: %s takes %s.", baseline->name, other->name,
-             with_interval(writer->arena, other->ratio, NULL));
-        told = other;
+    } else if (standing->timed == 2 && !told && slower) {
+        tell(writer, "%s is the faster: %s takes %s.", baseline->name, slower->name,
+             with_interval(writer->arena, slower->ratio, NULL));
+        told = slower;
     } else if (standing->timed > 2 && standing->rivals.count) {
         tell(writer, "Nothing is clearly faster than %s, at %s.", baseline->name, time);
     } else if (standing->timed > 2) {

@@ -108,7 +108,7 @@ static bool has_findings(const StudyContext *context) {
 }
 
 void answer_compare(const StudyContext *context, VariantPairs pairs, AnswerWords words) {
-    if (!pairs.count) {
+    if (!pairs.items) {
         if (!has_findings(context)) {
             answer_not_measured(context, words.question);
         }

@@ -1,4 +1,4 @@
-"""What the terminal and Markdown open with: the answers, the overview of several studies, and `scripts/run`."""
+"""What a report opens with: the answers, the overview of several studies, and `scripts/run`."""
 
 import copy
 import fcntl
