@@ -1,5 +1,6 @@
 #include "advise/advise.h"
 
+#include "advise/changes.h"
 #include "advise/sentences.h"
 #include "advise/trial.h"
 #include "base/text.h"
@@ -154,7 +155,8 @@ static Worth worth_in(const Adviser *adviser, const TrialResults *results, size_
     return worth;
 }
 
-static void record(const Adviser *adviser, const TrialResults *surveyed, const Conclusion *conclusion) {
+static bool record(const Adviser *adviser, const TrialResults *surveyed, const Conclusion *conclusion,
+                   Error *error) {
     Arena *arena = adviser->arena;
     Advice *advice = ARENA_NEW(arena, Advice, 1);
     *advice = (Advice){
@@ -176,6 +178,8 @@ static void record(const Adviser *adviser, const TrialResults *surveyed, const C
         LIST_ADD(arena, &result->findings, (Finding){.text = *sentence});
     }
     result->advice = advice;
+    return advice_changes(arena, conclusion, bench_device(adviser->bench)->limits.push_bytes,
+                          &advice->changes, error);
 }
 
 // Not when the shader itself fails its checks, when its specialized form differs from it, or under --check.
@@ -198,6 +202,10 @@ static bool conclude(Adviser *adviser, const TrialResults *surveyed, Conclusion 
     }
     conclusion->none_specialized = trials_worst(surveyed, SURVEY_NONE, adviser->threshold_percent);
     conclusion->all_but = all_but;
+    if (1 + survey_original(adviser->count) < surveyed->items[0]->variants.count) {
+        conclusion->original =
+            trials_worst(surveyed, survey_original(adviser->count), adviser->threshold_percent);
+    }
     conclusion->control = adviser->control = control_in(adviser, surveyed, survey_control(adviser->count));
     if (control_is_off(conclusion->control, adviser->threshold_percent)) {
         return true; // a search would only follow the noise
@@ -227,6 +235,5 @@ bool advise_run(Bench *bench, const Question *question, Error *error) {
         return false;
     }
     conclusion.note = adviser.note;
-    record(&adviser, &surveyed, &conclusion);
-    return true;
+    return record(&adviser, &surveyed, &conclusion, error);
 }

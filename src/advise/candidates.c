@@ -49,12 +49,14 @@ static void see_key(Arena *arena, const Case *loaded, size_t shape, const CasePa
     seen->used |= key.constant ? key.constant->class != CONSTANT_UNUSED : key.member && key.member->used;
 }
 
-static bool see_shape(Arena *arena, const Case *loaded, size_t index, SeenKeys *keys, Error *error) {
+static bool see_shape(Arena *arena, Question *question, size_t index, SeenKeys *keys, Error *error) {
+    const Case *loaded = question->loaded;
     Arena scratch = {0};
     Shape shape;
     bool ok = case_open_shape(&scratch, loaded, index, &shape, error);
     if (ok) {
         const CasePass *pass = shape.spec.passes.items;
+        question->lacks_names |= keys_lack_names(&pass->interface);
         LIST_EACH (const SpecConstant, constant, &pass->interface.constants) {
             see_key(arena, loaded, index, pass, key_of_constant(&scratch, &pass->interface, constant), keys);
         }
@@ -77,7 +79,7 @@ bool advise_prepare(Arena *arena, const Case *loaded, Question *question, Error 
     }
     SeenKeys keys = {0};
     for (size_t i = 0; i < loaded->shapes.count; i++) {
-        if (!see_shape(arena, loaded, i, &keys, error)) {
+        if (!see_shape(arena, question, i, &keys, error)) {
             return false;
         }
     }

@@ -21,6 +21,7 @@ typedef struct {
     const Case *loaded;
     LIST(Candidate) candidates;
     StringList pinned, unused;
+    bool lacks_names;
 } Question;
 
 // The movable constants, or only those of --vary if it names any constant, and the push members of --vary.

@@ -46,6 +46,13 @@ Decision decision_for(const Conclusion *conclusion, size_t key) {
     return !found->kept[key] && search_is_free(found->ratio, threshold) ? DECISION_PUSH : DECISION_UNCLEAR;
 }
 
+bool decision_changes_form(const Conclusion *conclusion, size_t key) {
+    Decision decision = decision_for(conclusion, key);
+    return conclusion->question->candidates.items[key].is_pushed
+               ? decision == DECISION_SPECIALIZE
+               : decision == DECISION_PUSH || decision == DECISION_PUSH_FASTER;
+}
+
 StringList decision_keys(Arena *arena, const Conclusion *conclusion, Decision one, Decision other) {
     StringList names = {0};
     for (size_t key = 0; key < conclusion->question->candidates.count; key++) {

@@ -26,6 +26,7 @@ typedef struct {
     Ratio hoisted;           // none when it was not timed
     const char *not_hoisted; // why not, if it was tried
     const char *note;        // of the confirmed variant, when its values did not fit the push block
+    Ratio original;          // the shader as it is; none unless a candidate is a push member
 } Conclusion;
 
 // Whether a shader's ratio to itself would, either way up, pass for a cost. Then no ratio beside it counts.
@@ -35,6 +36,9 @@ bool control_is_off(Ratio control, double threshold_percent);
 void worth_withdraw_verdicts(Worth *worth);
 
 Decision decision_for(const Conclusion *conclusion, size_t key);
+
+// Whether the decision is for another form than the shader has.
+bool decision_changes_form(const Conclusion *conclusion, size_t key);
 
 // The names of the candidates whose decision is either of the two.
 StringList decision_keys(Arena *arena, const Conclusion *conclusion, Decision one, Decision other);

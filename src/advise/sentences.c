@@ -2,26 +2,64 @@
 
 #include <math.h>
 
-#include "base/text.h"
+#include "model/format.h"
 
 #define EVERYTHING "the fully specialized shader"
 #define QUIET_DEVICE "a longer --max-time, or a device that nothing else is using"
 
 enum { WIDEST_USEFUL_THRESHOLD_PERCENT = 25 };
 
-static StringList names_of(Arena *arena, const Conclusion *conclusion, bool kept) {
-    StringList names = {0};
-    for (size_t i = 0; i < conclusion->question->candidates.count; i++) {
-        if (conclusion->found.kept[i] == kept) {
-            LIST_ADD(arena, &names, conclusion->question->candidates.items[i].name);
-        }
+// Each candidate is in one group, and is named in that group's sentence alone.
+typedef enum {
+    GROUP_TO_SPEC,
+    GROUP_TO_PUSH_FASTER,
+    GROUP_TO_PUSH,
+    GROUP_STAYS_SPEC,
+    GROUP_STAYS_PUSH_FASTER,
+    GROUP_STAYS_PUSH,
+    GROUP_UNCLEAR,
+    GROUP_PLACEHOLDER,
+    GROUP_COUNT,
+} AdviceGroup;
+
+typedef LIST(size_t) GroupMembers; // by their place among the candidates
+
+typedef struct {
+    Arena *arena;
+    const Conclusion *conclusion;
+    GroupMembers groups[GROUP_COUNT];
+    bool has_starred; // a name was marked as weighed at its default of 0
+    StringList sentences;
+} Wording;
+
+static AdviceGroup group_of(const Conclusion *conclusion, size_t key) {
+    bool changes = decision_changes_form(conclusion, key);
+    switch (decision_for(conclusion, key)) {
+    case DECISION_SPECIALIZE:
+        return changes ? GROUP_TO_SPEC : GROUP_STAYS_SPEC;
+    case DECISION_PUSH_FASTER:
+        return changes ? GROUP_TO_PUSH_FASTER : GROUP_STAYS_PUSH_FASTER;
+    case DECISION_PUSH:
+        return changes ? GROUP_TO_PUSH : GROUP_STAYS_PUSH;
+    default:
+        return conclusion->question->candidates.items[key].is_placeholder ? GROUP_PLACEHOLDER : GROUP_UNCLEAR;
     }
-    return names;
+}
+
+PRINTF_LIKE(2) static void say(Wording *wording, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    LIST_ADD(wording->arena, &wording->sentences, arena_vformat(wording->arena, format, arguments));
+    va_end(arguments);
+}
+
+static const char *worst_shape(Arena *arena, const Conclusion *conclusion) {
+    return conclusion->shapes > 1 ? arena_format(arena, " in the worst of %zu shapes", conclusion->shapes)
+                                  : "";
 }
 
 static const char *outcome(Arena *arena, const Conclusion *conclusion, Ratio ratio) {
-    const char *where =
-        conclusion->shapes > 1 ? arena_format(arena, " in the worst of %zu shapes", conclusion->shapes) : "";
+    const char *where = worst_shape(arena, conclusion);
     const char *interval = arena_format(arena, "95%% interval %.3f× to %.3f×", ratio.low, ratio.high);
     switch (ratio.verdict) {
     case VERDICT_SAME:
@@ -40,13 +78,160 @@ static const char *outcome(Arena *arena, const Conclusion *conclusion, Ratio rat
     }
 }
 
-static const char *listed(Arena *arena, const StringList *names) {
-    return text_list_whole(arena, names, "and");
+// ---- What to do with each group
+
+// A value that proved worth specializing was no placeholder.
+static const char *name_in_group(Wording *wording, AdviceGroup group, size_t key) {
+    const Candidate *candidate = &wording->conclusion->question->candidates.items[key];
+    bool is_starred = candidate->is_default_zero && group != GROUP_STAYS_SPEC && group != GROUP_PLACEHOLDER;
+    wording->has_starred |= is_starred;
+    return arena_format(wording->arena, "%s%s", format_key(wording->arena, candidate->name),
+                        is_starred ? "*" : "");
 }
 
-static StringList undecided_keys(Arena *arena, const Conclusion *conclusion) {
-    return decision_keys(arena, conclusion, DECISION_UNCLEAR, DECISION_PLACEHOLDER);
+static const char *group_names(Wording *wording, AdviceGroup group) {
+    StringList names = {0};
+    LIST_EACH (const size_t, key, &wording->groups[group]) {
+        LIST_ADD(wording->arena, &names, name_in_group(wording, group, *key));
+    }
+    return text_list_whole(wording->arena, &names, "and");
 }
+
+// Some values show their cost only in the search's last step, where others may be pushed too.
+static bool shows_cost_late(const Conclusion *conclusion, size_t key) {
+    return conclusion->found.kept[key] && conclusion->all_but[key].verdict != VERDICT_SLOWER;
+}
+
+static Ratio deciding_ratio(const Conclusion *conclusion, size_t key) {
+    return shows_cost_late(conclusion, key) ? conclusion->found.without[key] : conclusion->all_but[key];
+}
+
+static const char *company_of(const Conclusion *conclusion, size_t key) {
+    return shows_cost_late(conclusion, key) &&
+                   !key_set_is_full(conclusion->found.kept, conclusion->question->candidates.count)
+               ? " along with the cheaper values"
+               : "";
+}
+
+static const char *instruction(Wording *wording, AdviceGroup group, const char *names) {
+    bool changes = group < GROUP_STAYS_SPEC;
+    bool is_one = wording->groups[group].count == 1;
+    return arena_format(wording->arena, "%s %s %s %s%s constant%s", changes ? "Turn" : "Keep", names,
+                        changes ? "into" : "as", is_one ? "a " : "",
+                        group == GROUP_TO_SPEC || group == GROUP_STAYS_SPEC ? "specialization" : "push",
+                        is_one ? "" : "s");
+}
+
+// For values that were each shown to change the time.
+static const char *each_matters(Wording *wording, AdviceGroup group) {
+    Arena *arena = wording->arena;
+    const Conclusion *conclusion = wording->conclusion;
+    const GroupMembers *members = &wording->groups[group];
+    if (members->count == 1) {
+        return arena_format(arena, "%s: pushing it%s %s.",
+                            instruction(wording, group, group_names(wording, group)),
+                            company_of(conclusion, members->items[0]),
+                            outcome(arena, conclusion, deciding_ratio(conclusion, members->items[0])));
+    }
+    StringList names = {0};
+    LIST_EACH (const size_t, key, members) {
+        Ratio ratio = deciding_ratio(conclusion, *key);
+        LIST_ADD(arena, &names,
+                 arena_format(arena, "%s (%s%s)", name_in_group(wording, group, *key),
+                              ratio.verdict == VERDICT_NONE ? "a wrong or skipped run"
+                                                            : format_ratio(arena, ratio),
+                              company_of(conclusion, *key)));
+    }
+    return arena_format(
+        arena, "%s. In brackets is the time with that one pushed, over that of " EVERYTHING "%s.",
+        instruction(wording, group, text_list_whole(arena, &names, "and")), worst_shape(arena, conclusion));
+}
+
+// For values that were pushed together at no cost.
+static const char *none_matters(Wording *wording, AdviceGroup group) {
+    Arena *arena = wording->arena;
+    const Conclusion *conclusion = wording->conclusion;
+    Ratio ratio = conclusion->found.ratio;
+    const char *what = instruction(wording, group, group_names(wording, group));
+    if (group == GROUP_STAYS_PUSH && wording->groups[GROUP_TO_PUSH].count) {
+        return arena_format(arena, "%s.", what); // for the reason just given
+    }
+    bool is_one = wording->groups[group].count == 1;
+    return arena_format(arena, "%s: pushing %s costs less than %g%%%s (95%% interval %.3f× to %.3f×)%s.",
+                        what, is_one ? "it" : "them", conclusion->threshold_percent,
+                        worst_shape(arena, conclusion), ratio.low, ratio.high,
+                        group == GROUP_STAYS_PUSH ? ""
+                        : is_one                  ? ", and one pipeline then serves all its values"
+                                                  : ", and one pipeline then serves all their values");
+}
+
+static const char *unclear_sentence(Wording *wording) {
+    const Conclusion *conclusion = wording->conclusion;
+    bool is_one = wording->groups[GROUP_UNCLEAR].count == 1;
+    const char *sentence =
+        arena_format(wording->arena, "Undecided: this run does not show whether %s %s worth specializing.",
+                     group_names(wording, GROUP_UNCLEAR), is_one ? "is" : "are");
+    return conclusion->question->candidates.count > 1
+               ? sentence
+               : arena_format(wording->arena, "%s Pushing it %s.", sentence,
+                              outcome(wording->arena, conclusion,
+                                      conclusion->found.kept[0] ? conclusion->found.without[0]
+                                                                : conclusion->found.ratio));
+}
+
+static const char *placeholder_sentence(Wording *wording) {
+    bool is_one = wording->groups[GROUP_PLACEHOLDER].count == 1;
+    return arena_format(
+        wording->arena,
+        "Undecided: %s %s weighed at 0 beside a push member of the same name. If 0 means \"read the push "
+        "constant\", as in ncnn, both forms were in effect the same. Give the real value%s with --spec.",
+        group_names(wording, GROUP_PLACEHOLDER), is_one ? "was" : "were each", is_one ? "" : "s");
+}
+
+static const char *group_sentence(Wording *wording, AdviceGroup group) {
+    switch (group) {
+    case GROUP_TO_PUSH:
+    case GROUP_STAYS_PUSH:
+        return none_matters(wording, group);
+    case GROUP_UNCLEAR:
+        return unclear_sentence(wording);
+    case GROUP_PLACEHOLDER:
+        return placeholder_sentence(wording);
+    default:
+        return each_matters(wording, group);
+    }
+}
+
+// The first sentence has every change; without one, it says so and takes in the next group.
+static void add_groups(Wording *wording) {
+    StringList opening = {0};
+    AdviceGroup group = 0;
+    for (; group < GROUP_STAYS_SPEC; group++) {
+        if (wording->groups[group].count) {
+            LIST_ADD(wording->arena, &opening, group_sentence(wording, group));
+        }
+    }
+    if (!opening.count) {
+        bool is_open = wording->groups[GROUP_UNCLEAR].count || wording->groups[GROUP_PLACEHOLDER].count;
+        LIST_ADD(wording->arena, &opening, is_open ? "Change nothing yet." : "Change nothing.");
+        while (!wording->groups[group].count) {
+            group++;
+        }
+        LIST_ADD(wording->arena, &opening, group_sentence(wording, group++));
+    }
+    say(wording, "%s", text_join(wording->arena, &opening, " "));
+    for (; group < GROUP_COUNT; group++) {
+        if (wording->groups[group].count) {
+            say(wording, "%s", group_sentence(wording, group));
+        }
+    }
+    if (wording->has_starred) {
+        say(wording, "A value with * was weighed at its default of 0, which may be a placeholder. If your "
+                     "program sets another, give it with --spec.");
+    }
+}
+
+// ---- What names no candidate
 
 static const char *control_sentence(Arena *arena, Ratio control) {
     if (control.verdict == VERDICT_NONE) {
@@ -61,149 +246,25 @@ static const char *control_sentence(Arena *arena, Ratio control) {
                         fabs(control.value - 1) < 0.1 ? 3 : 2, control.value, control.low, control.high);
 }
 
-static const char *decided_sentence(Arena *arena, const Conclusion *conclusion) {
-    StringList kept = names_of(arena, conclusion, true);
-    StringList pushed = names_of(arena, conclusion, false);
-    if (kept.count == 0) {
-        return arena_format(arena, "Specialize nothing: pushing %s %s.", listed(arena, &pushed),
-                            outcome(arena, conclusion, conclusion->found.ratio));
-    }
-    const char *instead = outcome(arena, conclusion, conclusion->none_specialized);
-    if (pushed.count == 0) {
-        return arena_format(arena, "Specialize %s: pushing %s %s.", listed(arena, &kept),
-                            kept.count > 1 ? "them all" : "it", instead);
-    }
-    return arena_format(arena, "Specialize %s, and push %s: that %s. Pushing them all %s.",
-                        listed(arena, &kept), listed(arena, &pushed),
-                        outcome(arena, conclusion, conclusion->found.ratio), instead);
-}
-
-// Says what is known first, and then what was timed, which is not the same as what is advised.
-static const char *undecided_sentence(Arena *arena, const Conclusion *conclusion) {
-    StringList specialize = decision_keys(arena, conclusion, DECISION_SPECIALIZE, DECISION_SPECIALIZE);
-    StringList push = decision_keys(arena, conclusion, DECISION_PUSH, DECISION_PUSH_FASTER);
-    StringList undecided = undecided_keys(arena, conclusion);
-    StringList kept = names_of(arena, conclusion, true);
-    size_t count = conclusion->question->candidates.count;
-    Text text = {.arena = arena};
-    if (specialize.count) {
-        text_add(&text, "Specialize %s%s", listed(arena, &specialize), push.count ? ", and " : ". ");
-    }
-    if (push.count) {
-        text_add(&text, "%s %s. ", specialize.count ? "push" : "Push", listed(arena, &push));
-    }
-    text_add(&text, "Undecided: this run does not show whether %s %s worth specializing.",
-             listed(arena, &undecided), undecided.count > 1 ? "are" : "is");
-    if (kept.count && kept.count < count) {
-        text_add(&text, " Pushing all but %s %s.", listed(arena, &kept),
-                 outcome(arena, conclusion, conclusion->found.ratio));
-    }
-    text_add(&text, " Pushing %s %s.", count > 1 ? "every value" : "it",
-             outcome(arena, conclusion, kept.count ? conclusion->none_specialized : conclusion->found.ratio));
-    return text_string(&text);
-}
-
-static void add_gains(Arena *arena, const Conclusion *conclusion, StringList *sentences) {
-    for (size_t i = 0; i < conclusion->question->candidates.count; i++) {
-        if (decision_for(conclusion, i) == DECISION_PUSH_FASTER) {
-            LIST_ADD(arena, sentences,
-                     arena_format(arena, "Push %s for speed: with only that pushed, a dispatch %s.",
-                                  conclusion->question->candidates.items[i].name,
-                                  outcome(arena, conclusion, conclusion->all_but[i])));
-        }
-    }
-}
-
-static void add_way_to_settle(Arena *arena, const Conclusion *conclusion, StringList *sentences) {
-    StringList unclear = decision_keys(arena, conclusion, DECISION_UNCLEAR, DECISION_UNCLEAR);
-    if (!unclear.count) {
-        return;
-    }
+static void add_way_to_settle(Wording *wording) {
+    const Conclusion *conclusion = wording->conclusion;
     double highest = conclusion->found.ratio.high;
-    for (size_t i = 0; i < conclusion->question->candidates.count; i++) {
-        if (conclusion->found.kept[i] && decision_for(conclusion, i) == DECISION_UNCLEAR) {
-            highest = fmax(highest, conclusion->found.without[i].high);
+    LIST_EACH (const size_t, key, &wording->groups[GROUP_UNCLEAR]) {
+        if (conclusion->found.kept[*key]) {
+            highest = fmax(highest, conclusion->found.without[*key].high);
         }
     }
     double percent = ceil(100 * (highest - 1));
     bool is_small = percent > conclusion->threshold_percent && percent <= WIDEST_USEFUL_THRESHOLD_PERCENT;
-    LIST_ADD(arena, sentences,
-             arena_format(arena, "To settle it, try " QUIET_DEVICE ".%s",
-                          is_small
-                              ? arena_format(arena,
-                                             " If a cost of up to %g%% does not matter, try --threshold %g.",
-                                             percent, percent)
-                              : ""));
+    say(wording, "To settle it, try " QUIET_DEVICE ".%s",
+        is_small
+            ? arena_format(wording->arena, " If a cost of up to %g%% does not matter, try --threshold %g.",
+                           percent, percent)
+            : "");
 }
 
-// A value that proved worth specializing was no placeholder.
-static void add_placeholders(Arena *arena, const Conclusion *conclusion, StringList *sentences) {
-    StringList placeholders = {0};
-    StringList zeros = {0};
-    for (size_t i = 0; i < conclusion->question->candidates.count; i++) {
-        const Candidate *candidate = &conclusion->question->candidates.items[i];
-        if ((candidate->is_placeholder || candidate->is_default_zero) &&
-            decision_for(conclusion, i) != DECISION_SPECIALIZE) {
-            StringList *list = candidate->is_placeholder ? &placeholders : &zeros;
-            LIST_ADD(arena, list, candidate->name);
-        }
-    }
-    if (placeholders.count) {
-        LIST_ADD(
-            arena, sentences,
-            arena_format(arena,
-                         "%s weighed at 0 beside a push member of the same name. If 0 means \"read the push "
-                         "constant\", as in ncnn, both forms were in effect the same. Give the real value%s "
-                         "with --spec.",
-                         arena_format(arena, "%s %s", listed(arena, &placeholders),
-                                      placeholders.count > 1 ? "were each" : "was"),
-                         placeholders.count > 1 ? "s" : ""));
-    }
-    if (zeros.count) {
-        LIST_ADD(arena, sentences,
-                 arena_format(
-                     arena,
-                     "%s %s weighed at the default of 0, which may be a placeholder. If your program sets "
-                     "another value, give it with --spec.",
-                     listed(arena, &zeros), zeros.count > 1 ? "were" : "was"));
-    }
-}
-
-// With one key kept, the main sentence has said what it is worth.
-static void add_reasons(Arena *arena, const Conclusion *conclusion, StringList *sentences) {
-    StringList clauses = {0};
-    for (size_t i = 0; i < conclusion->question->candidates.count; i++) {
-        Ratio ratio = conclusion->found.without[i];
-        if (conclusion->found.kept[i]) {
-            const char *time =
-                ratio.verdict == VERDICT_NONE
-                    ? "a wrong or skipped run"
-                    : arena_format(arena, "%s%.*f×", ratio.verdict == VERDICT_UNCLEAR ? "an unclear " : "",
-                                   ratio.value < 1.1 ? 3 : 2, ratio.value);
-            LIST_ADD(arena, &clauses,
-                     arena_format(arena, "%s for %s", time, conclusion->question->candidates.items[i].name));
-        }
-    }
-    if (clauses.count > 1) {
-        LIST_ADD(arena, sentences,
-                 arena_format(arena, "Pushing one more of them gives %s.", listed(arena, &clauses)));
-    }
-}
-
-// Beside undecided keys, only what the table does not show.
-static void add_late_reasons(Arena *arena, const Conclusion *conclusion, StringList *sentences) {
-    for (size_t i = 0; i < conclusion->question->candidates.count; i++) {
-        if (decision_for(conclusion, i) == DECISION_SPECIALIZE &&
-            conclusion->all_but[i].verdict != VERDICT_SLOWER) {
-            LIST_ADD(arena, sentences,
-                     arena_format(arena, "In the search's last step, pushing %s %s.",
-                                  conclusion->question->candidates.items[i].name,
-                                  outcome(arena, conclusion, conclusion->found.without[i])));
-        }
-    }
-}
-
-static void add_pipeline_count(Arena *arena, const Conclusion *conclusion, StringList *sentences) {
+static void add_pipeline_count(Wording *wording) {
+    const Conclusion *conclusion = wording->conclusion;
     double all = 1;
     double needed = 1;
     for (size_t i = 0; i < conclusion->question->candidates.count; i++) {
@@ -212,68 +273,101 @@ static void add_pipeline_count(Arena *arena, const Conclusion *conclusion, Strin
         needed *= conclusion->found.kept[i] ? values : 1;
     }
     if (all > needed) {
-        LIST_ADD(
-            arena, sentences,
-            arena_format(arena,
-                         "For the listed values that is %.0f pipeline%s instead of %.0f, which avoids %.0f.",
-                         needed, needed > 1 ? "s" : "", all, all - needed));
+        say(wording, "For the listed values that is %.0f pipeline%s instead of %.0f.", needed,
+            needed > 1 ? "s" : "", all);
     } else if (all > 1) {
-        LIST_ADD(arena, sentences,
-                 arena_format(arena, "For the listed values that is %.0f pipelines, and avoids none.", all));
+        say(wording, "For the listed values that is %.0f pipelines.", all);
     }
 }
 
-static void add_hoisting(Arena *arena, const Conclusion *conclusion, StringList *sentences) {
+static void add_hoisting(Wording *wording) {
+    const Conclusion *conclusion = wording->conclusion;
     Ratio ratio = conclusion->hoisted;
     if (conclusion->not_hoisted) {
-        LIST_ADD(arena, sentences,
-                 arena_format(arena, "Hoisting was not timed: %s.", conclusion->not_hoisted));
+        say(wording, "Hoisting was not timed: %s.", conclusion->not_hoisted);
     } else if (ratio.verdict != VERDICT_NONE) {
         const char *answer = ratio.verdict == VERDICT_SLOWER    ? "Hoisting has a price"
                              : ratio.verdict == VERDICT_UNCLEAR ? "Hoisting may do"
                                                                 : "Hoisting would do";
-        LIST_ADD(arena, sentences,
-                 arena_format(arena, "%s: one pipeline for all the listed values %s.", answer,
-                              outcome(arena, conclusion, ratio)));
+        say(wording,
+            "%s: one pipeline for all the listed values, which switches once to a body for each, %s.", answer,
+            outcome(wording->arena, conclusion, ratio));
     }
 }
 
-static void add_findings(Arena *arena, const Conclusion *conclusion, StringList *sentences) {
-    bool is_decided = undecided_keys(arena, conclusion).count == 0;
-    LIST_ADD(arena, sentences, (is_decided ? decided_sentence : undecided_sentence)(arena, conclusion));
+// Each only where no group's sentence has given the same figure.
+static void add_whole_shader(Wording *wording) {
+    const Conclusion *conclusion = wording->conclusion;
+    const GroupMembers *groups = wording->groups;
+    size_t matter = groups[GROUP_TO_SPEC].count + groups[GROUP_STAYS_SPEC].count;
+    if (groups[GROUP_TO_SPEC].count > 1 && conclusion->original.verdict != VERDICT_NONE) {
+        say(wording, "As it is, the shader %s.", outcome(wording->arena, conclusion, conclusion->original));
+    }
+    if (matter > 1 || (groups[GROUP_UNCLEAR].count && conclusion->question->candidates.count > 1)) {
+        say(wording, "Pushing every value %s.",
+            outcome(wording->arena, conclusion, conclusion->none_specialized));
+    }
+}
+
+static void add_findings(Wording *wording) {
+    const Conclusion *conclusion = wording->conclusion;
+    bool is_unclear = wording->groups[GROUP_UNCLEAR].count;
+    add_groups(wording);
+    add_whole_shader(wording);
     if (conclusion->note) {
-        LIST_ADD(arena, sentences,
-                 arena_format(arena, "As timed, the pushed values were %s.", conclusion->note));
+        say(wording, "As timed, the pushed values were %s.", conclusion->note);
     }
-    (is_decided ? add_reasons : add_late_reasons)(arena, conclusion, sentences);
-    add_gains(arena, conclusion, sentences);
-    if (is_decided) {
-        add_pipeline_count(arena, conclusion, sentences);
+    if (!is_unclear && !wording->groups[GROUP_PLACEHOLDER].count) {
+        add_pipeline_count(wording);
     }
-    add_hoisting(arena, conclusion, sentences);
-    add_way_to_settle(arena, conclusion, sentences);
+    add_hoisting(wording);
+    if (is_unclear) {
+        add_way_to_settle(wording);
+    }
+}
+
+static const char *key_names(Arena *arena, const StringList *keys) {
+    StringList names = {0};
+    LIST_EACH (const char *const, key, keys) {
+        LIST_ADD(arena, &names, format_key(arena, *key));
+    }
+    return text_list_whole(arena, &names, "and");
+}
+
+// The code of a change has the hint on names itself.
+static void add_values_not_weighed(Wording *wording) {
+    const Question *question = wording->conclusion->question;
+    const GroupMembers *groups = wording->groups;
+    if (question->pinned.count) {
+        say(wording, "The shader cannot read %s at run time; `unswitch run --tune` compares values.",
+            key_names(wording->arena, &question->pinned));
+    }
+    if (question->unused.count) {
+        say(wording, "The shader does not use %s.", key_names(wording->arena, &question->unused));
+    }
+    if (question->lacks_names && !groups[GROUP_TO_SPEC].count && !groups[GROUP_TO_PUSH].count &&
+        !groups[GROUP_TO_PUSH_FASTER].count) {
+        say(wording, "Some values have no name here: " LOST_NAMES_HINT ".");
+    }
 }
 
 StringList advice_sentences(Arena *arena, const Conclusion *conclusion) {
-    const Question *question = conclusion->question;
-    StringList sentences = {0};
-    if (question->candidates.count == 0) {
-        LIST_ADD(arena, &sentences,
-                 "There is no movable constant to weigh. To weigh push members, name them with --vary.");
+    Wording wording = {arena, conclusion};
+    size_t count = conclusion->question->candidates.count;
+    for (size_t key = 0; key < count; key++) {
+        GroupMembers *members = &wording.groups[group_of(conclusion, key)];
+        LIST_ADD(arena, members, key);
+    }
+    if (count == 0) {
+        say(&wording, "There is no movable constant to weigh. To weigh push members, name them with --vary.");
     } else if (control_is_off(conclusion->control, conclusion->threshold_percent)) {
-        LIST_ADD(arena, &sentences, control_sentence(arena, conclusion->control));
+        say(&wording, "%s", control_sentence(arena, conclusion->control));
+        if (wording.groups[GROUP_PLACEHOLDER].count) {
+            say(&wording, "%s", placeholder_sentence(&wording));
+        }
     } else {
-        add_findings(arena, conclusion, &sentences);
+        add_findings(&wording);
     }
-    add_placeholders(arena, conclusion, &sentences);
-    if (question->pinned.count) {
-        LIST_ADD(arena, &sentences,
-                 arena_format(arena, "%s cannot be read at run time; `unswitch run --tune` compares values.",
-                              listed(arena, &question->pinned)));
-    }
-    if (question->unused.count) {
-        LIST_ADD(arena, &sentences,
-                 arena_format(arena, "The shader does not use %s.", listed(arena, &question->unused)));
-    }
-    return sentences;
+    add_values_not_weighed(&wording);
+    return wording.sentences;
 }

@@ -9,7 +9,7 @@
 
 // ---- Flags over the file
 
-// One case serves both `run` and `advise`: each passes over the keys that are the other's alone.
+// One case serves `run`, `advise` and `rewrite`: each passes over the keys that it has no use for.
 static OptionList file_under_flags(Arena *arena, const OptionList *file, const OptionList *flags,
                                    Command command) {
     OptionList kept = {0};
@@ -142,17 +142,22 @@ bool case_load(Arena *arena, const Options *options, FileCache *files, Case *loa
     return check_flags_count(arena, loaded, &file, error);
 }
 
-bool case_load_shader(Arena *arena, const Options *options, CasePass *pass, Error *error) {
-    Case loaded = {.options = *options, .files = &(FileCache){.arena = arena}};
-    if (case_file_is_named(options->operands.items[0])) {
-        return FAIL(error, EXIT_BAD_INPUT, "%s takes a shader, not a case file",
-                    command_table[options->command].name);
+bool case_bare_passes(Arena *arena, const Case *loaded, CasePasses *passes, Error *error) {
+    if (loaded->shaders.count > 1) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s takes one shader, but the case has %zu variants",
+                    command_table[loaded->options.command].name, loaded->shaders.count);
     }
-    CaseFile file = {0};
-    CaseShaders shaders;
-    MissingInputs not_needed = {0};
-    return read_operands(arena, &loaded, &file, error) && list_shaders(arena, &file, &loaded, error) &&
-           case_shaders_load(arena, loaded.files, &loaded.options.option_list, &loaded.shaders, &shaders,
-                             error) &&
-           pass_make(arena, shaders.items, &(OptionList){0}, &(Resources){0}, pass, &not_needed, error);
+    *passes = (CasePasses){ARENA_NEW(arena, CasePass, loaded->shapes.count), loaded->shapes.count};
+    for (size_t i = 0; i < passes->count; i++) {
+        const ShapeEntry *entry = &loaded->shapes.items[i];
+        OptionList option_list = option_list_join(arena, &entry->option_list, &entry->swept);
+        CaseShaders shaders;
+        MissingInputs not_needed = {0};
+        if (!case_shaders_load(arena, loaded->files, &option_list, &loaded->shaders, &shaders, error) ||
+            !pass_make(arena, shaders.items, &(OptionList){0}, &(Resources){0}, &passes->items[i],
+                       &not_needed, error)) {
+            return false;
+        }
+    }
+    return true;
 }

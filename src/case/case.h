@@ -28,5 +28,5 @@ typedef struct {
 // Reads the operands. `files` must last as long as the case.
 bool case_load(Arena *arena, const Options *options, FileCache *files, Case *loaded, Error *error);
 
-// For `rewrite`: the one SHADER operand, validated, with whatever values the flags give. Asks for no more.
-bool case_load_shader(Arena *arena, const Options *options, CasePass *pass, Error *error);
+// For `rewrite`: a pass of the one shader for each shape, with whatever values are given. Asks for no more.
+bool case_bare_passes(Arena *arena, const Case *loaded, CasePasses *passes, Error *error);

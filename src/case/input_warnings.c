@@ -86,7 +86,7 @@ static void warn_of_keys(Arena *arena, const CasePass *pass, StringList *warning
             target_find(arena, &pass->interface, given->option, key, &target, &ignored) == KEY_FOUND &&
             (target.member ? !target.member->used : target.key.constant->class == CONSTANT_UNUSED)) {
             warn(arena, warnings, "%s never uses %s, so its value and form change nothing there.",
-                 path_file_name(pass->shader->path), key);
+                 path_file_name(pass->shader->path), format_key(arena, key));
         }
     }
 }

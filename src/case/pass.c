@@ -37,8 +37,7 @@ static bool set_local_size(Arena *arena, const OptionValue *local, Shader *shade
     LIST_EACH (const SpecValue, spec, &before) {
         const SpecValue *after = spec_value_find(&shader->spec, spec->id);
         if (after && after->value.bits != spec->value.bits) {
-            return REFUSE(error, local,
-                          "the constant with SpecId %u is the workgroup size too, and is set to %s", spec->id,
+            return REFUSE(error, local, "constant %u is the workgroup size too, and is set to %s", spec->id,
                           scalar_format(arena, spec->value));
         }
     }
@@ -85,7 +84,7 @@ static void list_missing_constants(Arena *arena, const CasePass *pass, MissingIn
         }
         missing_add(arena, missing, OPTION_SPEC,
                     arena_format(arena, "%s=<%s>", key.name, scalar_type_name(key.type)),
-                    arena_format(arena, "SpecId %u has the different defaults %s", constant->id,
+                    arena_format(arena, "constant %u has the different defaults %s", constant->id,
                                  text_list(arena, &defaults, "and")));
     }
 }

@@ -30,6 +30,8 @@ typedef struct {
     Moves listed; // the same for the keys of --values
 } CasePass;
 
+typedef LIST(CasePass) CasePasses;
+
 // `series` sets one value for each of its keys, over those of the shader's options. Keys that the shader
 // lacks are passed over. `supplied` are the buffers of --buffer. The pass must stay where it is made.
 bool pass_make(Arena *arena, const CaseShader *shader, const OptionList *series, const Resources *supplied,

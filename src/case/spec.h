@@ -9,6 +9,6 @@ typedef LIST(Form) Forms;
 typedef struct {
     Resources resources; // each with how it is checked
     bool robust;
-    LIST(CasePass) passes; // one for each shader and point of its tuned space; the first is the baseline
-    Forms forms;           // that the varied keys take
+    CasePasses passes; // one for each shader and point of its tuned space; the first is the baseline
+    Forms forms;       // that the varied keys take
 } CaseSpec;

@@ -5,17 +5,17 @@
 #include "cli/output.h"
 #include "cli/overwrites.h"
 #include "inspect/rewrite_report.h"
+#include "model/format.h"
 #include "model/scalar_parse.h"
 #include "rewrite/rewrite.h"
 #include "source/file_kind.h"
 
+// These are never the case's: its `output` and `format` are for results, and its `values` for any form.
 static bool read_flags(const Options *options, RewriteReport *report, Error *error) {
     const char *form = option_text(&options->option_list, OPTION_TO);
-    if (!form || !option_last(&options->option_list, OPTION_VARY) || options->outputs.count != 1) {
+    if (!form || options->outputs.count != 1) {
         return FAIL(error, EXIT_BAD_INPUT, "rewrite needs %s",
-                    !form                         ? "--to FORM: spec, push, ubo, baked or hoisted"
-                    : options->outputs.count != 1 ? "one -o OUT.spv"
-                                                  : "--vary KEY,...; `unswitch inspect` lists the keys");
+                    !form ? "--to FORM: spec, push, ubo, baked or hoisted" : "one -o OUT.spv");
     }
     report->path = options->outputs.items[0];
     const OptionValue *limit = option_last(&options->option_list, OPTION_PUSH_LIMIT);
@@ -31,8 +31,9 @@ static bool read_flags(const Options *options, RewriteReport *report, Error *err
 }
 
 // Any name will do for a module, so a slip could hit any file, such as another shader's header.
-static bool check_output(Arena *arena, const Options *options, const char *path, Error *error) {
-    InputFiles inputs = overwrite_inputs_of_shader(arena, options);
+static bool check_output(Arena *arena, const Options *options, const Watchlist *read, const char *path,
+                         Error *error) {
+    InputFiles inputs = overwrite_inputs(arena, options, read);
     if (!overwrite_check_outputs(&inputs, options, error)) {
         return false;
     }
@@ -44,20 +45,42 @@ static bool check_output(Arena *arena, const Options *options, const char *path,
     return os_check_writable(path, error);
 }
 
-static bool check_values(Arena *arena, RewriteReport *report, Error *error) {
-    StringList missing = {0};
-    LIST_EACH (const Move, move, &report->pass.moves) {
-        Key key = move->key;
-        if (report->rewrite.form == FORM_BAKED && !pass_has_value(&report->pass, key)) {
-            LIST_ADD(arena, &missing,
-                     arena_format(arena, "--%s %s=VALUE", key.member ? "push" : "spec", key.name));
-        } else if (report->rewrite.form == FORM_SPEC && key.member && !pass_has_value(&report->pass, key)) {
-            LIST_ADD(arena, &report->notes,
-                     arena_format(arena, "the default of %s is 0; --push %s=VALUE sets another", key.name,
-                                  key.name));
+static Bytes bytes_of(ShaderCode code) {
+    return (Bytes){(const uint8_t *)code.words, code.count * sizeof *code.words};
+}
+
+static bool check_one_module(Arena *arena, const Case *loaded, const CasePasses *passes, Error *error) {
+    const Shader *first = &passes->items[0].dispatch.shader;
+    for (size_t i = 1; i < passes->count; i++) {
+        const Shader *other = &passes->items[i].dispatch.shader;
+        if (!bytes_equal(bytes_of(first->code), bytes_of(other->code)) ||
+            !text_equal(first->entry, other->entry)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s and %s have different modules, and rewrite writes one; give it %s itself, with "
+                        "the flags of one shape",
+                        params_format(arena, &loaded->shapes.items[0].params),
+                        params_format(arena, &loaded->shapes.items[i].params), passes->items[0].shader->path);
         }
-        if (key.constant && key.constant->class == CONSTANT_UNUSED) {
-            LIST_ADD(arena, &report->notes, arena_format(arena, "the entry point does not use %s", key.name));
+    }
+    return true;
+}
+
+static bool check_literals(Arena *arena, const RewriteReport *report, Error *error) {
+    const CasePass *first = report->passes.items;
+    StringList missing = {0};
+    LIST_EACH (const Move, move, &first->moves) {
+        Key key = move->key;
+        const char *flag = arena_format(arena, "--%s %s=VALUE", key.member ? "push" : "spec", key.name);
+        StringList values = rewrite_values_of(arena, report, key);
+        if (values.count > 1) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "the case's shapes set %s to %s, and a literal has one value; give rewrite %s "
+                        "itself, with %s",
+                        format_key(arena, key.name), text_list(arena, &values, "and"), first->shader->path,
+                        flag);
+        }
+        if (!pass_has_value(first, key)) {
+            LIST_ADD(arena, &missing, flag);
         }
     }
     return missing.count == 0 ||
@@ -65,21 +88,67 @@ static bool check_values(Arena *arena, RewriteReport *report, Error *error) {
                 text_join(arena, &missing, " "));
 }
 
-// --spec and --local may give values to constants that --vary leaves where they are.
-static void note_constants_left(Arena *arena, RewriteReport *report) {
-    LIST_EACH (const SpecConstant, constant, &report->pass.interface.constants) {
-        Key key = {.constant = constant, .type = constant->type};
-        Scalar value = pass_value(&report->pass, key);
-        bool is_set = pass_has_value(&report->pass, key) &&
-                      (constant->defaults.count > 1 || value.bits != constant->defaults.items[0].bits);
-        if (is_set && !pass_is_varied(&report->pass, key)) {
-            LIST_ADD(arena, &report->notes,
-                     arena_format(
-                         arena,
-                         "SpecId %u is not in --vary and keeps its default, so the host must set it to %s",
-                         constant->id, scalar_format(arena, value)));
+static void note_moves(Arena *arena, RewriteReport *report) {
+    const CasePass *first = report->passes.items;
+    bool takes_new_id = false;
+    LIST_EACH (const Move, move, &first->moves) {
+        Key key = move->key;
+        const char *name = format_key(arena, key.name);
+        bool is_new_constant = report->rewrite.form == FORM_SPEC && key.member;
+        takes_new_id |= is_new_constant;
+        if (is_new_constant && !pass_has_value(first, key)) {
+            LIST_ADD(
+                arena, &report->notes,
+                arena_format(arena, "the default of %s is 0; --push %s=VALUE sets another", name, key.name));
+        }
+        if (key.constant && key.constant->class == CONSTANT_UNUSED) {
+            LIST_ADD(arena, &report->notes, arena_format(arena, "the entry point does not use %s", name));
         }
     }
+    bool may_be_optimized = file_kind(first->shader->path) == FILE_MODULE ||
+                            option_last(&first->shader->option_list, OPTION_COMPILER);
+    if (takes_new_id && may_be_optimized) {
+        LIST_ADD(arena, &report->notes,
+                 "an optimizer drops unused constants, so check that your source and host have no other use "
+                 "for a new SpecId");
+    }
+}
+
+// --spec and --local may give values to constants that --vary leaves where they are.
+static void note_constants_left(Arena *arena, RewriteReport *report) {
+    const CasePass *first = report->passes.items;
+    StringList settings = {0};
+    LIST_EACH (const SpecConstant, constant, &first->interface.constants) {
+        Key key = key_of_constant(arena, &first->interface, constant);
+        StringList values = rewrite_values_of(arena, report, key);
+        bool is_default = values.count == 1 && constant->defaults.count == 1 &&
+                          text_equal(values.items[0], scalar_format(arena, constant->defaults.items[0]));
+        if (values.count && !is_default && !pass_is_varied(first, key)) {
+            LIST_ADD(arena, &settings,
+                     arena_format(arena, "%s to %s", format_key(arena, key.name),
+                                  text_list(arena, &values, "or")));
+        }
+    }
+    if (settings.count) {
+        LIST_ADD(arena, &report->notes,
+                 arena_format(arena, "what is not in --vary keeps its default, so the host must still set %s",
+                              text_list_whole(arena, &settings, "and")));
+    }
+}
+
+static bool load(Arena *arena, const Options *options, RewriteReport *report, Error *error) {
+    Watchlist read = {.arena = arena};
+    FileCache files = {.arena = arena, .watch = &read};
+    Case loaded;
+    bool ok =
+        case_load(arena, options, &files, &loaded, error) &&
+        (option_last(&loaded.options.option_list, OPTION_VARY) ||
+         FAIL(error, EXIT_BAD_INPUT, "rewrite needs --vary KEY,...; `unswitch inspect` lists the keys")) &&
+        case_bare_passes(arena, &loaded, &report->passes, error) &&
+        check_output(arena, options, &read, report->path, error) &&
+        check_one_module(arena, &loaded, &report->passes, error);
+    file_cache_release(&files);
+    return ok;
 }
 
 bool command_rewrite(Arena *arena, const Options *options, Error *error) {
@@ -87,24 +156,20 @@ bool command_rewrite(Arena *arena, const Options *options, Error *error) {
     Options to_stdout = *options;
     to_stdout.outputs = (StringList){0};
     if (!read_flags(options, &report, error) || !output_check(&to_stdout, error) ||
-        !check_output(arena, options, report.path, error) ||
-        !case_load_shader(arena, options, &report.pass, error) || !check_values(arena, &report, error)) {
+        !load(arena, options, &report, error) ||
+        (report.rewrite.form == FORM_BAKED && !check_literals(arena, &report, error))) {
         return false;
     }
-    report.rewrite.shader = report.pass.dispatch.shader;
-    report.rewrite.moves = report.pass.moves;
+    const CasePass *first = report.passes.items;
+    report.rewrite.shader = first->dispatch.shader;
+    report.rewrite.moves = first->moves;
     if (!spirv_rewrite(arena, &report.rewrite, &report.rewritten, error)) {
-        return FAIL_AT(error, "%s: ", options->operands.items[0]);
+        return FAIL_AT(error, "%s: ", first->shader->path);
     }
-    if (report.rewritten.note) {
-        LIST_ADD(arena, &report.notes, report.rewritten.note);
-    }
-    LIST_EACH (const char *, duty, &report.rewritten.duties) {
-        LIST_ADD(arena, &report.notes, *duty);
-    }
+    note_moves(arena, &report);
     note_constants_left(arena, &report);
     Document document = rewrite_document(arena, &report);
-    ShaderCode code = report.rewritten.code;
-    return os_write_file(report.path, code.words, code.count * sizeof *code.words, error) &&
+    Bytes module = bytes_of(report.rewritten.code);
+    return os_write_file(report.path, module.data, module.size, error) &&
            output_document(&to_stdout, &document, rewrite_json(arena, &report), error);
 }

@@ -58,8 +58,7 @@ static const char *workgroup_size(Arena *arena, const ShaderInterface *interface
             text_add(&text, "%u", interface->workgroup_size[axis]);
         }
         if (constant) {
-            text_add(&text, " (%s %s)", constant->name ? "constant" : "SpecId",
-                     key_of_constant(arena, interface, constant).name);
+            text_add(&text, " (constant %s)", key_of_constant(arena, interface, constant).name);
         }
         is_one_thread &= interface->workgroup_size[axis] == 1 && !constant;
     }
@@ -179,5 +178,9 @@ Document inspect_document(Arena *arena, const CaseShader *shader) {
     add_members(&document, arena_format(arena, "Push constants, %u bytes", interface->push_bytes),
                 &interface->push);
     add_bindings(&document, interface);
+    if (keys_lack_names(interface)) {
+        document_add_text(&document, TONE_PLAIN,
+                          "Give a value without a name by its SpecId or @offset. " LOST_NAMES_HINT ".");
+    }
     return document;
 }

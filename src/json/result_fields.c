@@ -37,6 +37,16 @@ static const char *reference_choice(int value) {
                             [REFERENCE_IGNORED] = "ignored"}[value];
 }
 
+static const char *form_choice(int value) {
+    return form_name((Form)value);
+}
+
+static const char *type_choice(int value) {
+    return scalar_type_name((ScalarType)value);
+}
+
+static const JsonChoices forms = {form_choice, FORM_UBO + 1};
+static const JsonChoices types = {type_choice, SCALAR_TYPE_COUNT};
 static const JsonChoices references = {reference_choice, REFERENCE_IGNORED + 1};
 static const JsonChoices statuses = {status_choice, STATUS_SKIPPED + 1};
 static const JsonChoices verdicts = {verdict_choice, VERDICT_UNCLEAR + 1};
@@ -202,6 +212,38 @@ static const JsonField worth_fields[] = {
 };
 static const JsonRecord worth_record = RECORD(Worth, worth_fields);
 
+static const JsonField place_fields[] = {
+    {FIELD(ValuePlace, form, FIELD_CHOICE), .choices = &forms, .required = true},
+    {FIELD(ValuePlace, at, FIELD_U32), .required = true},
+};
+static const JsonRecord place_record = RECORD(ValuePlace, place_fields);
+
+static const JsonField value_change_fields[] = {
+    {FIELD(ValueChange, key, FIELD_NAME), .required = true},
+    {FIELD(ValueChange, type, FIELD_CHOICE), .choices = &types, .required = true},
+    {FIELD(ValueChange, value, FIELD_NAME), .required = true},
+    {FIELD(ValueChange, from, FIELD_RECORD), .record = &place_record, .required = true},
+    {FIELD(ValueChange, to, FIELD_RECORD), .record = &place_record, .required = true},
+    {FIELD(ValueChange, name, FIELD_NAME), .required = true},
+    {FIELD(ValueChange, declared, FIELD_NAME), .required = true},
+    {FIELD(ValueChange, replaces, FIELD_TEXT)},
+};
+static const JsonRecord value_change_record = RECORD(ValueChange, value_change_fields);
+
+static const JsonField change_fields[] = {
+    {FIELD(SourceChange, shapes, FIELD_TEXT)},
+    {FIELD(SourceChange, values, FIELD_RECORDS), .record = &value_change_record},
+    {FIELD(SourceChange, lacks_names, FIELD_BOOL)},
+    {FIELD(SourceChange, push_name, FIELD_TEXT)},
+    {FIELD(SourceChange, push_bytes_before, FIELD_U32)},
+    {FIELD(SourceChange, push_bytes, FIELD_U32)},
+    {FIELD(SourceChange, uniform_bytes, FIELD_U32)},
+    {FIELD(SourceChange, uniform_set, FIELD_U32)},
+    {FIELD(SourceChange, uniform_binding, FIELD_U32)},
+    {FIELD(SourceChange, notes, FIELD_STRINGS)},
+};
+static const JsonRecord change_record = RECORD(SourceChange, change_fields);
+
 static const JsonField advice_fields[] = {
     {FIELD(Advice, specialize, FIELD_STRINGS)},
     {FIELD(Advice, push, FIELD_STRINGS)},
@@ -210,6 +252,7 @@ static const JsonField advice_fields[] = {
     {FIELD(Advice, undecided, FIELD_STRINGS)},
     {FIELD(Advice, faster_pushed, FIELD_STRINGS)},
     {FIELD(Advice, worths, FIELD_RECORDS), .record = &worth_record},
+    {FIELD(Advice, changes, FIELD_RECORDS), .record = &change_record},
 };
 static const JsonRecord advice_record = RECORD(Advice, advice_fields);
 

@@ -1,8 +1,9 @@
-// What `advise` concludes. Its sentences are the result's findings.
+// What `advise` concludes. Its sentences are the result's findings, of which the first says what to change.
 #pragma once
 
 #include "base/arena.h"
 #include "model/ratio.h"
+#include "model/source_change.h"
 
 // What specializing one value is worth in one experiment's shape.
 typedef struct {
@@ -25,4 +26,5 @@ typedef struct {
     StringList undecided;                        // keys for which the evidence favours neither form
     StringList faster_pushed;                    // those of `push` that are clearly faster so
     LIST(Worth) worths;
+    SourceChanges changes; // none when no value is to change its form
 } Advice;

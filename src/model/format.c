@@ -97,6 +97,12 @@ const char *format_binding(Arena *arena, Slot slot, const char *name) {
                          : format_slot(arena, slot);
 }
 
+const char *format_key(Arena *arena, const char *key) {
+    return *key >= '0' && *key <= '9' && !strchr(key, '@') ? arena_format(arena, "constant %s", key)
+           : *key == '@'                                   ? arena_format(arena, "push member %s", key)
+                                                           : key;
+}
+
 const char *format_reason(const VariantResult *variant) {
     return variant->reason ? variant->reason : "no reason was given";
 }

@@ -26,6 +26,10 @@ const char *format_short_ratio(Arena *arena, Ratio ratio); // "3.01±.02 ▲", o
 const char *format_slot(Arena *arena, Slot slot); // as --buffer takes it: "2" in set 0, else "1.2"
 const char *format_binding(Arena *arena, Slot slot, const char *name); // "2 (weights)"; the name may be null
 
+// A key in a sentence: its name, else "constant 3" or "push member @16".
+const char *format_key(Arena *arena, const char *key);
+#define LOST_NAMES_HINT "`glslc -O` strips a module's names, and `glslc -O -g` keeps them"
+
 const char *format_reason(const VariantResult *variant); // never null
 
 const char *format_device(const DeviceInfo *device); // its name; never null

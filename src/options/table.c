@@ -28,11 +28,12 @@ const CommandInfo command_table[COMMAND_COUNT] = {
                         "Measures what each movable constant saves, alone and in company, and finds a small "
                         "set to keep specialized. The inputs are given as for run.",
                         "unswitch advise blur.yaml"},
-    [COMMAND_REWRITE] = {"rewrite", "SHADER --to FORM --vary KEY,... -o OUT.spv", 1, 1,
-                         "Write a shader with its values in another form",
-                         "Moves values to another form, writes the module, and prints what the host must now "
-                         "supply. Needs no GPU.",
-                         "unswitch rewrite blur.spv --to push --vary RADIUS -o blur-push.spv"},
+    [COMMAND_REWRITE] =
+        {"rewrite", "SHADER | CASE.yaml --to FORM --vary KEY,... -o OUT.spv", 1, 1,
+         "Write a shader with its values in another form",
+         "Moves values to another form, writes the module, and prints the code for the host and the same "
+         "change in GLSL. A case gives the shader, its values and --vary. Needs no GPU.",
+         "unswitch rewrite blur.spv --to push --vary RADIUS -o blur-push.spv"},
     [COMMAND_REPORT] = {"report", "RESULT.json...", 1, SIZE_MAX, "Show saved results, in any format",
                         "Reads saved results and writes them in another format. Several files are shown side "
                         "by side. Needs no GPU.",

@@ -36,6 +36,13 @@ void document_add_text(Document *document, Tone tone, const char *format, ...) {
     va_end(arguments);
 }
 
+void document_add_code(Document *document, const char *sentence, const char *language, const Text *code) {
+    if (code->length) {
+        document_add(document, (Block){BLOCK_TEXT, TONE_PLAIN, sentence});
+        document_add(document, (Block){BLOCK_CODE, TONE_PLAIN, text_string(code), language});
+    }
+}
+
 static bool is_empty(const Table *table, size_t column) {
     LIST_EACH (const Row, row, &table->rows) {
         if (row->cells.items[column].text) {

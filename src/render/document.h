@@ -73,4 +73,8 @@ typedef struct {
 
 void document_add(Document *document, Block block);
 PRINTF_LIKE(3) void document_add_text(Document *document, Tone tone, const char *format, ...);
+
+// A sentence that says where the code goes, and the code; nothing, when there is none.
+void document_add_code(Document *document, const char *sentence, const char *language, const Text *code);
+
 void document_add_table(Document *document, const Table *table); // nothing, when it has no rows

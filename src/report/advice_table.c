@@ -2,6 +2,8 @@
 
 #include "model/format.h"
 #include "report/cells.h"
+#include "report/change_glsl.h"
+#include "report/change_host.h"
 
 static Cell ratio_cell(Arena *arena, Ratio ratio) {
     return (Cell){format_short_ratio(arena, ratio), verdict_tone(ratio.verdict)};
@@ -33,7 +35,7 @@ static void add_worth(Table *table, const Advice *advice, const Worth *worth) {
             arena_format(arena, "%g → %g", worth->registers_specialized, worth->registers_pushed);
     }
     table_start_row(table, false);
-    table_add_text(table, "value", (Cell){worth->key});
+    table_add_text(table, "value", (Cell){format_key(arena, worth->key)});
     table_add_text(table, "shape", (Cell){worth->shape});
     table_end_keys(table);
     table_add_number(table, "weighed at", (Cell){worth->value});
@@ -47,9 +49,19 @@ static void add_worth(Table *table, const Advice *advice, const Worth *worth) {
     table_add_number(table, "break-even", (Cell){format_estimate(arena, worth->break_even)});
 }
 
-static void add_keys(Document *document, const char *title, const StringList *keys) {
-    const char *list = keys->count ? text_join(document->arena, keys, ", ") : "none";
-    document_add(document, (Block){BLOCK_REMARK, TONE_PLAIN, title, list});
+static void add_heading(Document *document, const char *label, const char *text, const char *shapes) {
+    Arena *arena = document->arena;
+    text = shapes ? arena_format(arena, "%s, for %s", text, shapes) : text;
+    document_add(document, (Block){BLOCK_HEADING, TONE_PLAIN, format_labelled(arena, label, text)});
+}
+
+void add_advice_steps(Document *document, const Result *result, const char *label) {
+    LIST_EACH (const SourceChange, change, &result->advice->changes) {
+        add_heading(document, label, "In the shader", change->shapes);
+        add_glsl_steps(document, change);
+        add_heading(document, label, "In the host", change->shapes);
+        add_host_steps(document, change);
+    }
 }
 
 void add_advice(Document *document, const Result *result) {
@@ -58,8 +70,9 @@ void add_advice(Document *document, const Result *result) {
     LIST_EACH (const Worth, worth, &advice->worths) {
         add_worth(&table, advice, worth);
     }
-    document_add_table(document, &table);
     if (advice->worths.count) {
+        add_heading(document, NULL, "What each value is worth", NULL);
+        document_add_table(document, &table);
         document_add_text(
             document, TONE_FAINT,
             "Time with the value pushed over time with it specialized, while the other values are "
@@ -68,19 +81,4 @@ void add_advice(Document *document, const Result *result) {
             "registers specialized → pushed, and the dispatches that repay one more compile.",
             result->settings.threshold_percent);
     }
-    // "Specialize: none" would read as advice where there is none.
-    if (advice->specialize.count || !advice->undecided.count) {
-        add_keys(document, "Specialize", &advice->specialize);
-    }
-    if (advice->push.count || !advice->undecided.count) {
-        add_keys(document, "Push", &advice->push);
-    }
-    if (advice->faster_pushed.count) {
-        add_keys(document, "Faster pushed", &advice->faster_pushed);
-    }
-    if (advice->undecided.count) {
-        add_keys(document, "Undecided", &advice->undecided);
-    }
-    add_keys(document, "Pinned (cannot move)", &advice->pinned);
-    add_keys(document, "Unused", &advice->unused);
 }

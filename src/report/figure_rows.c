@@ -67,9 +67,10 @@ Figure figure_of_worths(Charting *charting) {
         for (size_t i = 0; advice && i < advice->worths.count; i++) {
             const Worth *worth = &advice->worths.items[i];
             Ratio ratio = worth->in_company;
+            const char *name = format_key(arena, worth->key);
             if (ratio.verdict != VERDICT_NONE) {
                 add_bar(charting, &chart,
-                        worth->shape ? arena_format(arena, "%s, %s", worth->key, worth->shape) : worth->key,
+                        worth->shape ? arena_format(arena, "%s, %s", name, worth->shape) : name,
                         (Point){ratio.value, 0, ratio.low, ratio.high, ratio_label(arena, ratio)}, &ends);
             }
         }

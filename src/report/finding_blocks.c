@@ -2,7 +2,7 @@
 
 #include "model/format.h"
 #include "report/provenance.h"
-#include "report/section.h"
+#include "report/tables.h"
 
 const Finding *finding_first(const Result *result, const char *study) {
     LIST_EACH (const Finding, finding, &result->findings) {
@@ -93,6 +93,17 @@ static void add_answer(AnswerList *list, size_t result, Tone tone, const char *a
     list->is_asked = true;
 }
 
+// What is to be done belongs with the answer, before the tables.
+static void add_rest_of_advice(Document *document, const Result *result, const char *label) {
+    LIST_EACH (const Finding, finding, &result->findings) {
+        if (!finding->study && finding != finding_first(result, NULL)) {
+            document_add_text(document, TONE_PLAIN, "%s",
+                              format_labelled(document->arena, label, finding->text));
+        }
+    }
+    add_advice_steps(document, result, label);
+}
+
 void findings_add_answer(Document *document, const Report *report, const char *study, bool with_name) {
     Arena *arena = document->arena;
     const char *question = question_of(report, study);
@@ -114,11 +125,15 @@ void findings_add_answer(Document *document, const Report *report, const char *s
         } else if (study && !wrong) {
             add_answer(&list, i, TONE_PLAIN, why_unanswered(arena, &section));
         }
+        if (!study && section.result->advice) {
+            add_rest_of_advice(document, section.result, report_label(arena, report, i));
+        }
     }
 }
 
 static bool is_further(const Result *result, const Finding *finding, const char *study) {
-    return text_equal(finding->study, study) && finding != finding_first(result, study);
+    return text_equal(finding->study, study) && finding != finding_first(result, study) &&
+           (study || !result->advice);
 }
 
 static void add_answers_to(Document *document, const Report *report, const char *study,
@@ -145,7 +160,7 @@ void findings_add_rest(Document *document, const Report *report, const char *stu
             if (!answers(finding, finding->question)) {
                 // A run's findings are single sentences, and others' are paragraphs.
                 document_add(document,
-                             (Block){study || result->advice ? BLOCK_FINDING : BLOCK_TEXT, TONE_PLAIN,
+                             (Block){study ? BLOCK_FINDING : BLOCK_TEXT, TONE_PLAIN,
                                      format_labelled(arena, report_label(arena, report, i), finding->text)});
             } else if (!text_list_has(&asked, finding->question)) {
                 LIST_ADD(arena, &asked, finding->question);

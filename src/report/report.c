@@ -110,6 +110,9 @@ void report_add_findings(Document *document, const Report *report, const char *s
                                                format_labelled(document->arena, label, finding->text)});
             }
         }
+        if (!study && report->results[i].advice) {
+            add_advice_steps(document, &report->results[i], label);
+        }
     }
 }
 

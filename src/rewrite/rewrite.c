@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
+#include "model/format.h"
 #include "rewrite/passes.h"
 #include "spirv/classify.h"
 #include "spirv/entry_memory.h"
@@ -42,7 +43,7 @@ static bool check_keys(Arena *scratch, const Rewrite *rewrite, Error *error) {
         for (const Move *earlier = rewrite->moves.items; earlier < move; earlier++) {
             if (key_equal(earlier->key, key)) {
                 return FAIL(error, EXIT_BAD_INPUT, "%s is named twice; give each key to --vary once",
-                            key.name);
+                            format_key(scratch, key.name));
             }
         }
         if (key.constant && key.constant->class == CONSTANT_PINNED && rewrite->form != FORM_SPEC &&
@@ -52,7 +53,8 @@ static bool check_keys(Arena *scratch, const Rewrite *rewrite, Error *error) {
                 arena_format(scratch,
                              "%s is pinned: it %s, so it cannot take the form %s; compare its values with "
                              "--tune %s=VALUES, or use the form baked",
-                             key.name, key.constant->reason, form_name(rewrite->form), key.name));
+                             format_key(scratch, key.name), key.constant->reason, form_name(rewrite->form),
+                             key.name));
         }
     }
     return pinned.count == 0 || FAIL(error, EXIT_BAD_INPUT, "%s", text_join(scratch, &pinned, "\n"));
@@ -104,7 +106,7 @@ static bool choose_movers(Rewriter *rewriter) {
         if (move->key.member && next_id > UINT32_MAX) {
             return FAIL(rewriter->error, EXIT_BAD_INPUT,
                         "no SpecId is left above the module's highest for %s; give its constants lower ids",
-                        move->key.name);
+                        format_key(rewriter->scratch, move->key.name));
         }
         uint32_t spec_id = move->key.constant ? move->key.constant->id : (uint32_t)next_id++;
         LIST_ADD(rewriter->scratch, &rewriter->movers, (Mover){move, spec_id});

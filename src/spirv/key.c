@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "model/format.h"
 
 #define MAX_LISTED 12
 
@@ -12,6 +13,10 @@ typedef enum { MATCH_NONE, MATCH_END_OF_PATH, MATCH_WITH_BLOCK, MATCH_WHOLE } Ma
 
 static const char *after_prefix(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+static bool is_number_or_offset(const char *text) {
+    return text[0] == '@' || (text[0] >= '0' && text[0] <= '9');
 }
 
 // Decimal or hexadecimal, up to `ending`.
@@ -127,7 +132,7 @@ static int compare_to_name(const void *text, const void *name) {
 // kind.
 static const char *spell(Arena *arena, const ShaderInterface *interface, const char *name, KeyScope scope,
                          const char *number) {
-    if (!name || (name[0] >= '0' && name[0] <= '9') || name[0] == '@' || strpbrk(name, ",=: ")) {
+    if (!name || is_number_or_offset(name) || strpbrk(name, ",=: ")) {
         return number;
     }
     const StringList *both = &interface->names_of_both;
@@ -147,6 +152,18 @@ Key key_of_member(Arena *arena, const ShaderInterface *interface, const BlockMem
     const char *name = member->shares_path ? NULL : member->path;
     name = spell(arena, interface, name, KEYS_PUSH, arena_format(arena, "@%u", member->offset));
     return (Key){.member = member, .name = name, .type = member->type};
+}
+
+bool keys_lack_names(const ShaderInterface *interface) {
+    const SpecConstant *const *sizes = interface->workgroup_constants;
+    bool lacks = false;
+    LIST_EACH (const SpecConstant, constant, &interface->constants) {
+        lacks |= !constant->name && constant != sizes[0] && constant != sizes[1] && constant != sizes[2];
+    }
+    LIST_EACH (const BlockMember, member, &interface->push) {
+        lacks |= !member->path;
+    }
+    return lacks;
 }
 
 static Key key_of_found(Arena *arena, const ShaderInterface *interface, KeyCandidate found) {
@@ -176,8 +193,7 @@ static KeyLookup refuse_unknown(Arena *arena, const char *kind, const char *text
             LIST_ADD(arena, &parts, *name);
         }
     }
-    const char *nearest =
-        text[0] == '@' || (text[0] >= '0' && text[0] <= '9') ? NULL : text_nearest(text, names);
+    const char *nearest = is_number_or_offset(text) ? NULL : text_nearest(text, names);
     if (parts.count) {
         error_set(error, EXIT_BAD_INPUT, "%s is not one number; name its parts: %s", text,
                   list_some(arena, &parts));
@@ -216,7 +232,11 @@ static KeyLookup refuse_key(Arena *arena, const ShaderInterface *interface, cons
     if (scope != KEYS_SPEC) {
         add_member_names(arena, &interface->push, "", &names);
     }
-    return refuse_unknown(arena, kinds[scope], text, &names, error);
+    refuse_unknown(arena, kinds[scope], text, &names, error);
+    if (!is_number_or_offset(text) && keys_lack_names(interface)) {
+        error_set(error, EXIT_BAD_INPUT, "%s\n" LOST_NAMES_HINT, arena_string(arena, error->message));
+    }
+    return KEY_UNKNOWN;
 }
 
 KeyLookup key_find(Arena *arena, const ShaderInterface *interface, const char *text, KeyScope scope, Key *key,

@@ -28,6 +28,9 @@ KeyLookup key_find(Arena *arena, const ShaderInterface *interface, const char *t
 Key key_of_constant(Arena *arena, const ShaderInterface *interface, const SpecConstant *constant);
 Key key_of_member(Arena *arena, const ShaderInterface *interface, const BlockMember *member);
 
+// Whether a constant or a push member has lost its name. A workgroup size never had one.
+bool keys_lack_names(const ShaderInterface *interface);
+
 static inline bool key_equal(Key a, Key b) {
     return a.constant == b.constant && a.member == b.member;
 }

@@ -1,5 +1,7 @@
 #include "support/testing.h"
 
+#include <string.h>
+
 #include "advise/sentences.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -54,16 +56,75 @@ static void the_sentences_follow_the_numbers(void **state) {
     MadeUp *run = made_up(*state);
     assert_decided(run, DECISION_SPECIALIZE, DECISION_PUSH);
     const char *text = words(*state, run);
-    assert_contains(text, "Specialize TYPE, and push STRIDE: that makes no measurable difference");
-    assert_contains(text, "Pushing them all takes 3.00× as long");
-    assert_contains(text, "3 pipelines instead of 12, which avoids 9");
+    assert_true(text_starts_with(
+        text,
+        "Turn STRIDE into a push constant: pushing it costs less than 1% (95% interval 0.998× to 1.002×)"));
+    assert_contains(text, "Keep TYPE as a specialization constant: pushing it takes 3.00× as long");
+    assert_contains(text, "3 pipelines instead of 12");
     assert_false(text_contains_any_case(text, "hoist") || text_contains_any_case(text, "settle"));
     run->conclusion.hoisted = same;
     assert_contains(words(*state, run), "Hoisting would do");
     run->conclusion.hoisted = slower;
     assert_contains(words(*state, run), "Hoisting has a price");
     run->kept[TYPE] = false;
-    assert_contains(words(*state, run), "Specialize nothing");
+    assert_contains(words(*state, run), "Turn TYPE and STRIDE into push constants");
+}
+
+static void what_is_to_change_depends_on_the_form_that_a_value_has(void **state) {
+    MadeUp *run = made_up(*state);
+    run->candidates[STRIDE].is_pushed = true;
+    assert_true(
+        text_starts_with(words(*state, run), "Change nothing. Keep TYPE as a specialization constant"));
+    assert_contains(words(*state, run), "Keep STRIDE as a push constant: pushing it costs less than 1%");
+    run->candidates[TYPE].is_pushed = true;
+    assert_true(text_starts_with(words(*state, run),
+                                 "Turn TYPE into a specialization constant: pushing it takes 3.00×"));
+    run->kept[STRIDE] = true;
+    run->without[STRIDE] = (Ratio){VERDICT_SLOWER, 1.5, 1.4, 1.6};
+    run->conclusion.original = (Ratio){VERDICT_SLOWER, 4, 3.9, 4.1};
+    assert_contains(words(*state, run), "Turn TYPE (3.00×) and STRIDE (1.50×) into specialization constants");
+    assert_contains(words(*state, run), "As it is, the shader takes 4.00× as long");
+}
+
+static size_t mentions(const char *text, const char *name) {
+    const char *first = strstr(text, name);
+    return first ? 1 + mentions(first + 1, name) : 0;
+}
+
+static void each_value_is_named_once_whatever_was_found(void **state) {
+    const Ratio ratios[] = {same, slower, faster, noise, {0}};
+    Random random = {1};
+    for (size_t round = 0; round < 2000; round++) {
+        Arena arena = {0};
+        MadeUp *run = made_up(&arena);
+        for (size_t key = 0; key < 2; key++) {
+            Candidate *candidate = &run->candidates[key];
+            candidate->is_pushed = random_below(&random, 2);
+            candidate->is_default_zero = !candidate->is_pushed && random_below(&random, 2);
+            candidate->is_placeholder = !candidate->is_pushed && random_below(&random, 3) == 0;
+            run->kept[key] = random_below(&random, 2);
+            run->all_but[key] = ratios[random_below(&random, COUNT_OF(ratios))];
+            run->without[key] = ratios[random_below(&random, COUNT_OF(ratios))];
+        }
+        run->conclusion.found.ratio = ratios[random_below(&random, COUNT_OF(ratios))];
+        const char *text = arena_string(*state, words(&arena, run));
+        arena_free(&arena);
+        assert_int_equal(mentions(text, "TYPE"), 1);
+        assert_int_equal(mentions(text, "STRIDE"), 1);
+    }
+}
+
+static void a_value_without_a_name_is_called_by_its_kind(void **state) {
+    MadeUp *run = made_up(*state);
+    run->candidates[TYPE].name = "0";
+    run->candidates[STRIDE] = (Candidate){"@16", .is_pushed = true};
+    run->question.lacks_names = true;
+    LIST_ADD(*state, &run->question.unused, "7");
+    const char *text = words(*state, run);
+    assert_contains(text, "Keep constant 0 as");
+    assert_contains(text, "Keep push member @16 as");
+    assert_contains(text, "does not use constant 7.");
+    assert_contains(text, "`glslc -O -g` keeps them");
 }
 
 static void unclear_ratios_decide_nothing_whatever_the_search_kept(void **state) {
@@ -77,10 +138,10 @@ static void unclear_ratios_decide_nothing_whatever_the_search_kept(void **state)
         }
         assert_decided(run, DECISION_UNCLEAR, DECISION_UNCLEAR);
         const char *text = words(*state, run);
-        assert_contains(text, "Undecided: this run does not show whether TYPE and STRIDE are worth");
+        assert_contains(
+            text, "Change nothing yet. Undecided: this run does not show whether TYPE and STRIDE are worth");
         assert_contains(text, "To settle it, try a longer --max-time");
-        assert_false(text_contains_any_case(text, "Specialize ") ||
-                     text_contains_any_case(text, "pipelines") ||
+        assert_false(text_contains_any_case(text, "Keep ") || text_contains_any_case(text, "pipelines") ||
                      text_contains_any_case(text, "--threshold"));
     }
 }
@@ -108,9 +169,9 @@ static void a_clear_cost_stands_out_of_noise(void **state) {
     MadeUp *run = made_up(*state);
     run->conclusion.control = run->conclusion.found.ratio = run->all_but[TYPE] = noise;
     assert_decided(run, DECISION_SPECIALIZE, DECISION_UNCLEAR);
-    assert_contains(words(*state, run),
-                    "Specialize TYPE. Undecided: this run does not show whether STRIDE is");
-    assert_contains(words(*state, run), "last step, pushing TYPE takes 3.00× as long");
+    assert_contains(words(*state, run), "Undecided: this run does not show whether STRIDE is");
+    assert_contains(words(*state, run), "Keep TYPE as a specialization constant: pushing it along with the "
+                                        "cheaper values takes 3.00× as long");
     run->without[TYPE] = (Ratio){VERDICT_SLOWER, 1.3, 1.1, 1.5}; // which pushing STRIDE could explain
     assert_decided(run, DECISION_UNCLEAR, DECISION_UNCLEAR);
     run->all_but[TYPE] = run->without[TYPE];
@@ -134,8 +195,7 @@ static void a_value_that_is_faster_pushed_is_recommended_so(void **state) {
     MadeUp *run = made_up(*state);
     run->all_but[STRIDE] = run->conclusion.found.ratio = faster;
     assert_decided(run, DECISION_SPECIALIZE, DECISION_PUSH_FASTER);
-    assert_contains(words(*state, run),
-                    "Push STRIDE for speed: with only that pushed, a dispatch takes 5.0% less");
+    assert_contains(words(*state, run), "Turn STRIDE into a push constant: pushing it takes 5.0% less");
     run->all_but[STRIDE] = run->conclusion.found.ratio = (Ratio){VERDICT_UNCLEAR, 0.95, 0.9, 1.005};
     assert_decided(run, DECISION_SPECIALIZE, DECISION_PUSH);
 }
@@ -144,7 +204,9 @@ static void a_placeholder_is_not_shown_to_be_free(void **state) {
     MadeUp *run = made_up(*state);
     run->candidates[TYPE].is_default_zero = run->candidates[STRIDE].is_default_zero = true;
     assert_decided(run, DECISION_SPECIALIZE, DECISION_PUSH);
-    assert_contains(words(*state, run), ". STRIDE was weighed at the default of 0");
+    assert_contains(words(*state, run), "Turn STRIDE* into");
+    assert_contains(words(*state, run), "Keep TYPE as");
+    assert_contains(words(*state, run), "with * was weighed at its default of 0");
     run->candidates[STRIDE].is_placeholder = true;
     assert_decided(run, DECISION_SPECIALIZE, DECISION_PLACEHOLDER);
     assert_contains(words(*state, run), "both forms were in effect the same");
@@ -185,6 +247,9 @@ static void a_search_through_noise_gives_no_advice(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_sentences_follow_the_numbers),
+        TEST(what_is_to_change_depends_on_the_form_that_a_value_has),
+        TEST(each_value_is_named_once_whatever_was_found),
+        TEST(a_value_without_a_name_is_called_by_its_kind),
         TEST(unclear_ratios_decide_nothing_whatever_the_search_kept),
         TEST(a_control_that_is_off_outweighs_clear_ratios),
         TEST(a_clear_cost_stands_out_of_noise),

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from pasting import follow, host_flags, steps_of
 from user_shaders import shader
 
 # With both of the last constants known, a compiler folds the inner loop to nothing.
@@ -59,7 +60,9 @@ def test_it_keeps_the_constant_that_pays_and_sorts_the_rest(unswitch):
     assert [(worth["key"], worth["value"]) for worth in advice["worths"]] == [("BIAS", "3"), ("KEEP", "0")]
     assert "spec again" in [variant["name"] for variant in result["experiments"][0]["variants"]]
     finding = findings_of(result)
-    assert "Specialize KEEP, and push BIAS" in finding and "2 pipelines instead of 8" in finding
+    assert finding.startswith("Turn BIAS into a push constant: ") and "Keep KEEP as a" in finding
+    assert "cannot read constant 0 at run time" in finding and "glslc" not in finding
+    assert "2 pipelines instead of 8" in finding
     assert "one pipeline for all the listed values" in finding
     confirmed = result["experiments"][-2]
     assert [variant["name"] for variant in confirmed["variants"]] == ["spec", "only KEEP", "push"]
@@ -70,6 +73,34 @@ def test_a_push_member_and_a_constant_that_only_pay_together_are_both_kept(unswi
     result = advise(unswitch, "(KEEP | push.mask)", "--push", "steps=200,mask=0", "--vary", "mask")
     assert (result["advice"]["specialize"], result["advice"]["push"]) == (["KEEP", "mask"], ["BIAS"])
     assert "original" in [variant["name"] for variant in result["experiments"][0]["variants"]]
+
+    # The lines of the stored advice make a shader that takes its values where the advice says.
+    unswitch.write("result.json", json.dumps(result))
+    steps = steps_of(unswitch("report", "result.json", "--format", "markdown").stdout)
+    pasted = unswitch.write("pasted.comp", follow(steps, (unswitch.folder / "kernel.comp").read_text()))
+    (change,) = result["advice"]["changes"]
+    assert [(value["key"], value["to"]) for value in change["values"]] == [
+        ("mask", {"form": "spec", "at": 100}),
+        ("BIAS", {"form": "push", "at": 8}),
+    ]
+    interface = unswitch.json("inspect", pasted)
+    flags = host_flags(unswitch, steps, interface, {"mask_spec": "6", "BIAS": "9"})
+    assert flags == ["--spec=100=6", "--push=@8=9"]
+    common = ["--spec=0=64", "--buffer=0=u32:64", "--groups=1", "--check"]
+    unswitch("run", "kernel.comp", *common, "--push=3,6", "--spec=BIAS=9", "--dump=was")
+    unswitch("run", pasted, *common, "--push=steps=3", *flags, "--expect=0=was/original.0.0.bin")
+
+
+@pytest.mark.slow
+def test_shapes_that_lay_out_the_push_block_differently_each_get_their_offsets(unswitch):
+    unswitch.write("kernel.comp", (KERNEL % ("", "1")).replace("uint mask;", "uint rest[REST];"))
+    shapes = [{"name": name, "defines": [f"REST={rest}"]} for name, rest in [("a", 1), ("b", 3), ("c", 1)]]
+    unswitch.write("case.yaml", json.dumps({"shader": "kernel.comp", "shapes": shapes}))
+    changes = settled(unswitch, "case.yaml", "--push", "steps=200")["advice"]["changes"]
+    assert [(change["shapes"], change["values"][0]["to"]["at"]) for change in changes] == [
+        ("shape=a; shape=c", 8),
+        ("shape=b", 16),
+    ]
 
 
 @pytest.mark.parametrize("values, kept", [("1,2", []), ("1,0", ["KEEP"])])
@@ -128,12 +159,12 @@ layout(binding = 0) writeonly buffer B { uint data[]; };"""
     advice = result["advice"]
     assert (advice["specialize"], advice["push"], advice["undecided"]) == ([], ["offset"], ["spec:w"])
     assert "spec:w was weighed at 0 beside a push member of the same name" in findings_of(result)
-    assert "offset was weighed at the default of 0" in findings_of(result)
+    assert "Turn offset* into" in findings_of(result) and "at its default of 0" in findings_of(result)
 
     unswitch.write("result.json", json.dumps(result))
     table = unswitch("report", "result.json").stdout
     assert ["spec:w", "0", "undecided"] in [line.split()[:3] for line in table.splitlines()]
-    assert "Undecided: spec:w" in table and "Specialize:" not in table
+    assert "Undecided: spec:w" in table and "Keep " not in table
     assert ">undecided<" in unswitch("report", "result.json", "--format", "html").stdout
 
     result = settled(unswitch, "s.comp", "--push", "w=7", "--spec", "w=7,offset=0")

@@ -94,7 +94,7 @@ def test_a_file_in_another_language_is_told_apart_from_bad_glsl(unswitch):
 def test_a_workgroup_size_with_two_defaults_shows_both(unswitch):
     source = SCALE.replace("void main", "layout(constant_id = 1) const uint W = 8;\nvoid main")
     text = unswitch("inspect", build(unswitch, "s", source, "-g0")).stdout
-    assert re.search(r"Workgroup size: (8 or 32|32 or 8) \(SpecId 1\) ", text)
+    assert re.search(r"Workgroup size: (8 or 32|32 or 8) \(constant 1\) ", text)
 
 
 def test_the_template_keeps_a_binding_of_another_set_from_becoming_a_float(unswitch):

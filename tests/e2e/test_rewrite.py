@@ -1,5 +1,6 @@
 """`unswitch rewrite`, and shapes of modules that the generator does not write."""
 
+import json
 import struct
 import subprocess
 
@@ -54,7 +55,7 @@ def test_the_printed_offsets_are_those_that_the_module_reads(unswitch):
 
 def test_a_full_push_block_is_said_to_become_a_uniform_buffer(unswitch):
     printed = rewrite(unswitch, "--to", "push", "--vary", "TYPE,SCALE", "--push-limit", 8).stdout
-    assert "uniform buffer 0.1, offset 4" in printed and "12 bytes and the limit is 8" in printed
+    assert "at set 0, binding 1" in printed and "12 bytes and the limit is 8" in printed
     unswitch(
         "run", "out.spv", "--push", "n=3", "--uniform", "TYPE=4,SCALE=2", *RUN, *expect(unswitch, "f", 806)
     )
@@ -72,7 +73,7 @@ def test_baking_takes_pinned_constants_and_guesses_no_value(unswitch):
     printed = rewrite(
         unswitch, "--to", "baked", "--vary", "9,n", "--spec", "9=2,TYPE=3", "--push", "n=4"
     ).stdout
-    assert "SpecId 0 is not in --vary" in printed
+    assert "must still set TYPE to 3" in printed
     interface = unswitch.json("inspect", "out.spv")
     assert [constant["id"] for constant in interface["constants"]] == [0, 1]
     unswitch("run", "out.spv", *RUN, *expect(unswitch, "f", 52))
@@ -114,6 +115,61 @@ def test_the_input_is_not_overwritten(unswitch, name):
     refusal = unswitch("rewrite", name, "--to", "push", "--vary", "TYPE", "-o", f"./{name}", status=2)
     assert "would replace the input" in refusal.stderr
     assert (unswitch.folder / name).read_bytes() == before
+
+
+CASE = """shader: in.comp
+push: {n: 4}
+buffers: {0: "f32:1"}
+groups: 1
+vary: [TYPE]
+forms: [spec, hoisted]
+values: {TYPE: 1..3}
+output: result.json
+format: csv
+"""
+
+
+def rewrite_case(unswitch, more, *flags, **keywords):
+    unswitch.write("case/in.comp", SHADER.replace("* SCALE", "* SCALE\n#ifdef MORE\n+ 1\n#endif\n"))
+    return unswitch(
+        "rewrite", unswitch.write("case/it.yaml", CASE + more), "-o", "out.spv", *flags, **keywords
+    )
+
+
+def test_a_case_gives_the_shader_the_keys_and_their_values(unswitch):
+    assert "3 specialized bodies" in rewrite_case(unswitch, "", "--to", "hoisted").stdout
+    assert "TYPE is a push constant." in rewrite_case(unswitch, "", "--to", "push").stdout
+    rewrite_case(unswitch, "spec: {TYPE: 2, SCALE: 9}", "--to=baked", "--vary=TYPE,n,SCALE", "--spec=SCALE=2")
+    unswitch("run", "out.spv", *RUN, *expect(unswitch, "f", 408))
+    assert not list(unswitch.folder.glob("**/result.json"))
+
+
+def test_a_value_that_differs_among_shapes_can_be_pushed_but_not_baked(unswitch):
+    shapes = "shapes: [{name: a, spec: {TYPE: 2, SCALE: 3}}, {name: b, spec: {TYPE: 5}}]"
+    answer = json.loads(rewrite_case(unswitch, shapes, "--to=push", "--format=json").stdout)
+    assert (answer["values"][0]["offset"], answer["values"][0]["value"]) == (4, None)
+    assert "set SCALE to 3 or 0.5" in answer["notes"][0]
+    assert "set TYPE to 2 and 5" in rewrite_case(unswitch, shapes, "--to=baked", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ("shapes: [{name: a}, {name: b, defines: [MORE]}]", "shape=a and shape=b have different modules"),
+        ("variants: [{name: a}, {name: b}]", "takes one shader, but the case has 2 variants"),
+    ],
+)
+def test_a_case_of_several_modules_is_refused(unswitch, more, message):
+    assert message in rewrite_case(unswitch, more, "--to=push", status=2).stderr
+    assert not (unswitch.folder / "out.spv").exists()
+
+
+def test_the_module_of_a_case_is_not_overwritten(unswitch):
+    rewrite(unswitch, "--to", "push", "--vary", "SCALE")
+    case = unswitch.write("it.yaml", CASE.replace("in.comp", "out.spv"))
+    assert (
+        "would replace an input" in unswitch("rewrite", case, "--to=push", "-o", "out.spv", status=2).stderr
+    )
 
 
 @pytest.mark.parametrize("debug", ["-g", "-gV"])
@@ -254,7 +310,7 @@ def test_an_id_with_two_defaults_has_no_value_until_it_is_given(unswitch):
     command = ["rewrite", assemble(unswitch, text, "1.3"), "-o", "out.spv", "--to"]
     assert unswitch.json(*command, "spec", "--vary", "N")["values"][0]["value"] is None
     assert unswitch.json(*command, "push", "--vary", 1)["notes"] == []
-    assert "must set it to 7" in unswitch.json(*command, "push", "--vary", 1, "--spec", "N=7")["notes"][0]
+    assert "set N to 7" in unswitch.json(*command, "push", "--vary", 1, "--spec", "N=7")["notes"][0]
 
 
 # With N = 7 and %minus = -23. %b0 and %b1 are the first two booleans.

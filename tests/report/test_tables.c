@@ -106,12 +106,20 @@ static void advice_hides_its_experiments_but_not_their_faults(void **state) {
     const char *text = shown(*state, &result, false);
     assert_contains(text, "RADIUS  specialize  3.00±.10 ▲  1.50±.50 ?   246 µs");
     assert_contains(text, "-120 ns  -600 ns to 250 ns");
-    assert_contains(text, "Specialize: RADIUS\nPush: GAIN\nPinned (cannot move): WG\nUnused: none\n");
     assert_contains(text, "it differs");
-    assert_contains(text, "Specialize RADIUS.\n");
-    assert_true(strstr(text, "Specialize RADIUS.\n") < strstr(text, "RADIUS  specialize"));
     assert_lacks(text, "123 µs");
     assert_contains(shown(*state, &result, true), "123 µs");
+}
+
+static void advice_opens_with_what_to_change(void **state) {
+    Result result = sample_advice(*state);
+    const char *parts[] = {"Turn GAIN into", "    layout(offset = 4) float GAIN;\n",
+                           "    float GAIN = p.GAIN;\n", "from 4 to 8 bytes", "in company"};
+    const char *rest = shown(*state, &result, false);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        assert_contains(rest, parts[i]);
+        rest = strstr(rest, parts[i]);
+    }
 }
 
 static void two_results_stand_side_by_side(void **state) {
@@ -206,6 +214,7 @@ int main(void) {
         TEST(every_cause_for_doubt_is_shown),
         TEST(a_check_shows_what_was_written_and_no_times),
         TEST(advice_hides_its_experiments_but_not_their_faults),
+        TEST(advice_opens_with_what_to_change),
         TEST(two_results_stand_side_by_side),
         TEST(headers_name_results_by_what_tells_them_apart),
         TEST(a_ratio_that_its_times_contradict_is_marked_in_every_table),

@@ -93,7 +93,11 @@ Result sample_advice(Arena *arena) {
     LIST_ADD(
         arena, &advice->worths,
         (Worth){"GAIN", NULL, NULL, {VERDICT_SAME, 0.999, 0.995, 1.002}, {VERDICT_NONE}, -120, -600, 250});
-    LIST_ADD(arena, &result.findings, (Finding){NULL, "Specialize RADIUS."});
+    SourceChange change = {.push_name = "p", .push_bytes_before = 4, .push_bytes = 8};
+    LIST_ADD(arena, &change.values,
+             (ValueChange){"GAIN", SCALAR_F32, "0.5", {FORM_SPEC, 1}, {FORM_PUSH, 4}, "GAIN", "GAIN"});
+    LIST_ADD(arena, &advice->changes, change);
+    LIST_ADD(arena, &result.findings, (Finding){NULL, "Turn GAIN into a push constant."});
     result.advice = advice;
     return result;
 }
