@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "case/space.h"
+#include "model/format.h"
 #include "rewrite/host_values.h"
 
 // One rewrite. Its keys are those of the pass; the rewrite's own point into the shader as it was by then.
@@ -112,8 +113,8 @@ static const char *note_for(Arena *arena, const VariantPlan *plan, const Rewrite
         if (move->hoisted.count &&
             !scalar_list_has(&(ScalarList){move->hoisted.items, move->hoisted.count}, move->value)) {
             LIST_ADD(arena, &notes,
-                     arena_format(arena, "fallback: %s=%s is not among --values", move->key.name,
-                                  scalar_format(arena, move->value)));
+                     arena_format(arena, "fallback: %s=%s is not among --values",
+                                  format_key(arena, move->key.name), scalar_format(arena, move->value)));
         }
     }
     return notes.count ? text_join(arena, &notes, "; ") : NULL;
