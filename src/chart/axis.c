@@ -10,6 +10,8 @@ enum { USUAL_TICKS = 6, MOST_TICKS = 9 };
 #define SMALLEST 1e-30
 #define LARGEST 1e30
 
+#define LEAST_RATIO_SPAN 0.1 // so that a percent of noise does not fill a chart
+
 typedef struct {
     double low, high;
     double least_positive; // 1 when there is none
@@ -88,10 +90,21 @@ ChartAxis axis_of_measurements(Arena *arena, const Numbers *values, Unit unit, b
     }
     double low = fmin(extent.low, 0);
     double high = extent.high > 0 ? extent.high : 1;
+    if (unit == UNIT_RATIO) {
+        low = fmin(extent.low, 1);
+        high = fmax(extent.high, 1);
+        double widening = fmax(0, LEAST_RATIO_SPAN - (high - low)) / 2;
+        low -= widening;
+        high += widening;
+    }
     double step = round_number(index_at_or_above((high - low) / (USUAL_TICKS + 1)));
     int first = (int)floor(low / step + 1e-9);
     int last = (int)ceil(high / step - 1e-9);
     ChartAxis axis = {.low = first * step, .high = last * step};
+    if (unit == UNIT_RATIO && low - axis.low > step / 2) { // or 0.99 would cost a whole step below 1
+        axis.low = low - step / 10;
+        first++;
+    }
     for (int index = first; index <= last; index++) {
         add_tick(arena, &axis, index * step, unit);
     }

@@ -20,7 +20,7 @@ typedef struct {
     LIST(Tick) ticks;   // rising; a drawing may leave out labels that would touch
 } ChartAxis;
 
-// Holds the values, between round ticks. A linear axis starts at 0 or below.
+// Holds the values, between round ticks. A linear axis holds 0 too, but one of ratios holds 1 instead.
 ChartAxis axis_of_measurements(Arena *arena, const Numbers *values, Unit unit, bool log);
 
 // Has a tick at each value. On a logarithmic axis, 0 stands one step before the smallest other value.

@@ -15,6 +15,7 @@ typedef struct {
     double x, y;
     double low, high; // the whisker: along y on a line, along x on a bar
     const char *label;
+    bool is_gap; // it has no value: a line breaks there, and a row has no bar
 } Point;
 
 typedef struct {
@@ -28,8 +29,9 @@ typedef struct {
     const Result *result;
     const char *title;
     const char *caption; // what the whiskers are
+    StringList notes;    // under the caption: why there are gaps, and what the labels leave out
     ChartAxis x, y;
     LIST(Series) series;
     LIST(PlotMark) marks;
-    bool of_ratios; // a line is drawn at 1
+    bool of_ratios; // a line is drawn at 1, where bars start
 } Chart;

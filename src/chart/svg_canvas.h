@@ -3,8 +3,8 @@
 
 #include "chart/chart.h"
 
-// Narrow, so that its text is still readable on a phone.
-enum { CANVAS_WIDTH = 520, CANVAS_MARGIN = 14, CANVAS_LINE = 18, CANVAS_LETTER = 8 };
+// Narrow, so that a phone shows it nearly at full size.
+enum { CANVAS_WIDTH = 390, CANVAS_MARGIN = 10, CANVAS_FONT = 13, CANVAS_LINE = 17, CANVAS_GAP = 8 };
 
 typedef struct {
     Text *out;
@@ -23,6 +23,9 @@ void canvas_close(Canvas *canvas);
 // An estimate, as the reader's font is not known.
 double canvas_text_width(const Canvas *canvas, const char *text);
 const char *canvas_fit_text(const Canvas *canvas, const char *text, double width);
+
+// Broken after spaces and commas, or else anywhere. Only text of very many lines is cut short.
+StringList canvas_wrap_text(const Canvas *canvas, const char *text, double width);
 
 double canvas_x(const Canvas *canvas, const ChartAxis *axis, double value);
 const char *canvas_axis_title(const Canvas *canvas, const ChartAxis *axis, double width);

@@ -4,7 +4,7 @@
 
 #include "render/html.h"
 
-enum { DATA_HEIGHT = 230, INSET = 12, KEY_WIDTH = 30, MARKER_WIDTH = 12, MOST_MARKS = 6 };
+enum { DATA_HEIGHT = 200, INSET = 10, KEY_WIDTH = 28, MARKER_WIDTH = 12, MOST_MARKS = 6 };
 
 // Hollow, and dashed in turn, so that lines which lie on each other all stay visible. There are six shapes
 // and seven colours, so no pair returns before the 43rd series.
@@ -32,9 +32,8 @@ static void draw_legend(Canvas *canvas, const Chart *chart) {
     double key = chart->x.of_categories ? MARKER_WIDTH : KEY_WIDTH;
     double x = CANVAS_WIDTH;
     LIST_EACH (const Series, series, &chart->series) {
-        const char *name =
-            canvas_fit_text(canvas, series->name, CANVAS_WIDTH - 2 * CANVAS_MARGIN - KEY_WIDTH - 6);
-        double width = key + 6 + canvas_text_width(canvas, name);
+        StringList name = canvas_wrap_text(canvas, series->name, CANVAS_WIDTH - 2 * CANVAS_MARGIN - key - 6);
+        double width = key + 6 + canvas_text_width(canvas, series->name);
         if (x + width > CANVAS_WIDTH - CANVAS_MARGIN) {
             x = CANVAS_MARGIN;
             canvas->y += CANVAS_LINE + 2;
@@ -45,8 +44,11 @@ static void draw_legend(Canvas *canvas, const Chart *chart) {
         }
         draw_marker(canvas, series, x + key / 2, canvas->y - 5, series->name);
         canvas_close(canvas);
-        canvas_text(canvas, x + key + 6, canvas->y, "", name);
-        x += width + 16;
+        for (size_t i = 0; i < name.count; i++) {
+            canvas->y += i ? CANVAS_LINE : 0;
+            canvas_text(canvas, x + key + 6, canvas->y, "", name.items[i]);
+        }
+        x += width + 14;
     }
 }
 
@@ -83,7 +85,7 @@ static void draw_marks(Canvas *canvas, const Chart *chart) {
         double y = canvas->top - 8 - CANVAS_LINE * (double)(marks_shown(chart) - 1 - i);
         bool to_the_left = x > (canvas->left + canvas->right) / 2;
         const char *label = canvas_fit_text(canvas, chart->marks.items[i].label,
-                                            to_the_left ? x - canvas->left : canvas->right - x);
+                                            (to_the_left ? x : CANVAS_WIDTH - x) - CANVAS_MARGIN - 6);
         canvas_line(canvas, x, y - 11, x, canvas->bottom, "axis dashed");
         canvas_text(canvas, x + (to_the_left ? -6 : 6), y, to_the_left ? "mark end" : "mark", label);
     }
@@ -104,12 +106,18 @@ static void draw_series(Canvas *canvas, const Chart *chart, const Series *series
     if (!chart->x.of_categories) {
         text_add(canvas->out, "<path d=\"");
         LIST_EACH (const Point, point, &series->points) {
-            text_add(canvas->out, "%c%.1f %.1f", point == series->points.items ? 'M' : 'L',
-                     canvas_x(canvas, &chart->x, point->x), y_of(canvas, chart, point->y));
+            if (!point->is_gap) {
+                text_add(canvas->out, "%c%.1f %.1f",
+                         point == series->points.items || point[-1].is_gap ? 'M' : 'L',
+                         canvas_x(canvas, &chart->x, point->x), y_of(canvas, chart, point->y));
+            }
         }
         text_add(canvas->out, "\" class=\"%s\"/>\n", line_classes(series));
     }
     LIST_EACH (const Point, point, &series->points) {
+        if (point->is_gap) {
+            continue;
+        }
         double x = canvas_x(canvas, &chart->x, point->x) + sidestep(canvas, chart, series);
         if (chart->x.of_categories) {
             double base = chart->of_ratios ? y_of(canvas, chart, 1) : canvas->bottom;
@@ -130,7 +138,7 @@ void canvas_draw_lines(Canvas *canvas, const Chart *chart) {
     LIST_EACH (const Tick, tick, &chart->y.ticks) {
         label_width = fmax(label_width, canvas_text_width(canvas, tick->label));
     }
-    canvas->left = CANVAS_MARGIN + CANVAS_LINE + label_width + 10 + INSET;
+    canvas->left = CANVAS_MARGIN + CANVAS_LINE + label_width + 6 + INSET;
     canvas->right = CANVAS_WIDTH - CANVAS_MARGIN - INSET;
     canvas->top = canvas->y + CANVAS_LINE * (double)(1 + marks_shown(chart));
     canvas->bottom = canvas->top + DATA_HEIGHT;

@@ -14,6 +14,14 @@ typedef struct {
     StringList baselines; // the same
 } Plotting;
 
+typedef struct {
+    const char *name; // of the line
+    Status status;
+    const char *at;
+} Gap;
+
+typedef LIST(Gap) Gaps;
+
 static ReportSection selected(Arena *arena, const ReportSection *section, const Plot *plot) {
     ReportSection chosen = {section->result, section->study};
     for (size_t i = 0; i < section->experiments.count; i++) {
@@ -87,26 +95,71 @@ static void insert_in_order(Arena *arena, Series *series, Point point) {
 }
 
 static void add_experiment(Plotting *plotting, Chart *chart, const ExperimentResult *experiment,
-                           const StringList *splitting) {
+                           const StringList *splitting, Gaps *gaps) {
     Arena *arena = plotting->charting->arena;
     const Plot *plot = plotting->plot;
     const char *at = x_text(plotting, experiment);
     LIST_EACH (const VariantResult, variant, &experiment->variants) {
         Point point = point_of(arena, variant, plot->y);
-        if (!point.label || (plot->variants.count && !text_list_has(&plot->variants, variant->name))) {
+        const VariantResult *baseline = experiment_baseline(experiment);
+        if (plot->variants.count && !text_list_has(&plot->variants, variant->name)) {
             continue;
         }
-        const char *name = line_name(arena, variant->name, &experiment->params, splitting);
+        const char *name = line_name(arena, chart_label(plotting->charting, chart, variant->name),
+                                     &experiment->params, splitting);
+        if (variant->status != STATUS_OK) {
+            LIST_ADD(arena, gaps, (Gap){name, variant->status, at});
+        }
+        if (variant == baseline && plot->y == PLOT_RATIO) {
+            continue;
+        }
+        point.is_gap = !point.label;
         names_add_once(arena, &plotting->categories, at);
-        const VariantResult *baseline = experiment_baseline(experiment);
         names_add_once(arena, &plotting->baselines, baseline ? baseline->name : "the baseline");
         point.x = plotting->by_category ? (double)names_find(&plotting->categories, at)
                                         : params_number(&experiment->params, plot->x);
-        point.label = arena_format(arena, "%s at %s: %s", name, at, point.label);
-        insert_in_order(arena, chart_series(plotting->charting, chart, name), point);
         LIST_ADD(arena, &plotting->xs, point.x);
-        LIST_ADD(arena, &plotting->ys, point.low);
-        LIST_ADD(arena, &plotting->ys, point.high);
+        if (!point.is_gap) {
+            point.label = arena_format(arena, "%s at %s: %s", name, at, point.label);
+            LIST_ADD(arena, &plotting->ys, point.low);
+            LIST_ADD(arena, &plotting->ys, point.high);
+        }
+        insert_in_order(arena, chart_series(plotting->charting, chart, name), point);
+    }
+}
+
+static void drop_empty_lines(Chart *chart) {
+    size_t kept = 0;
+    LIST_EACH (const Series, series, &chart->series) {
+        if (series_has_value(series)) {
+            chart->series.items[kept++] = *series;
+        }
+    }
+    chart->series.count = kept;
+}
+
+// "wrong, so not drawn: push at 4 and 16"
+static void note_gaps(Arena *arena, Chart *chart, const Gaps *gaps, Status status) {
+    StringList names = {0};
+    LIST_EACH (const Gap, gap, gaps) {
+        if (gap->status == status) {
+            names_add_once(arena, &names, gap->name);
+        }
+    }
+    StringList clauses = {0};
+    LIST_EACH (const char *const, name, &names) {
+        StringList places = {0};
+        LIST_EACH (const Gap, gap, gaps) {
+            if (gap->status == status && text_equal(gap->name, *name)) {
+                LIST_ADD(arena, &places, gap->at);
+            }
+        }
+        LIST_ADD(arena, &clauses, arena_format(arena, "%s at %s", *name, text_list(arena, &places, "and")));
+    }
+    if (clauses.count) {
+        LIST_ADD(arena, &chart->notes,
+                 arena_format(arena, "%s, so not drawn: %s", status_name(status),
+                              text_join(arena, &clauses, "; ")));
     }
 }
 
@@ -119,9 +172,13 @@ static Chart chart_of(Plotting *plotting, const ReportSection *section) {
     Chart chart = {CHART_LINES, section->result, plot->title ? plot->title : plot->name, captions[plot->y],
                    .of_ratios = plot->y == PLOT_RATIO};
     StringList splitting = splitting_params(plotting, section);
+    Gaps gaps = {0};
     for (size_t i = 0; i < section->experiments.count; i++) {
-        add_experiment(plotting, &chart, section->experiments.items[i], &splitting);
+        add_experiment(plotting, &chart, section->experiments.items[i], &splitting, &gaps);
     }
+    drop_empty_lines(&chart);
+    note_gaps(arena, &chart, &gaps, STATUS_WRONG);
+    note_gaps(arena, &chart, &gaps, STATUS_SKIPPED);
     if (chart.series.count > MOST_LINES) {
         chart.caption = arena_format(arena, "the first %d of %zu lines; %s", MOST_LINES, chart.series.count,
                                      chart.caption);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "model/format.h"
+#include "report/cells.h"
 #include "report/sample_spread.h"
 #include "stats/stats.h"
 
@@ -18,11 +19,25 @@ static void share_axis(Figure *figure, ChartAxis axis, const char *title) {
 static void add_bar(Charting *charting, Chart *chart, const char *name, Point point, Numbers *ends) {
     Series *series = chart_series(charting, chart, name);
     LIST_ADD(charting->arena, &series->points, point);
+    LIST_ADD(charting->arena, ends, point.low);
     LIST_ADD(charting->arena, ends, point.high);
 }
 
 static const char *ratio_label(Arena *arena, Ratio ratio) {
     return arena_format(arena, "%s (%s)", format_ratio(arena, ratio), format_interval(arena, ratio));
+}
+
+static Point time_bar(Arena *arena, const ExperimentResult *experiment, const VariantResult *variant) {
+    if (!variant_has_time(variant)) {
+        return (Point){.label = status_name(variant->status), .is_gap = true};
+    }
+    Spread spread = spread_of(variant);
+    const char *label = format_time(arena, variant->median_ns);
+    if (variant->ratio.verdict != VERDICT_NONE) {
+        Cell ratio = marked_ratio_cell(arena, experiment, variant, ratio_label(arena, variant->ratio));
+        label = arena_format(arena, "%s, %s", label, ratio.text);
+    }
+    return (Point){variant->median_ns, 0, spread.low_ns, spread.high_ns, label};
 }
 
 Figure figure_of_times(Charting *charting) {
@@ -35,17 +50,15 @@ Figure figure_of_times(Charting *charting) {
             continue;
         }
         Chart chart = {CHART_BARS, section->result, section_title(section),
-                       "whiskers: middle 90% of samples; in brackets: 95% interval"};
-        LIST_EACH (const VariantResult, variant, &section->experiments.items[0]->variants) {
-            if (variant_has_time(variant)) {
-                Spread spread = spread_of(variant);
-                const char *label = format_time(arena, variant->median_ns);
-                if (variant->ratio.verdict != VERDICT_NONE) {
-                    label = arena_format(arena, "%s, %s", label, ratio_label(arena, variant->ratio));
-                }
-                add_bar(charting, &chart, variant->name,
-                        (Point){variant->median_ns, 0, spread.low_ns, spread.high_ns, label}, &ends);
-            }
+                       section_has_ratios(section) ? "whiskers: middle 90% of samples; brackets: 95% interval"
+                                                   : "whiskers: middle 90% of samples"};
+        const ExperimentResult *experiment = section->experiments.items[0];
+        LIST_EACH (const VariantResult, variant, &experiment->variants) {
+            add_bar(charting, &chart, chart_label(charting, &chart, variant->name),
+                    time_bar(arena, experiment, variant), &ends);
+        }
+        if (section_has_noisy_ratios(section)) {
+            LIST_ADD(arena, &chart.notes, NOISY_MARK " noisy: the ratio and the two times disagree");
         }
         figure_add(arena, &figure, &chart);
     }
@@ -57,7 +70,6 @@ Figure figure_of_worths(Charting *charting) {
     Arena *arena = charting->arena;
     Figure figure = {"worth"};
     Numbers ends = {0};
-    LIST_ADD(arena, &ends, 1);
     for (const ReportSection *section = charting->sections; section < charting->sections + charting->count;
          section++) {
         const Advice *advice = section->result->advice;
@@ -119,7 +131,7 @@ static void add_histogram(Charting *charting, Chart *chart, const ReportSection 
         }
     }
     if (samples) {
-        Series *series = chart_series(charting, chart, name);
+        Series *series = chart_series(charting, chart, chart_label(charting, chart, name));
         const char *label = format_count(charting->arena, samples, "sample");
         for (size_t bin = 0; bin < BINS; bin++) {
             LIST_ADD(charting->arena, &series->points, (Point){.y = bins[bin], .label = label});

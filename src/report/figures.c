@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "report/figure_labels.h"
 #include "report/figure_lines.h"
 #include "report/figure_rows.h"
 
@@ -20,9 +21,32 @@ Series *chart_series(Charting *charting, Chart *chart, const char *name) {
     return &chart->series.items[chart->series.count - 1];
 }
 
+const char *chart_label(const Charting *charting, Chart *chart, const char *variant) {
+    Arena *arena = charting->arena;
+    const char *label = label_without(arena, variant, &charting->shared_parts);
+    if (!text_equal(label, variant)) {
+        names_add_once(
+            arena, &chart->notes,
+            arena_format(arena, "left out of the names: %s", text_join(arena, &charting->shared_parts, ",")));
+    }
+    return label;
+}
+
+bool series_has_value(const Series *series) {
+    LIST_EACH (const Point, point, &series->points) {
+        if (!point->is_gap) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void figure_add(Arena *arena, Figure *figure, const Chart *chart) {
-    if (chart->series.count) {
-        LIST_ADD(arena, &figure->charts, *chart);
+    LIST_EACH (const Series, series, &chart->series) {
+        if (series_has_value(series)) {
+            LIST_ADD(arena, &figure->charts, *chart);
+            return;
+        }
     }
 }
 
@@ -59,9 +83,15 @@ static void add_listed_plots(Charting *charting, Figures *figures) {
 
 Figures chart_figures(Arena *arena, const Result *results, size_t count, const char *study) {
     Charting charting = {arena, ARENA_NEW(arena, ReportSection, count), count};
+    StringList variants = {0};
     for (size_t i = 0; i < count; i++) {
         charting.sections[i] = section_of(arena, &results[i], study);
+        StringList names = section_variant_names(arena, &charting.sections[i]);
+        LIST_EACH (const char *const, name, &names) {
+            names_add_once(arena, &variants, *name);
+        }
     }
+    charting.shared_parts = labels_shared_parts(arena, &variants);
     Figures figures = {0};
     add_listed_plots(&charting, &figures);
     if (!study) {

@@ -23,10 +23,16 @@ typedef struct {
     Arena *arena;
     ReportSection *sections;
     size_t count;
-    StringList styles; // the names that have been given a style
+    StringList styles;       // the names that have been given a style
+    StringList shared_parts; // of the variants' names, which their labels leave out
 } Charting;
 
 Series *chart_series(Charting *charting, Chart *chart, const char *name); // added when it is new
+
+// The variant's name without the shared parts. The chart gets a note of what those are.
+const char *chart_label(const Charting *charting, Chart *chart, const char *variant);
+
+bool series_has_value(const Series *series); // and not only gaps
 
 // Leaves out a chart with nothing to show.
 void figure_add(Arena *arena, Figure *figure, const Chart *chart);
