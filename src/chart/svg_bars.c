@@ -31,7 +31,7 @@ static void draw_row(Canvas *canvas, const Chart *chart, const Series *series) {
     const Point *point = series->points.items;
     double room = canvas->right - canvas->left - CANVAS_GAP;
     StringList lines = canvas_wrap_text(canvas, series->name, room);
-    canvas->y += ROW_GAP;
+    canvas->y += lines.count > 1 ? 2.5 * ROW_GAP : ROW_GAP; // or it would seem to be of the bar above
     LIST_EACH (const char *const, line, &lines) {
         canvas->y += CANVAS_LINE;
         canvas_text(canvas, canvas->left + 4, canvas->y - 5, "mark", *line);

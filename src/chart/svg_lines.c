@@ -85,7 +85,7 @@ static void draw_marks(Canvas *canvas, const Chart *chart) {
         double y = canvas->top - 8 - CANVAS_LINE * (double)(marks_shown(chart) - 1 - i);
         bool to_the_left = x > (canvas->left + canvas->right) / 2;
         const char *label = canvas_fit_text(canvas, chart->marks.items[i].label,
-                                            (to_the_left ? x : CANVAS_WIDTH - x) - CANVAS_MARGIN - 6);
+                                            to_the_left ? x - canvas->left : canvas->right - x);
         canvas_line(canvas, x, y - 11, x, canvas->bottom, "axis dashed");
         canvas_text(canvas, x + (to_the_left ? -6 : 6), y, to_the_left ? "mark end" : "mark", label);
     }

@@ -28,6 +28,11 @@ const char *format_range(Arena *arena, double low, double high, const char *(*wo
     return !from || !to || text_equal(from, to) ? to : arena_format(arena, "%s to %s", from, to);
 }
 
+const char *format_date(Arena *arena, const char *date) {
+    bool is_ours = date && strlen(date) == strlen("2026-03-14T09:26:53Z") && text_ends_with(date, "Z");
+    return is_ours ? arena_format(arena, "%.10s %.5s UTC", date, date + strlen("2026-03-14T")) : date;
+}
+
 const char *format_change(Arena *arena, double ratio) {
     double change = (ratio - 1) * 100;
     return fabs(change) < 0.05 ? "0.0%"

@@ -12,6 +12,8 @@ const char *format_count(Arena *arena, size_t count, const char *noun); // "1 va
 // Two significant digits, rounded up, for a count that is an estimate: "61", "3400".
 const char *format_estimate(Arena *arena, double number);
 
+const char *format_date(Arena *arena, const char *date); // a result's, as "2026-03-14 09:26 UTC"
+
 const char *format_change(Arena *arena, double ratio); // "+10.2%"
 
 // "16", or "16 to 24", of the values that `word` words.

@@ -52,10 +52,20 @@ static bool is_empty(const Table *table, size_t column) {
     return true;
 }
 
+bool table_shows(const Table *table, const char *title) {
+    for (size_t column = 0; column < table->columns.count; column++) {
+        if (text_equal(table->columns.items[column].title, title) && !is_empty(table, column)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void document_add_table(Document *document, const Table *table) {
     Table kept = {.arena = document->arena};
     LIST_EACH (const Row, row, &table->rows) {
-        table_start_row(&kept, row->opens_group);
+        LIST_ADD(kept.arena, &kept.rows,
+                 (Row){.opens_group = row->opens_group, row->experiment, row->anchor});
     }
     for (size_t column = 0; column < table->columns.count; column++) {
         if (is_empty(table, column)) {

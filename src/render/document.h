@@ -13,7 +13,8 @@ typedef struct {
     const char *aside; // follows the text faintly, and lines up with the others of its column
 } Cell;
 
-// A heading over neighbouring columns. Only a page has room for it.
+// A heading over neighbouring columns. Only a page has room for it. If one column has a group, all but the
+// keys do.
 typedef struct {
     const char *title, *more; // `more` may be null
 } ColumnGroup;
@@ -28,7 +29,9 @@ typedef struct {
 
 typedef struct {
     LIST(Cell) cells;
-    bool opens_group; // set off from the row above
+    bool opens_group;       // set off from the row above
+    const char *experiment; // the id of the one that it shows; may be null
+    const char *anchor;     // for links within a page; may be null
 } Row;
 
 // `Table table = {.arena = arena}` is empty. Give every row the same cells in the same order: the first row's
@@ -44,7 +47,8 @@ void table_start_row(Table *table, bool opens_group);
 void table_add_text(Table *table, const char *title, Cell cell);
 void table_add_number(Table *table, const char *title, Cell cell);
 void table_add_cell(Table *table, Column column, Cell cell);
-void table_end_keys(Table *table); // the cells of this row so far are its keys
+void table_end_keys(Table *table);                       // the cells of this row so far are its keys
+bool table_shows(const Table *table, const char *title); // whether it has that column, and something in it
 
 typedef enum {
     BLOCK_TITLE,   // `text`, and `more` beside it
@@ -63,12 +67,14 @@ typedef struct {
     Tone tone;
     const char *text, *more;
     Table table;
+    const char *anchor; // of a remark, for links within a page; may be null
 } Block;
 
 // `Document document = {.arena = arena}` is empty. It copies no strings.
 typedef struct {
     Arena *arena;
     LIST(Block) blocks;
+    const char *details_name; // what has the rest of a list that is cut short; null: --details
 } Document;
 
 void document_add(Document *document, Block block);

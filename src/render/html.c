@@ -3,28 +3,32 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "render/html_table.h"
 
 static const char style[] =
-    ":root{color-scheme:light "
-    "dark;--paper:#fff;--ink:#1f2328;--faint:#59636e;--rule:#d1d9e0;--shade:#f6f8fa;\n"
-    "--good:#0969a8;--bad:#b3400a;--doubt:#7d5f00}\n"
-    "@media (prefers-color-scheme:dark){:root{--paper:#0d1117;--ink:#e6edf3;--faint:#9ba5b0;--rule:#3d444d;\n"
-    "--shade:#161b22;--good:#6cb6f5;--bad:#f59a5e;--doubt:#e0cb55}}\n"
-    "body{max-width:72rem;margin:0 auto;padding:1rem;background:var(--paper);color:var(--ink);\n"
-    "font:16px/1.5 system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;overflow-wrap:anywhere}\n"
-    "h1{font-size:1.5rem;margin:.5rem 0}h3{font-size:1rem;margin:1.2rem 0 .3rem}\n"
-    "h2{font-size:1.25rem;margin:2.2rem 0 .8rem;border-bottom:1px solid var(--rule)}\n"
+    ":root{color-scheme:light dark;--paper:#fff;--ink:#1f2328;--faint:#59636e;--rule:#d1d9e0;\n"
+    "--shade:#f6f8fa;--marked:#fff3bf;--good:#0969a8;--bad:#b3400a;--doubt:#7d5f00}\n"
+    "@media screen and (prefers-color-scheme:dark){:root{--paper:#0d1117;--ink:#e6edf3;--faint:#9ba5b0;\n"
+    "--rule:#3d444d;--shade:#161b22;--marked:#3a3214;--good:#6cb6f5;--bad:#f59a5e;--doubt:#e0cb55}}\n"
+    "html{-webkit-text-size-adjust:100%}\n"
+    "body{max-width:76rem;margin:0 auto;padding:1rem 12px;background:var(--paper);color:var(--ink);\n"
+    "font:1rem/1.5 system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif;overflow-wrap:anywhere}\n"
+    "h1,h2,h3{line-height:1.25;break-after:avoid}h1{font-size:1.5rem;margin:.5rem 0 .8rem}\n"
+    "h2{font-size:1.25rem;margin:2rem 0 .8rem;padding-top:1rem;border-top:1px solid var(--rule)}\n"
+    "h2 small{display:block;font-size:.875rem;font-weight:400;color:var(--faint)}\n"
+    "h3{font-size:1.0625rem;margin:1.5rem 0 .5rem}\n"
     "p{max-width:54rem;margin:.5rem 0}p.faint{font-size:.875rem}a{color:var(--good)}\n"
-    ".finding{border-left:3px solid var(--good);padding-left:.8rem}\n"
-    "pre{background:var(--shade);padding:.6rem;border-radius:6px;white-space:pre-wrap;font-size:.875rem}\n"
+    "p:target{background:var(--marked);scroll-margin-top:40vh}\n"
+    ".finding{border-left:4px solid;padding-left:.8rem;font-size:1.0625rem}.finding b{display:block}\n"
+    "dl{display:grid;grid-template-columns:fit-content(40%) 1fr;gap:.2rem .8rem;margin:.8rem 0}\n"
+    "dt{font-weight:600}dd{margin:0}\n"
+    "pre{background:var(--shade);padding:.6rem;border-radius:6px;white-space:pre-wrap}\n"
+    "pre,code{font:.875em/1.5 ui-monospace,Menlo,Consolas,monospace}\n"
     "summary{cursor:pointer;margin:1rem 0;color:var(--good)}\n"
-    ".table{overflow-x:auto;margin:1rem 0}\n"
-    "table{border-collapse:collapse;font-size:.875rem;font-variant-numeric:tabular-nums;white-space:nowrap}\n"
-    "th,td{padding:.15rem .6rem;text-align:right}.left{text-align:left}th{border-bottom:1px solid "
-    "var(--ink)}\n"
-    "tbody tr:nth-child(even){background:var(--shade)}tr.group{border-top:1px solid var(--rule)}\n"
-    "td small{display:inline-block;min-width:2.4em;color:var(--faint)}\n"
-    ".faint{color:var(--faint)}.good{color:var(--good)}.bad{color:var(--bad)}.doubt{color:var(--doubt)}\n";
+    ".faint{color:var(--faint)}.good{color:var(--good)}.bad{color:var(--bad)}.doubt{color:var(--doubt)}\n"
+    "@page{margin:12mm}\n"
+    "@media print{:root{color-scheme:light;font-size:10pt}body{max-width:none;padding:0}\n"
+    "details:not([open]),.on-screen{display:none}pre,.finding{break-inside:avoid}}\n";
 
 static const char *const tone_classes[] = {[TONE_PLAIN] = "",
                                            [TONE_FAINT] = "faint",
@@ -50,39 +54,38 @@ void html_add_element(Text *out, const char *tag, const char *text) {
     text_add(out, "</%s>", tag);
 }
 
-static void open_element(Text *out, const char *tag, Tone tone, const char *other_class) {
-    if (tone == TONE_PLAIN && !other_class) {
-        text_add(out, "<%s>", tag);
-    } else {
-        text_add(out, "<%s class=\"%s%s%s\">", tag, tone_classes[tone],
-                 tone != TONE_PLAIN && other_class ? " " : "", other_class ? other_class : "");
+void html_open(Text *out, const char *tag, HtmlLook look) {
+    text_add(out, "<%s", tag);
+    if (look.tone != TONE_PLAIN || look.classes) {
+        text_add(out, " class=\"%s%s%s\"", tone_classes[look.tone],
+                 look.tone != TONE_PLAIN && look.classes ? " " : "", look.classes ? look.classes : "");
     }
+    if (look.anchor) {
+        text_add(out, " id=\"%s\"", look.anchor);
+    }
+    text_add(out, ">");
 }
 
-static void add_cell(Text *out, const char *tag, const Column *column, Cell cell) {
-    open_element(out, tag, cell.tone, column->numeric || !cell.text ? NULL : "left");
-    html_add_text(out, cell.text);
-    if (column->has_asides) {
-        text_add(out, " ");
-        html_add_element(out, "small", cell.aside);
-    }
-    text_add(out, "</%s>", tag);
+void html_add_link(Text *out, const char *anchor, const char *text) {
+    text_add(out, "<a href=\"#%s\">", anchor);
+    html_add_text(out, text);
+    text_add(out, "</a>");
 }
 
-static void add_table(Text *out, const Table *table) {
-    text_add(out, "<div class=\"table\" tabindex=\"0\"><table>\n<thead><tr>");
-    LIST_EACH (const Column, column, &table->columns) {
-        add_cell(out, "th", column, (Cell){column->title});
-    }
-    text_add(out, "</tr></thead>\n<tbody>\n");
-    LIST_EACH (const Row, row, &table->rows) {
-        open_element(out, "tr", TONE_PLAIN, row->opens_group ? "group" : NULL);
-        for (size_t i = 0; i < table->columns.count; i++) {
-            add_cell(out, "td", &table->columns.items[i], row->cells.items[i]);
+// Messages put commands between backticks. A single word there is more likely part of a user's name for
+// something, and keeps them.
+static void add_prose(Text *out, const char *text) {
+    const char *pending = text ? text : "";
+    for (const char *open = strchr(pending, '`'), *close; open && (close = strchr(open + 1, '`'));
+         open = strchr(close + 1, '`')) {
+        const char *code = arena_copy(out->arena, open + 1, (size_t)(close - open - 1));
+        if (strchr(code, ' ') && (open == text || strchr(" (", open[-1]))) {
+            html_add_text(out, arena_copy(out->arena, pending, (size_t)(open - pending)));
+            html_add_element(out, "code", code);
+            pending = close + 1;
         }
-        text_add(out, "</tr>\n");
     }
-    text_add(out, "</tbody></table></div>");
+    html_add_text(out, pending);
 }
 
 static void add_preformatted(Text *out, const char *text) {
@@ -98,15 +101,35 @@ static void add_preformatted(Text *out, const char *text) {
 // A title or a remark.
 static void add_pair(Text *out, const Block *block) {
     bool has_lines = block->more && strchr(block->more, '\n');
-    text_add(out, "<p>");
-    open_element(out, "b", block->tone, NULL);
+    html_open(out, "p", (HtmlLook){.anchor = block->anchor});
+    html_open(out, "b", (HtmlLook){block->tone});
     html_add_text(out, block->text);
     text_add(out, "</b>%s ", block->kind != BLOCK_TITLE ? ":" : block->more ? " ·" : "");
-    html_add_text(out, has_lines ? NULL : block->more);
+    add_prose(out, has_lines ? NULL : block->more);
     text_add(out, "</p>");
     if (has_lines) {
         add_preformatted(out, block->more);
     }
+}
+
+static void add_finding(Text *out, const Block *block) {
+    html_open(out, "p", (HtmlLook){block->tone, block->text ? "finding" : "finding again"});
+    if (block->text && block->more) {
+        html_add_element(out, "b", block->text);
+    }
+    add_prose(out, block->more ? block->more : block->text);
+    text_add(out, "</p>");
+}
+
+// Terms that follow each other make one list.
+static void add_term(Text *out, const Document *document, const Block *block) {
+    const Block *first = document->blocks.items;
+    const Block *last = first + document->blocks.count - 1;
+    text_add(out, "%s", block == first || block[-1].kind != BLOCK_TERM ? "<dl>" : "");
+    html_add_element(out, "dt", block->text);
+    text_add(out, "<dd>");
+    add_prose(out, block->more);
+    text_add(out, "</dd>%s", block == last || block[1].kind != BLOCK_TERM ? "</dl>" : "");
 }
 
 void html_add_blocks(Text *out, const Document *document) {
@@ -114,24 +137,28 @@ void html_add_blocks(Text *out, const Document *document) {
         switch (block->kind) {
         case BLOCK_TITLE:
         case BLOCK_REMARK:
-        case BLOCK_TERM:
             add_pair(out, block);
             break;
+        case BLOCK_TERM:
+            add_term(out, document, block);
+            break;
         case BLOCK_HEADING:
-            html_add_element(out, "h2", block->text);
+            html_add_element(out, "h3", block->text);
             break;
         case BLOCK_TEXT:
-        case BLOCK_FINDING:
-            open_element(out, "p", block->tone, block->kind == BLOCK_FINDING ? "finding" : NULL);
-            html_add_text(out, block->text);
+            html_open(out, "p", (HtmlLook){block->tone});
+            add_prose(out, block->text);
             text_add(out, "</p>");
+            break;
+        case BLOCK_FINDING:
+            add_finding(out, block);
             break;
         case BLOCK_CODE:
         case BLOCK_COMMAND:
             add_preformatted(out, block->text);
             break;
         case BLOCK_TABLE:
-            add_table(out, &block->table);
+            html_add_table(out, &block->table);
             break;
         }
         text_add(out, "\n");
@@ -144,7 +171,9 @@ void html_open_page(Text *out, const char *title, const char *more_style) {
                   "<meta http-equiv=\"Content-Security-Policy\" "
                   "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n");
     html_add_element(out, "title", title);
-    text_add(out, "\n<style>\n%s%s</style>\n</head>\n<body>\n", style, more_style);
+    text_add(out, "\n<style>\n%s", style);
+    html_add_table_style(out);
+    text_add(out, "%s</style>\n</head>\n<body>\n", more_style);
 }
 
 void html_close_page(Text *out) {
@@ -157,7 +186,7 @@ void document_to_html(Text *out, const Document *document) {
         rest.blocks.count && rest.blocks.items->kind == BLOCK_TITLE ? rest.blocks.items : NULL;
     html_open_page(out, title ? title->text : "unswitch", "");
     if (title) {
-        open_element(out, "h1", title->tone, NULL);
+        html_open(out, "h1", (HtmlLook){title->tone});
         html_add_text(out, title->text);
         text_add(out, "</h1>\n");
         if (title->more) {

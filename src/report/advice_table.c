@@ -64,6 +64,29 @@ void add_advice_steps(Document *document, const Result *result, const char *labe
     }
 }
 
+static void add_legend(Document *document, const Table *table, double threshold_percent) {
+    static const Term columns[] = {{"saves", "what a dispatch saves"},
+                                   {"registers", "registers specialized → pushed"},
+                                   {"break-even", "the dispatches that repay one more compile"}};
+    Arena *arena = document->arena;
+    StringList shown = {0};
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        if (table_shows(table, columns[i].name)) {
+            LIST_ADD(arena, &shown, columns[i].meaning);
+        }
+    }
+    Text legend = {.arena = arena};
+    text_add(&legend,
+             "Time with the value pushed over time with it specialized, while the other values are "
+             "specialized (in company)%s. " SHORT_RATIO_LEGEND ".",
+             table_shows(table, "alone") ? " or pushed (alone)" : "", threshold_percent);
+    if (shown.count) {
+        text_add(&legend, " The other columns are for specializing it in company: %s.",
+                 text_list_whole(arena, &shown, "and"));
+    }
+    document_add_text(document, TONE_FAINT, "%s", text_string(&legend));
+}
+
 void add_advice(Document *document, const Result *result) {
     const Advice *advice = result->advice;
     Table table = {document->arena};
@@ -73,12 +96,6 @@ void add_advice(Document *document, const Result *result) {
     if (advice->worths.count) {
         add_heading(document, NULL, "What each value is worth", NULL);
         document_add_table(document, &table);
-        document_add_text(
-            document, TONE_FAINT,
-            "Time with the value pushed over time with it specialized, while the other values are "
-            "specialized (in company) or pushed (alone). " SHORT_RATIO_LEGEND
-            ". The other columns are for specializing it in company: what a dispatch saves, "
-            "registers specialized → pushed, and the dispatches that repay one more compile.",
-            result->settings.threshold_percent);
+        add_legend(document, &table, result->settings.threshold_percent);
     }
 }

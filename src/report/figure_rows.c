@@ -142,7 +142,8 @@ static void add_histogram(Charting *charting, Chart *chart, const ReportSection 
 Figure figure_of_samples(Charting *charting) {
     Arena *arena = charting->arena;
     const char *study = charting->sections[0].study;
-    Figure figure = {study ? arena_format(arena, "%s-samples", study) : "samples"};
+    Figure figure = {study ? arena_format(arena, "%s-samples", study) : "samples",
+                     .is_detail = study || charting->sections[0].experiments.count > 1};
     const char *title =
         arena_format(arena, "How the samples%s%s spread", study ? " of " : "", study ? study : "");
     double needed = reach_of_samples(charting);

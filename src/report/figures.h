@@ -8,6 +8,7 @@
 typedef struct {
     const char *name; // fit for a file's name
     LIST(Chart) charts;
+    bool is_detail; // it answers no question, so a page folds it away; only the last can be one
 } Figure;
 
 typedef LIST(Figure) Figures;

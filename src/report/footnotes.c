@@ -64,7 +64,9 @@ static void add_list(Document *document, const ReportSection *section, const Rem
     if (shown < remarks->list.count) {
         const char *more =
             arena_format(document->arena, "%zu more of this kind", remarks->list.count - shown);
-        document_add(document, (Block){BLOCK_REMARK, remarks->tone, more, "--details lists them all"});
+        const char *where = arena_format(document->arena, "%s lists them all",
+                                         document->details_name ? document->details_name : "--details");
+        document_add(document, (Block){BLOCK_REMARK, remarks->tone, more, where});
     }
 }
 

@@ -3,7 +3,8 @@
 
 #include "report/report.h"
 
-// One HTML page: the findings, then each study's plots and tables.
+// One HTML page: what unswitch is, each question with its answer beside the main plot, then the studies in
+// turn.
 void page_html(Text *out, const Report *report);
 
 typedef struct {

@@ -1,7 +1,5 @@
 #include "report/provenance.h"
 
-#include <string.h>
-
 #include "base/utf8.h"
 #include "model/format.h"
 
@@ -21,11 +19,7 @@ const char *result_file_and_date(Arena *arena, const Result *result) {
         LIST_ADD(arena, &parts, result->file);
     }
     if (result->date) {
-        bool is_ours =
-            strlen(result->date) == strlen("2026-03-14T09:26:53Z") && text_ends_with(result->date, "Z");
-        LIST_ADD(arena, &parts,
-                 is_ours ? arena_format(arena, "%.10s %.5s UTC", result->date, result->date + 11)
-                         : result->date);
+        LIST_ADD(arena, &parts, format_date(arena, result->date));
     }
     return parts.count ? text_join(arena, &parts, ", ") : NULL;
 }

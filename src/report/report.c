@@ -101,21 +101,6 @@ void report_add_key(Document *document, const Report *report, const char *study)
     }
 }
 
-void report_add_findings(Document *document, const Report *report, const char *study) {
-    for (size_t i = 0; i < report->count; i++) {
-        const char *label = report_label(document->arena, report, i);
-        LIST_EACH (const Finding, finding, &report->results[i].findings) {
-            if (text_equal(finding->study, study)) {
-                document_add(document, (Block){BLOCK_FINDING, TONE_PLAIN,
-                                               format_labelled(document->arena, label, finding->text)});
-            }
-        }
-        if (!study && report->results[i].advice) {
-            add_advice_steps(document, &report->results[i], label);
-        }
-    }
-}
-
 Document report_document(Arena *arena, const Report *report) {
     Document document = {arena};
     report_add_devices(&document, report);

@@ -19,4 +19,3 @@ Document report_document(Arena *arena, const Report *report);
 
 void report_add_tables(Document *document, const Report *report, const char *study);
 void report_add_key(Document *document, const Report *report, const char *study); // BLOCK_TERMs
-void report_add_findings(Document *document, const Report *report, const char *study);

@@ -140,6 +140,7 @@ void section_add_shared(Document *document, const SectionKeys *keys) {
 }
 
 void section_add_key_cells(Table *table, const SectionKeys *keys, const ExperimentResult *experiment) {
+    table->rows.items[table->rows.count - 1].experiment = experiment ? experiment->id : NULL;
     table_add_text(table, "experiment", (Cell){experiment && keys->needs_id ? experiment->id : NULL});
     for (size_t i = 0; i < keys->varying.count; i++) {
         const Param *param = experiment ? params_find(&experiment->params, keys->varying.items[i]) : NULL;

@@ -33,6 +33,25 @@ def make_wrong(variant, reason):
     variant.update(status="wrong", reason=reason, median_ns=None, ratio=None, verdict=None, samples_ns=[])
 
 
+def answered_result():
+    """Two studies, `uniform` and `again`, each with a key and answers."""
+    result = {**load("study"), "experiments": [], "plots": [], "findings": [], "studies": []}
+    for name in ("uniform", "again"):
+        study = json.loads(json.dumps(load("study")).replace('"uniform', f'"{name}'))
+        result["experiments"] += study["experiments"]
+        result["plots"] += study["plots"]
+        question, source = f"Is {name} costly?", study["experiments"][2]["id"]
+        terms = {
+            "variants": [{"name": "spec", "meaning": "the baseline"}],
+            "params": [{"name": "depth", "meaning": "steps"}],
+        }
+        result["studies"].append({"name": name, "question": question, **terms})
+        for asked, answer in [(question, f"Yes, {name} is."), ("Why?", "So.")]:
+            parts = {"question": asked, "answer": answer, "experiment": source}
+            result["findings"].append({"study": name, "text": f"{asked} {answer}", **parts})
+    return result
+
+
 def awkward_result():
     """A study with AWKWARD in every place that takes a name."""
     result = load("study")

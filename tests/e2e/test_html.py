@@ -1,105 +1,69 @@
-"""The HTML page and the SVG files, as headless Chromium lays them out."""
+"""What the HTML page and the SVG files say. test_browsers.py has how they look."""
 
-import html
-import json
-import os
 import re
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
-import pytest
-from reports import AWKWARD_AS_SHOWN, awkward_result, fixture_path, load, save
+from reports import AWKWARD_AS_SHOWN, answered_result, awkward_result, fixture_path, load, make_wrong, save
 
-pytestmark = pytest.mark.slow
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH")
-FLAGS = [
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync", "--allow-file-access-from-files", "--dump-dom"),
-]
-DARK = "--blink-settings=preferredColorScheme=0"
+def page_of(unswitch, result, *flags):
+    return unswitch("report", save(unswitch, "a.json", result), "--format", "html", *flags).stdout
 
-# The report may run no script, so a page around it takes the measurements.
-OBSERVER = """<!DOCTYPE html><meta charset="utf-8">%s<pre></pre><script>
-onload = () => document.querySelector("pre").textContent = JSON.stringify(
-  [...document.querySelectorAll("iframe")].map(({contentDocument: page, contentWindow: view}) => {
-    const all = (selector, root = page) => [...root.querySelectorAll(selector)];
-    const box = element => element.getBoundingClientRect();
-    const cross = (a, b) =>
-      a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 3 && b.top < a.bottom - 3;
-    const level = chart => all(":scope > text", chart);
+
+def words(html):
+    return " ".join(re.sub("<.*?>", " ", html).split())
+
+
+def links(page):
+    """The text of each link, and that of the line where it leads."""
     return {
-      overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-      charts: all("svg").map(box),
-      clipped: all("svg").flatMap(chart => all("text", chart).filter(text =>
-        box(text).left < box(chart).left || box(text).right > box(chart).right ||
-        box(text).bottom > box(chart).bottom
-      ).map(text => text.textContent)),
-      colliding: all("svg").flatMap(chart => level(chart).filter(a =>
-        level(chart).some(b => a !== b && cross(box(a), box(b)))).map(text => text.textContent)),
-      headings: all("h2").map(heading => heading.textContent),
-      findings: all(".finding").map(finding => finding.textContent),
-      tags: [...new Set(all("body *").map(element => element.localName))],
-      paper: view.getComputedStyle(page.body).backgroundColor,
-      inks: all("p, td, svg text, .series").map(element => view.getComputedStyle(element).color),
-      loaded: view.performance.getEntriesByType("resource").length,
-    };
-  }));
-</script>"""
+        words(text): words(re.search(f'<\\w+[^>]* id="{anchor}">.*', page)[0])
+        for anchor, text in re.findall(r'<a href="#(.*?)">(.*?)</a>', page)
+    }
 
 
-def observe(unswitch, pages, *flags):
-    """One measurement for each (file name, width)."""
-    frames = "".join(f'<iframe src="{name}" width="{width}" height="800"></iframe>' for name, width in pages)
-    observer = unswitch.write("observer.html", OBSERVER % frames)
-    command = [CHROMIUM, *FLAGS, *flags, f"--user-data-dir={unswitch.folder / 'profile'}", observer.as_uri()]
-    command += ["--no-sandbox"] if os.geteuid() == 0 else []
-    env = {name: value for name, value in os.environ.items() if name != "LD_LIBRARY_PATH"}
-    dom = subprocess.run(
-        command, env=env, capture_output=True, encoding="utf-8", timeout=300, check=True
-    ).stdout
-    return json.loads(html.unescape(re.search(r"<pre>(.*?)</pre>", dom, re.S)[1]))
+def test_the_page_opens_with_the_answers_and_the_main_plot(unswitch):
+    page = page_of(unswitch, answered_result())
+    top, first, second = page.split("<body>")[1].split("<section")
+    assert re.search(
+        r"specialization constant .*push constant .*Is uniform costly\? Yes, uniform is\. "
+        r"A uniform switch .* spec the baseline Is again costly\? Yes, again is\. Contents uniform again",
+        words(top),
+    )
+    assert top.count("<svg") == 1 and "Why?" not in top
+    assert re.search(
+        r"Yes, uniform is\. .*Variants spec the baseline Parameters depth steps .*Why\? So\.", words(first)
+    )
+    assert links(page)["Show the row that this figure is from"].startswith("f32 plain 1 64 1 ")
+    assert "Yes, uniform" not in second
 
 
-def luminance(color):
-    channels = [int(number) / 255 for number in re.findall(r"\d+", color)[:3]]
-    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
-    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+def test_an_old_file_shows_every_finding(unswitch):
+    result = load("study")
+    text = words(page_of(unswitch, result)).replace("&quot;", '"')
+    assert "Study uniform" in text and all(finding["text"] in text for finding in result["findings"])
 
 
-def least_contrast(page):
-    pairs = [sorted([luminance(ink), luminance(page["paper"])]) for ink in set(page["inks"])]
-    return min((light + 0.05) / (dark + 0.05) for dark, light in pairs)
+def test_the_banner_names_a_wrong_variant_and_leads_to_its_reason(unswitch):
+    result = answered_result()
+    experiment = result["experiments"][-1]
+    make_wrong(experiment["variants"][1], "element 7 differs")
+    subject = f"push wrong in {experiment['id']}"
+    assert links(page_of(unswitch, result))[f"again: {subject}"] == f"{subject} : element 7 differs"
 
 
-@needs_chromium
-def test_pages_fit_a_phone_and_a_desktop(unswitch):
-    names = ["study", "run", "sweep", "advise"]
-    for name in names:
-        unswitch("report", fixture_path(name), "-o", f"{name}.html")
-    unswitch("report", fixture_path("study"), fixture_path("study-again"), "-o", "both.html")
-    unswitch("report", save(unswitch, "awkward.json", awkward_result()), "-o", "awkward.html")
-    wanted = [(f"{name}.html", width) for name in [*names, "both", "awkward"] for width in (360, 1200)]
-    pages = dict(zip(wanted, observe(unswitch, wanted), strict=True))
-    for key, page in pages.items():
-        assert page["charts"] and page["headings"][0] == "Findings", key
-        assert (page["overflow"], page["clipped"], page["colliding"], page["loaded"]) == (0, [], [], 0), key
-        assert luminance(page["paper"]) > 0.9 and least_contrast(page) >= 3, key
-
-    assert pages["study.html", 360]["findings"] == [finding["text"] for finding in load("study")["findings"]]
-    left, right = pages["both.html", 1200]["charts"][:2]
-    assert left["top"] == right["top"] and left["right"] < right["left"]
-    assert pages["awkward.html", 360]["findings"] == [AWKWARD_AS_SHOWN]
-    assert "img" not in pages["awkward.html", 360]["tags"]
+def test_a_list_that_is_cut_short_says_where_the_page_has_it_whole(unswitch):
+    result = load("study")
+    result["experiments"][0]["warnings"] = [f"Doubt {number}." for number in range(9)]
+    for flags, fold in [([], "<details>"), (["--details"], "<details open>")]:
+        short, whole = page_of(unswitch, result, *flags).split(fold)
+        assert "“Every variant in full” lists them all" in short and "--details" not in short
+        assert "Doubt 8." not in short and "Doubt 8." in whole
 
 
-@needs_chromium
-def test_the_page_follows_a_dark_theme(unswitch):
-    unswitch("report", fixture_path("study"), "-o", "a.html")
-    (page,) = observe(unswitch, [("a.html", 1200)], DARK)
-    assert luminance(page["paper"]) < 0.05 and least_contrast(page) >= 4.5
+def test_a_command_in_a_sentence_is_set_as_code(unswitch):
+    page = page_of(unswitch, load("advise"))
+    assert "<code>unswitch run --tune</code>" in page and "`" not in page
 
 
 def test_the_page_refers_to_nothing_outside_itself(unswitch):

@@ -122,6 +122,18 @@ static void advice_opens_with_what_to_change(void **state) {
     }
 }
 
+static void advice_explains_only_the_columns_that_it_has(void **state) {
+    Result result = sample_advice(*state);
+    assert_contains(shown(*state, &result, false), "repay");
+    Worth *worth = result.advice->worths.items;
+    *worth = (Worth){worth->key, .in_company = worth->in_company};
+    const char *text = shown(*state, &result, false);
+    assert_contains(text, "saves.");
+    assert_lacks(text, "alone");
+    assert_lacks(text, "registers");
+    assert_lacks(text, "repay");
+}
+
 static void two_results_stand_side_by_side(void **state) {
     Result results[] = {sample_study(*state), sample_study(*state)};
     results[1].experiments.count = 2;
@@ -215,6 +227,7 @@ int main(void) {
         TEST(a_check_shows_what_was_written_and_no_times),
         TEST(advice_hides_its_experiments_but_not_their_faults),
         TEST(advice_opens_with_what_to_change),
+        TEST(advice_explains_only_the_columns_that_it_has),
         TEST(two_results_stand_side_by_side),
         TEST(headers_name_results_by_what_tells_them_apart),
         TEST(a_ratio_that_its_times_contradict_is_marked_in_every_table),
