@@ -3,6 +3,7 @@ if(DEFINED ENV{VULKAN_SDK})
   list(PREPEND CMAKE_PREFIX_PATH "$ENV{VULKAN_SDK}")
 endif()
 
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
@@ -25,4 +26,4 @@ target_include_directories(unswitch_dependencies SYSTEM INTERFACE
   ${SPIRV_HEADERS_INCLUDE_DIR} ${SPIRV_TOOLS_INCLUDE_DIR})
 target_link_libraries(unswitch_dependencies INTERFACE
   unswitch_volk PkgConfig::jansson PkgConfig::yaml PkgConfig::utf8proc
-  ${SPIRV_TOOLS_LIBRARY} ${CXX_RUNTIME} m)
+  ${SPIRV_TOOLS_LIBRARY} ${CXX_RUNTIME} Threads::Threads m)

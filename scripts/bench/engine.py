@@ -90,11 +90,6 @@ class Engine:
                 f"five processes at {min(medians) / 1e3:.0f} µs", f"{spread:.2f}% apart", "1%", spread <= 1
             )
 
-    def study(self) -> None:
-        arguments = ["study", "uniform", *(["--quick"] if self.is_software else [])]
-        self.tool.measure(*arguments)
-        report(" ".join(arguments), f"{self.tool.seconds:.1f} s", "15 s", self.tool.seconds <= 15)
-
 
 def main() -> None:
     engine = Engine(Tool(parser(__doc__).parse_args()))
@@ -103,7 +98,6 @@ def main() -> None:
     engine.planted()
     if not engine.is_software:
         engine.separate_processes()
-    engine.study()
 
 
 if __name__ == "__main__":

@@ -36,7 +36,7 @@ static size_t survey_original(size_t count) {
     return 2 + 2 * count;
 }
 
-static bool survey(const Adviser *adviser, TrialResults *results, Error *error) {
+static Trials survey_trials(const Adviser *adviser) {
     Arena *arena = adviser->arena;
     KeySet all = key_set_filled(arena, adviser->count, true);
     KeySet none = key_set_filled(arena, adviser->count, false);
@@ -62,7 +62,7 @@ static bool survey(const Adviser *adviser, TrialResults *results, Error *error) 
     if (moves_a_member) {
         LIST_ADD(arena, &trials, (Trial){TRIAL_ORIGINAL});
     }
-    return trials_measure(adviser->bench, adviser->question, "survey", &trials, results, error);
+    return trials;
 }
 
 // Of the first shape in which it is off, if there is one.
@@ -220,20 +220,21 @@ static bool conclude(Adviser *adviser, const TrialResults *surveyed, Conclusion 
     return try_hoisting(adviser, conclusion, error);
 }
 
+static bool advise_from(Adviser *adviser, const TrialResults *surveyed, Error *error) {
+    Conclusion conclusion = {adviser->question, adviser->threshold_percent, surveyed->count};
+    if (adviser->count && !conclude(adviser, surveyed, &conclusion, error)) {
+        return false;
+    }
+    conclusion.note = adviser->note;
+    return record(adviser, surveyed, &conclusion, error);
+}
+
 bool advise_run(Bench *bench, const Question *question, Error *error) {
     Adviser adviser = {bench, bench_arena(bench), question, question->candidates.count,
                        bench_settings(bench)->threshold_percent};
-    Conclusion conclusion = {question, adviser.threshold_percent, question->loaded->shapes.count};
+    Trials survey = survey_trials(&adviser);
     TrialResults surveyed;
-    if (!survey(&adviser, &surveyed, error)) {
-        return false;
-    }
-    if (!can_advise(&adviser, &surveyed)) {
-        return true;
-    }
-    if (adviser.count && !conclude(&adviser, &surveyed, &conclusion, error)) {
-        return false;
-    }
-    conclusion.note = adviser.note;
-    return record(&adviser, &surveyed, &conclusion, error);
+    return trials_measure(bench, question, "survey", &survey, &surveyed, error) &&
+           (!can_advise(&adviser, &surveyed) || advise_from(&adviser, &surveyed, error)) &&
+           trials_try_other_queue(bench, question, "survey", &survey, error);
 }

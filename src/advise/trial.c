@@ -76,16 +76,22 @@ bool trials_measure(Bench *bench, const Question *question, const char *step, co
     const Result *result = bench_result(bench);
     size_t first = result->experiments.count;
     ExperimentSet set = {question->loaded->shapes.count, make_shape,
-                         &(TrialStep){question, step, trials, bench_device(bench)->limits.push_bytes},
-                         .tries_other_queue = first == 0};
+                         &(TrialStep){question, step, trials, bench_device(bench)->limits.push_bytes}};
     bench_expect(bench, set.count);
-    if (!bench_measure_all(bench, &set, error)) {
+    if (!bench_foresee(bench, &set, error) || !bench_measure_all(bench, &set, error)) {
         return false;
     }
     for (size_t i = first; i < result->experiments.count; i++) {
         LIST_ADD(bench_arena(bench), results, &result->experiments.items[i]);
     }
     return true;
+}
+
+bool trials_try_other_queue(Bench *bench, const Question *question, const char *step, const Trials *trials,
+                            Error *error) {
+    TrialStep context = {question, step, trials, bench_device(bench)->limits.push_bytes};
+    return bench_try_other_queue(
+        bench, &(ExperimentSet){question->loaded->shapes.count, make_shape, &context}, error);
 }
 
 Ratio trials_worst(const TrialResults *results, size_t index, double threshold_percent) {

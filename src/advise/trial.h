@@ -33,3 +33,7 @@ bool trial_may_be_named(const char *name);
 
 // "only A,B", "all but C", "push"
 const char *trial_name(Arena *arena, const Question *question, KeySet set);
+
+// Of the first step that was measured.
+bool trials_try_other_queue(Bench *bench, const Question *question, const char *step, const Trials *trials,
+                            Error *error);

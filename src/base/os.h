@@ -75,6 +75,41 @@ bool os_make_folders(const char *path, Error *error);
 const char *os_make_temporary_folder(Arena *arena, Error *error);
 void os_remove_temporary_folder(const char *path); // with the files in it
 
+// ---- Threads
+
+unsigned os_cores(void); // that this thread may use
+
+// Leaves this thread, and those that it starts, half of its CPUs: ones that do not slow each other down.
+void os_keep_to_separate_cores(void);
+
+// Set the first two members. It must stay where it is until it is finished or its pool drained.
+typedef struct OsTask {
+    void (*run)(void *context);
+    void *context;
+    enum { OS_TASK_IDLE, OS_TASK_WAITING, OS_TASK_RUNNING } state;
+    struct OsTask *earlier, *later;
+} OsTask;
+
+// Up to that many threads, which take tasks in the order in which they were started.
+typedef struct OsPool OsPool;
+OsPool *os_pool_open(unsigned threads);
+void os_pool_close(OsPool *pool); // accepts null
+OsPool *os_shared_pool(void);     // with the caller, one thread for each core
+
+void os_task_start(OsPool *pool, OsTask *task);
+
+// Waits for it, or runs it here if no thread has begun it. So a pool works without threads too.
+void os_task_finish(OsPool *pool, OsTask *task);
+
+// The same, but it only makes the task the next, so that no more run at once than the pool has threads.
+void os_task_wait(OsPool *pool, OsTask *task);
+
+// Drops the tasks that have not begun, and waits for the others.
+void os_pool_drain(OsPool *pool);
+
+// Calls `run` for each index below `count`, on the cores that no task is using, and returns when all have.
+void os_parallel(size_t count, void (*run)(void *context, size_t index), void *context);
+
 // ---- Other programs
 
 typedef struct {

@@ -54,6 +54,24 @@ static const char *date_now(Arena *arena) {
     return arena_string(arena, date);
 }
 
+// After a crash among several builds, only building them in turn can tell whose it was.
+static WorkerEnding collect(Arena *arena, Job job, Result *result, Error *error) {
+    Result fresh = *result;
+    Progress progress = progress_start();
+    ProgressSink sink = {&progress, progress_show};
+    WorkerEnding ending = measure_job_collect(arena, &job, sink, result, error);
+    if (ending != WORKER_CRASHED_BUILDING) {
+        return ending;
+    }
+    fprintf(stderr, "unswitch: the driver crashed while it built pipelines side by side; starting again "
+                    "as with --jobs 1\n");
+    job.one_at_a_time = true;
+    progress = progress_start();
+    ending = measure_job_collect(arena, &job, sink, &fresh, error);
+    *result = ending == WORKER_DONE || fresh.experiments.count >= result->experiments.count ? fresh : *result;
+    return ending;
+}
+
 bool measurement_run(Arena *arena, const Options *options, FileCache *files, Result *result, Error *error) {
     *result = (Result){.version = UNSWITCH_VERSION, .date = date_now(arena), .settings = options->settings};
     const char *dumps = options->settings.dump_folder;
@@ -65,9 +83,7 @@ bool measurement_run(Arena *arena, const Options *options, FileCache *files, Res
         LIST_ADD(files->arena, &job.large_files, arena_string(files->arena, file->key));
     }
     file_cache_release(files); // or they would be in memory twice
-    Progress progress = progress_start();
-    if (measure_job_collect(arena, &job, (ProgressSink){&progress, progress_show}, result, error) ==
-        WORKER_DONE) {
+    if (collect(arena, job, result, error) == WORKER_DONE) {
         return output_results(options, result, 1, error) && all_right(result, error) &&
                (!option_is_on(&options->option_list, OPTION_STRICT) || all_vouched_for(result, error));
     }

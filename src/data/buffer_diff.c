@@ -42,19 +42,20 @@ static void add_numbers(BufferDiff *diff, OutputDiff *member, uint64_t first, co
     diff->max_error = MAX_OF(diff->max_error, member->max_error);
 }
 
-// Spares an array of vectors the taking apart.
-static bool passes_as_one_array(BufferDiff *diff, BufferPiece actual, const uint8_t *expected) {
-    OutputDiff trial = diff->strictest;
-    if (!diff->layout->is_dense ||
-        !output_diff_all_pass(&trial, actual.data, expected, actual.size / scalar_size(trial.type))) {
+bool buffer_diff_passes(const BufferDiff *diff, BufferPiece actual, const uint8_t *expected,
+                        double *max_error) {
+    OutputDiff trial = diff->strictest; // which spares an array of vectors the taking apart
+    if (memcmp(actual.data, expected, actual.size) != 0 &&
+        !(diff->layout->is_dense &&
+          output_diff_all_pass(&trial, actual.data, expected, actual.size / scalar_size(trial.type)))) {
         return false;
     }
-    diff->max_error = MAX_OF(diff->max_error, trial.max_error);
+    *max_error = MAX_OF(*max_error, trial.max_error);
     return true;
 }
 
 void buffer_diff_add(BufferDiff *diff, BufferPiece actual, const uint8_t *expected) {
-    if (memcmp(actual.data, expected, actual.size) == 0 || passes_as_one_array(diff, actual, expected)) {
+    if (buffer_diff_passes(diff, actual, expected, &diff->max_error)) {
         return;
     }
     BufferPiece reference = {expected, actual.offset, actual.size};

@@ -21,6 +21,10 @@ BufferDiff buffer_diff_start(Arena *arena, const BufferLayout *layout, Tolerance
 // `expected` is the same piece of the reference.
 void buffer_diff_add(BufferDiff *diff, BufferPiece actual, const uint8_t *expected);
 
+// A quick test that changes no diff, and may fail although all pass. When it succeeds, it raises `max_error`.
+bool buffer_diff_passes(const BufferDiff *diff, BufferPiece actual, const uint8_t *expected,
+                        double *max_error);
+
 // Of whole buffers, in which the elements of each array may come in any order.
 void buffer_diff_add_unordered(BufferDiff *diff, Bytes actual, Bytes expected);
 

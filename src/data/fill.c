@@ -111,6 +111,12 @@ static void fill_elements(const Resource *resource, uint64_t seed, uint64_t firs
     }
 }
 
+uint64_t fill_period(const Resource *resource) {
+    return resource->fill.kind == FILL_BYTES   ? resource->fill.bytes.size
+           : resource->fill.kind == FILL_CONST ? scalar_size(resource->type)
+                                               : 0;
+}
+
 void fill_part(const Resource *resource, uint64_t seed, uint64_t offset, void *out, size_t size) {
     size_t element = scalar_size(resource->type);
     switch (resource->fill.kind) {

@@ -23,3 +23,6 @@ void fill_word(uint32_t word, uint64_t offset, void *out, size_t size);
 
 // Whether element `index` of a poisoned buffer would hold this value if nothing wrote it.
 bool fill_is_poison(Scalar value, uint64_t index);
+
+// After how many bytes its fill repeats; 0 when that is not known.
+uint64_t fill_period(const Resource *resource);

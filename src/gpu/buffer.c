@@ -1,6 +1,4 @@
 // Buffers, and their contents on the way to and from the host.
-#include <string.h>
-
 #include "base/text.h"
 #include "gpu/internal.h"
 
@@ -80,13 +78,19 @@ static bool allocate(Gpu *gpu, GpuBuffer *buffer, BufferKind kind, Error *error)
 }
 
 static GpuBuffer *create(Gpu *gpu, uint64_t size, BufferKind kind, Error *error) {
-    GpuBuffer *buffer = ARENA_NEW(&gpu->arena, GpuBuffer, 1);
-    buffer->size = size;
-    buffer->start = kind.guarded ? guarded_start(gpu, size) : 0;
+    GpuBuffer wanted = {
+        .usage = kind.usage, .start = kind.guarded ? guarded_start(gpu, size) : 0, .size = size};
+    GpuBuffer *buffer = spares_take(gpu, &wanted);
+    if (buffer) {
+        return buffer;
+    }
+    buffer = arena_copy(&gpu->arena, &wanted, sizeof wanted);
     gpu->allocated_bytes += allocated_size(buffer);
+    // Other programs use the device's memory too, so spares must not be what makes it run out.
+    spares_trim(gpu, MIN_OF(gpu_info(gpu)->limits.memory_bytes / 8, (uint64_t)1 << 30));
     if (!allocate(gpu, buffer, kind, error)) {
         error_prefix(error, "cannot make a buffer of %s: ", text_size(&gpu->arena, size));
-        gpu_buffer_destroy(gpu, buffer);
+        buffer_free(gpu, buffer);
         return NULL;
     }
     return buffer;
@@ -126,7 +130,7 @@ bool gpu_buffer_is_guarded(const GpuBuffer *buffer) {
     return buffer->start > 0;
 }
 
-static bool have_staging(Gpu *gpu, Error *error) {
+bool buffer_have_staging(Gpu *gpu, Error *error) {
     BufferKind kind = {
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
         .required = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
@@ -137,6 +141,12 @@ static bool have_staging(Gpu *gpu, Error *error) {
 }
 
 void gpu_buffer_destroy(Gpu *gpu, GpuBuffer *buffer) {
+    if (buffer) {
+        spares_add(gpu, buffer);
+    }
+}
+
+void buffer_free(Gpu *gpu, GpuBuffer *buffer) {
     if (buffer && !gpu->stuck) {
         gpu->allocated_bytes -= allocated_size(buffer);
         vkDestroyBuffer(gpu->device, buffer->handle, NULL);
@@ -172,26 +182,39 @@ static bool copy_now(Gpu *gpu, GpuBuffer *to, const GpuBuffer *from, VkBufferCop
     return gpu_submit(gpu, NULL, error);
 }
 
-static GpuChunk chunk_at(const Gpu *gpu, const GpuBuffer *buffer, uint64_t offset) {
-    return (GpuChunk){gpu->staging->mapped, offset,
-                      (size_t)MIN_OF(buffer->size - offset, (uint64_t)GPU_CHUNK_BYTES)};
+static GpuChunk chunk_at(const Gpu *gpu, uint64_t offset, uint64_t end) {
+    return (GpuChunk){gpu->staging->mapped, offset, (size_t)MIN_OF(end - offset, (uint64_t)GPU_CHUNK_BYTES)};
 }
 
-bool gpu_buffer_write(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor produce, void *context, Error *error) {
-    bool ok = have_staging(gpu, error);
-    for (uint64_t offset = 0; ok && offset < buffer->size; offset += GPU_CHUNK_BYTES) {
-        GpuChunk chunk = chunk_at(gpu, buffer, offset);
+static bool repeat_start(Gpu *gpu, GpuBuffer *buffer, uint64_t bytes, Error *error) {
+    if (!gpu_begin(gpu, error)) {
+        return false;
+    }
+    for (; bytes < buffer->size; bytes *= 2) {
+        record_copy(gpu, buffer, buffer,
+                    (VkBufferCopy){.dstOffset = bytes, .size = MIN_OF(bytes, buffer->size - bytes)});
+    }
+    return gpu_submit(gpu, NULL, error);
+}
+
+bool gpu_buffer_write(Gpu *gpu, GpuBuffer *buffer, uint64_t period, GpuChunkVisitor produce, void *context,
+                      Error *error) {
+    enum { WORTH_A_COPY = 256 << 10 };
+    uint64_t sent = period ? MIN_OF((WORTH_A_COPY / period + 1) * period, buffer->size) : buffer->size;
+    bool ok = buffer_have_staging(gpu, error);
+    for (uint64_t offset = 0; ok && offset < sent; offset += GPU_CHUNK_BYTES) {
+        GpuChunk chunk = chunk_at(gpu, offset, sent);
         ok = produce(context, chunk, error) &&
              copy_now(gpu, buffer, gpu->staging, (VkBufferCopy){.dstOffset = offset, .size = chunk.size},
                       error);
     }
-    return ok;
+    return ok && (sent == buffer->size || repeat_start(gpu, buffer, sent, error));
 }
 
 bool gpu_buffer_read(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor consume, void *context, Error *error) {
-    bool ok = have_staging(gpu, error);
+    bool ok = buffer_have_staging(gpu, error);
     for (uint64_t offset = 0; ok && offset < buffer->size; offset += GPU_CHUNK_BYTES) {
-        GpuChunk chunk = chunk_at(gpu, buffer, offset);
+        GpuChunk chunk = chunk_at(gpu, offset, buffer->size);
         ok = copy_now(gpu, gpu->staging, buffer, (VkBufferCopy){.srcOffset = offset, .size = chunk.size},
                       error) &&
              consume(context, chunk, error);
@@ -205,58 +228,4 @@ bool gpu_buffer_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word, Error *error) {
     }
     gpu_record_fill(gpu, buffer, word);
     return gpu_submit(gpu, NULL, error);
-}
-
-// In staging, the zone before a buffer is followed by the zone after it. They are copied, since a fill could
-// not start at the end of a buffer of odd size.
-static bool copy_guards(Gpu *gpu, GpuBuffer *buffer, bool to_buffer, Error *error) {
-    const uint64_t starts[] = {buffer->start - GPU_GUARD_BYTES, buffer->start + buffer->size};
-    VkBufferCopy zones[COUNT_OF(starts)];
-    for (size_t i = 0; i < COUNT_OF(starts); i++) {
-        uint64_t staged = i * GPU_GUARD_BYTES;
-        zones[i] =
-            (VkBufferCopy){to_buffer ? staged : starts[i], to_buffer ? starts[i] : staged, GPU_GUARD_BYTES};
-    }
-    if (!gpu_begin(gpu, error)) {
-        return false;
-    }
-    record_full_barrier(gpu);
-    vkCmdCopyBuffer(gpu->commands, (to_buffer ? gpu->staging : buffer)->handle,
-                    (to_buffer ? buffer : gpu->staging)->handle, COUNT_OF(zones), zones);
-    return gpu_submit(gpu, NULL, error);
-}
-
-enum { GUARD_WORDS = GPU_GUARD_BYTES / sizeof(uint32_t) };
-
-bool gpu_guards_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word, Error *error) {
-    if (!gpu_buffer_is_guarded(buffer)) {
-        return true;
-    }
-    if (!have_staging(gpu, error)) {
-        return false;
-    }
-    uint32_t *words = gpu->staging->mapped;
-    for (size_t i = 0; i < 2 * GUARD_WORDS; i++) {
-        words[i] = word;
-    }
-    return copy_guards(gpu, buffer, true, error);
-}
-
-bool gpu_guards_inspect(Gpu *gpu, GpuBuffer *buffer, uint32_t word, GpuBreach *breach, Error *error) {
-    *breach = (GpuBreach){0};
-    if (!gpu_buffer_is_guarded(buffer)) {
-        return true;
-    }
-    if (!have_staging(gpu, error) || !copy_guards(gpu, buffer, false, error)) {
-        return false;
-    }
-    const uint8_t *bytes = gpu->staging->mapped;
-    bool is_intact = memcmp(bytes, &word, sizeof word) == 0 &&
-                     memcmp(bytes, bytes + sizeof word, 2 * GPU_GUARD_BYTES - sizeof word) == 0;
-    for (size_t i = 0; !is_intact && i < GPU_GUARD_BYTES; i++) {
-        uint8_t expected = (uint8_t)(word >> i % sizeof word * 8);
-        breach->before = bytes[i] != expected && !breach->before ? GPU_GUARD_BYTES - i : breach->before;
-        breach->after = bytes[GPU_GUARD_BYTES + i] != expected ? i + 1 : breach->after;
-    }
-    return true;
 }

@@ -58,6 +58,10 @@ static bool choose_device(Gpu *gpu, Error *error) {
                     info->name, info->unusable);
     }
 
+    // These change no shader's code, and having them spares many runs a second logical device.
+    features_add(&gpu->wanted, &gpu->physical, SpvCapabilityFloat64, &(Error){0});
+    features_add(&gpu->wanted, &gpu->physical, SpvCapabilityInt64, &(Error){0});
+
     // No capability announces a scalar or std430 layout, so those are allowed wherever they can be.
     return features_add(&gpu->wanted, &gpu->physical, NEED_ANY_BLOCK_LAYOUT, error) &&
            (!info->has_statistics || features_add(&gpu->wanted, &gpu->physical, NEED_STATISTICS, error));
@@ -87,11 +91,12 @@ static void stop(Gpu *gpu) {
     if (!gpu->device) {
         return;
     }
+    builders_stop(gpu);
     LIST_EACH (GpuPipeline *, pipeline, &gpu->pipelines) {
         pipeline_unbuild(gpu, *pipeline);
     }
-
     submit_close(gpu);
+    spares_trim(gpu, 0);
     vkDestroyDevice(gpu->device, NULL);
     gpu->device = VK_NULL_HANDLE;
 }
@@ -139,7 +144,7 @@ bool gpu_start(Gpu *gpu, GpuMode mode, Error *error) {
     stop(gpu);
     bool ok = create_device(gpu, &features, error);
     watch_driver(&gpu->desc, false);
-    return ok && instance_is_clean(&gpu->instance, error);
+    return ok && validation_is_clean(&gpu->instance.log, error);
 }
 
 bool gpu_close(Gpu *gpu, Error *error) {
@@ -150,7 +155,11 @@ bool gpu_close(Gpu *gpu, Error *error) {
     stop(gpu);
     instance_close(&gpu->instance);
     watch_driver(&gpu->desc, false);
-    bool clean = instance_is_clean(&gpu->instance, error);
+    bool clean = validation_is_clean(&gpu->instance.log, error);
+    os_pool_close(gpu->builders);
+    LIST_EACH (GpuPipeline *, pipeline, &gpu->pipelines) {
+        arena_free(&(*pipeline)->arena);
+    }
     Arena arena = gpu->arena;
     arena_free(&arena);
     return clean;

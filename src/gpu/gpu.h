@@ -24,6 +24,8 @@ typedef struct {
     uint64_t idle;      // a bit for the index of each device that is known to execute nothing
     // Called around whatever may never return. A submission that times out is never left. May be null.
     void (*on_driver_call)(void *context, bool entering);
+    // Told when other threads begin and cease to have pipelines to build. May be null.
+    void (*on_building_beside)(void *context, bool building);
     void *context;
 } GpuDesc;
 
@@ -67,7 +69,15 @@ typedef struct {
 // Finds the dispatch's pipeline among the earlier ones, or reads its modules. Compiles nothing yet.
 GpuPipeline *gpu_pipeline(Gpu *gpu, const Dispatch *dispatch, bool robust, Error *error);
 
-// Does nothing when it is built already.
+// Once, before the first request. Without it, requests do nothing. A thread's first build takes some
+// milliseconds longer, so each begins with `starter`, which is null or has never been built.
+void gpu_allow_builders(Gpu *gpu, unsigned threads, const GpuPipeline *starter);
+
+// Lets another thread build an admitted pipeline for the present logical device, after those requested
+// before.
+void gpu_pipeline_request(Gpu *gpu, GpuPipeline *pipeline);
+
+// Builds it, or waits for the thread that does. Only then may it be used, or its facts read.
 bool gpu_pipeline_build(Gpu *gpu, GpuPipeline *pipeline, Error *error);
 
 const ShaderRequirements *gpu_pipeline_requirements(const GpuPipeline *pipeline); // of all its stages
@@ -75,11 +85,12 @@ PipelineFacts *gpu_pipeline_facts(GpuPipeline *pipeline);
 
 // ---- Buffers, in the device's own memory
 
+// It may hold what an earlier one did.
 GpuBuffer *gpu_buffer_create(Gpu *gpu, uint64_t size, Error *error);
 void gpu_buffer_destroy(Gpu *gpu, GpuBuffer *buffer);
 
 // Contents travel in order, in pieces of this size or less, so the host never needs a whole copy.
-enum { GPU_CHUNK_BYTES = 4 << 20 };
+enum { GPU_CHUNK_BYTES = 16 << 20 };
 typedef struct {
     void *data;
     uint64_t offset;
@@ -87,7 +98,9 @@ typedef struct {
 } GpuChunk;
 typedef bool (*GpuChunkVisitor)(void *context, GpuChunk chunk, Error *error);
 
-bool gpu_buffer_write(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor produce, void *context, Error *error);
+// Of contents that repeat after `period` bytes, unless that is 0, only the start is asked for.
+bool gpu_buffer_write(Gpu *gpu, GpuBuffer *buffer, uint64_t period, GpuChunkVisitor produce, void *context,
+                      Error *error);
 bool gpu_buffer_read(Gpu *gpu, GpuBuffer *buffer, GpuChunkVisitor consume, void *context, Error *error);
 bool gpu_buffer_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word, Error *error);
 

@@ -6,25 +6,31 @@
 
 static const char *const validation_layer = "VK_LAYER_KHRONOS_validation";
 
+// The layer calls back on the thread that made the call.
+static _Thread_local ValidationLog *own_log;
+
+void validation_divert(ValidationLog *log) {
+    own_log = log;
+}
+
 static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                                                  VkDebugUtilsMessageTypeFlagsEXT type,
                                                  const VkDebugUtilsMessengerCallbackDataEXT *data,
                                                  void *context) {
     (void)severity;
     (void)type;
-    Instance *instance = context;
-    if (atomic_fetch_add(&instance->validation_messages, 1) == 0) {
-        snprintf(instance->first_validation_message, sizeof instance->first_validation_message, "%s",
-                 data->pMessage);
+    ValidationLog *log = own_log ? own_log : context;
+    if (atomic_fetch_add(&log->count, 1) == 0) {
+        snprintf(log->first, sizeof log->first, "%s", data->pMessage);
     }
     return VK_FALSE;
 }
 
-bool instance_is_clean(Instance *instance, Error *error) {
-    unsigned count = atomic_exchange(&instance->validation_messages, 0);
+bool validation_is_clean(ValidationLog *log, Error *error) {
+    unsigned count = atomic_exchange(&log->count, 0);
     return count == 0 ||
            FAIL(error, EXIT_CHECK_FAILED, "the validation layer gave %u message%s. The first:\n%s", count,
-                count == 1 ? "" : "s", instance->first_validation_message);
+                count == 1 ? "" : "s", log->first);
 }
 
 static bool has_portability(Arena *arena, bool *found, Error *error) {
@@ -100,7 +106,7 @@ static bool listen_to_validation(Instance *instance, Error *error) {
             VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
         .pfnUserCallback = on_message,
-        .pUserData = instance,
+        .pUserData = &instance->log,
     };
     return VULKAN_CREATE(error, &instance->messenger, vkCreateDebugUtilsMessengerEXT, instance->handle,
                          &info);

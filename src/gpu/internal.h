@@ -4,23 +4,29 @@
 #include <stdatomic.h>
 #include <volk.h>
 
+#include "base/os.h"
 #include "gpu/features.h"
 #include "gpu/gpu.h"
 
 struct GpuBuffer {
     VkBuffer handle;
     VkDeviceMemory memory;
+    VkBufferUsageFlags usage;
     uint64_t start; // of its contents in `handle`; 0 unless it has guard zones
     uint64_t size;
     void *mapped; // of a buffer that the host can reach
 };
 
 typedef struct {
+    atomic_uint count;
+    char first[2048];
+} ValidationLog;
+
+typedef struct {
     VkInstance handle;
     uint32_t api_version;
     VkDebugUtilsMessengerEXT messenger;
-    atomic_uint validation_messages;
-    char first_validation_message[2048];
+    ValidationLog log;
 } Instance;
 
 struct Gpu {
@@ -44,10 +50,15 @@ struct Gpu {
     uint32_t brackets; // recorded in `commands`
     uint64_t tick_step;
     GpuBuffer *staging;
-    uint64_t allocated_bytes;
+    uint64_t allocated_bytes; // spares included
+    GpuBuffer *spares[32];    // the oldest first
+    size_t spare_count;
 
     LIST(ShaderCode) modules;
     LIST(GpuPipeline *) pipelines;
+    OsPool *builders;
+    const GpuPipeline *starter; // a copy from before it was ever built
+    size_t requests;            // pipelines that were given to them, and not yet collected
 };
 
 struct GpuPipeline {
@@ -61,6 +72,12 @@ struct GpuPipeline {
     uint32_t subgroup_size; // that is required of the driver; 0: none
     bool full_subgroups;
     PipelineFacts facts;
+
+    Gpu *gpu;
+    Arena arena; // for what a builder allocates
+    OsTask build;
+    bool is_requested;
+    const Error *failure;
 
     VkDescriptorSetLayout *set_layouts;
     uint32_t set_count;
@@ -94,11 +111,19 @@ static inline uint32_t push_range_bytes(const GpuPipeline *pipeline) {
 // instance.c
 bool instance_open(Instance *instance, bool validate, Error *error);
 void instance_close(Instance *instance);
-bool instance_is_clean(Instance *instance, Error *error); // of validation messages
+bool validation_is_clean(ValidationLog *log, Error *error); // and empties it
+void validation_divert(ValidationLog *log);                 // this thread's messages; null: to the instance's
 
 // buffer.c
 void buffer_record_fill(Gpu *gpu, const GpuBuffer *buffer, uint32_t word); // with no barrier
 GpuBuffer *buffer_create_local(Gpu *gpu, uint64_t size, VkBufferUsageFlags usage, Error *error);
+bool buffer_have_staging(Gpu *gpu, Error *error);
+void buffer_free(Gpu *gpu, GpuBuffer *buffer); // accepts null
+
+// buffer_spares.c
+GpuBuffer *spares_take(Gpu *gpu, const GpuBuffer *like); // null when there is none
+void spares_add(Gpu *gpu, GpuBuffer *buffer);
+void spares_trim(Gpu *gpu, uint64_t allocated_bytes); // frees them until no more than that is allocated
 
 // descriptors.c
 VkDescriptorType descriptor_type(const Binding *binding);
@@ -108,8 +133,12 @@ bool descriptors_write(Gpu *gpu, VkDescriptorPool pool, const GpuPass *pass, VkD
                        Error *error);
 
 // pipeline_build.c
+bool pipeline_compile(Gpu *gpu, GpuPipeline *pipeline, Error *error); // on any thread
 void pipeline_unbuild(Gpu *gpu, GpuPipeline *pipeline);
 VkShaderStageFlags pipeline_stages(const GpuPipeline *pipeline);
+
+// pipeline_builders.c
+void builders_stop(Gpu *gpu); // waits for the builds that have begun, and forgets all requests
 
 // ray_tracing.c
 bool ray_tracing_create(Gpu *gpu, const GpuPipeline *pipeline, const VkPipelineShaderStageCreateInfo *stages,
@@ -117,7 +146,7 @@ bool ray_tracing_create(Gpu *gpu, const GpuPipeline *pipeline, const VkPipelineS
 bool ray_tracing_make_shader_table(Gpu *gpu, GpuPipeline *pipeline, Error *error);
 
 // pipeline_statistics.c
-bool statistics_read(Gpu *gpu, VkPipeline captured, Params *statistics, Error *error);
+bool statistics_read(Gpu *gpu, GpuPipeline *built, Error *error);
 
 // submit.c
 void submit_close(Gpu *gpu);

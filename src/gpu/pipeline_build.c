@@ -1,5 +1,4 @@
 // Layouts, and the timed compilation of a pipeline.
-#include "base/os.h"
 #include "gpu/internal.h"
 #include "gpu/pipeline_subgroups.h"
 
@@ -29,7 +28,7 @@ static bool create_layout(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, Error
     LIST_EACH (const Binding, buffer, &pipeline->needs.bindings) {
         pipeline->set_count = MAX_OF(pipeline->set_count, buffer->slot.set + 1);
     }
-    pipeline->set_layouts = ARENA_NEW(&gpu->arena, VkDescriptorSetLayout, pipeline->set_count);
+    pipeline->set_layouts = ARENA_NEW(&pipeline->arena, VkDescriptorSetLayout, pipeline->set_count);
     for (uint32_t set = 0; set < pipeline->set_count; set++) {
         if (!create_set_layout(gpu, scratch, pipeline, set, error)) {
             return false;
@@ -96,56 +95,38 @@ static bool create_handle(Gpu *gpu, const GpuPipeline *pipeline,
 }
 
 // From SPIR-V to a pipeline, as an application with no pipeline cache would.
-static bool compile(Gpu *gpu, Arena *scratch, const GpuPipeline *pipeline, VkPipelineCreateFlags flags,
-                    VkPipeline *handle, Error *error) {
+static bool compile(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationLog *log, Error *error) {
     VkPipelineShaderStageCreateInfo *stages =
         ARENA_NEW(scratch, VkPipelineShaderStageCreateInfo, pipeline->stages.count);
+    VkPipelineCreateFlags flags =
+        gpu_info(gpu)->has_statistics ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
     bool ok = true;
-    watch_driver(&gpu->desc, true);
     for (size_t i = 0; ok && i < pipeline->stages.count; i++) {
         ok = create_stage(gpu, scratch, pipeline, i, &stages[i], error);
     }
-    ok = ok && instance_is_clean(&gpu->instance, error) &&
-         create_handle(gpu, pipeline, stages, flags, handle, error);
+    ok = ok && validation_is_clean(log, error) &&
+         create_handle(gpu, pipeline, stages, flags, &pipeline->handle, error);
     for (size_t i = 0; i < pipeline->stages.count; i++) {
         vkDestroyShaderModule(gpu->device, stages[i].module, NULL);
     }
-    watch_driver(&gpu->desc, false);
-    return ok && instance_is_clean(&gpu->instance, error);
-}
-
-// From a twin, because the flag that captures statistics may change the time that compiling takes.
-static bool capture_statistics(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, Error *error) {
-    VkPipeline twin = VK_NULL_HANDLE;
-    bool ok = compile(gpu, scratch, pipeline, VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR, &twin, error) &&
-              statistics_read(gpu, twin, &pipeline->facts.statistics, error);
-    vkDestroyPipeline(gpu->device, twin, NULL);
     return ok;
 }
 
-static bool build(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, Error *error) {
-    if (!create_layout(gpu, scratch, pipeline, error)) {
-        return false;
-    }
-    uint64_t start = os_now_ns();
-    if (!compile(gpu, scratch, pipeline, 0, &pipeline->handle, error)) {
-        return false;
-    }
-    // A second build, for a new logical device, may find a cache in the driver's memory.
-    if (pipeline->facts.compile_ns == 0) {
-        pipeline->facts.compile_ns = (double)(os_now_ns() - start);
-        if (gpu_info(gpu)->has_statistics && !capture_statistics(gpu, scratch, pipeline, error)) {
-            return false;
-        }
-    }
-    return pipeline->needs.is_compute || ray_tracing_make_shader_table(gpu, pipeline, error);
-}
-
-bool gpu_pipeline_build(Gpu *gpu, GpuPipeline *pipeline, Error *error) {
+bool pipeline_compile(Gpu *gpu, GpuPipeline *pipeline, Error *error) {
     Arena scratch = {0};
-    bool ok = pipeline->handle || build(gpu, &scratch, pipeline, error);
+    ValidationLog log = {0};
+    validation_divert(&log);
+    bool ok = create_layout(gpu, &scratch, pipeline, error);
+    uint64_t start = os_now_ns();
+    ok = ok && compile(gpu, &scratch, pipeline, &log, error);
+    // A second build, for a new logical device, may find a cache in the driver's memory.
+    if (ok && pipeline->facts.compile_ns == 0) {
+        pipeline->facts.compile_ns = (double)(os_now_ns() - start);
+        ok = !gpu_info(gpu)->has_statistics || statistics_read(gpu, pipeline, error);
+    }
+    validation_divert(NULL);
     arena_free(&scratch);
-    return ok;
+    return ok && validation_is_clean(&log, error);
 }
 
 void pipeline_unbuild(Gpu *gpu, GpuPipeline *pipeline) {

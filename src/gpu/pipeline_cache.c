@@ -100,6 +100,7 @@ static bool add_stage(Gpu *gpu, GpuPipeline *pipeline, Shader shader, Error *err
 static GpuPipeline *add_pipeline(Gpu *gpu, const GpuPipeline *wanted, Error *error) {
     GpuPipeline *pipeline = ARENA_NEW(&gpu->arena, GpuPipeline, 1);
     *pipeline = *wanted;
+    pipeline->gpu = gpu;
     memset(&pipeline->stages, 0, sizeof pipeline->stages); // each gets a lasting copy
     LIST_EACH (const Shader, stage, &wanted->stages) {
         if (!add_stage(gpu, pipeline, *stage, error)) {

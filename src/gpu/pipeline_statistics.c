@@ -19,7 +19,7 @@ static double value_of(const VkPipelineExecutableStatisticKHR *statistic) {
 }
 
 static bool read_executable(Gpu *gpu, Arena *scratch, const VkPipelineExecutableInfoKHR *executable,
-                            Params *statistics, Error *error) {
+                            GpuPipeline *built, Error *error) {
     uint32_t count = 0;
     if (!VULKAN(error, vkGetPipelineExecutableStatisticsKHR, gpu->device, executable, &count, NULL)) {
         return false;
@@ -32,21 +32,21 @@ static bool read_executable(Gpu *gpu, Arena *scratch, const VkPipelineExecutable
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        params_keep_largest(&gpu->arena, statistics, list[i].name, value_of(&list[i]));
+        params_keep_largest(&built->arena, &built->facts.statistics, list[i].name, value_of(&list[i]));
     }
     return true;
 }
 
-bool statistics_read(Gpu *gpu, VkPipeline captured, Params *statistics, Error *error) {
+bool statistics_read(Gpu *gpu, GpuPipeline *built, Error *error) {
     Arena scratch = {0};
-    VkPipelineInfoKHR pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = captured};
+    VkPipelineInfoKHR pipeline = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = built->handle};
     uint32_t count = 0;
     bool ok = VULKAN(error, vkGetPipelineExecutablePropertiesKHR, gpu->device, &pipeline, &count, NULL);
     for (uint32_t i = 0; ok && i < count; i++) {
         VkPipelineExecutableInfoKHR executable = {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
-                                                  .pipeline = captured,
+                                                  .pipeline = built->handle,
                                                   .executableIndex = i};
-        ok = read_executable(gpu, &scratch, &executable, statistics, error);
+        ok = read_executable(gpu, &scratch, &executable, built, error);
     }
     arena_free(&scratch);
     return ok;

@@ -74,5 +74,5 @@ bool ray_tracing_make_shader_table(Gpu *gpu, GpuPipeline *pipeline, Error *error
             return false;
         }
     }
-    return gpu_buffer_write(gpu, pipeline->shader_table, copy_table, table, error);
+    return gpu_buffer_write(gpu, pipeline->shader_table, 0, copy_table, table, error);
 }

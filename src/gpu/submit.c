@@ -129,7 +129,7 @@ bool gpu_submit(Gpu *gpu, GpuTimes *times, Error *error) {
     record_barrier_before(gpu, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
     if (!VULKAN(error, vkEndCommandBuffer, gpu->commands) ||
         !VULKAN(error, vkResetFences, gpu->device, 1, &gpu->fence) ||
-        !instance_is_clean(&gpu->instance, error)) {
+        !validation_is_clean(&gpu->instance.log, error)) {
         return false;
     }
     watch_driver(&gpu->desc, true);
@@ -141,7 +141,7 @@ bool gpu_submit(Gpu *gpu, GpuTimes *times, Error *error) {
         ok = gpu->brackets == 0 || read_timestamps(gpu, times, error);
     }
     watch_driver(&gpu->desc, gpu->stuck);
-    return ok && instance_is_clean(&gpu->instance, error);
+    return ok && validation_is_clean(&gpu->instance.log, error);
 }
 
 double gpu_resolution_ns(const Gpu *gpu) {

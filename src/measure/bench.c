@@ -1,6 +1,9 @@
 #include "measure/bench.h"
 
+#include "base/os.h"
 #include "measure/device_choice.h"
+#include "measure/embedded_spirv.h"
+#include "measure/experiment_maker.h"
 #include "measure/second_look.h"
 #include "measure/stages.h"
 #include "stats/stats.h"
@@ -23,6 +26,26 @@ static bool choose_queue(Engine *engine, Error *error) {
                 device->name, queue_name(engine->queue), queue_name(engine->queue));
 }
 
+// Two builds on the two threads of one core each take half as long again, and that would be the reported
+// compile time. So where one is reported, builders keep to cores of their own, and leave some for the checks.
+static void allow_builders(const Engine *engine) {
+    enum { MOST_TIMED_BUILDERS = 8 };
+    const Settings *settings = engine->settings;
+    unsigned threads = settings->jobs ? settings->jobs : os_cores();
+    if (!settings->jobs && !settings->check_only) {
+        if (engine_works_ahead(engine)) {
+            os_keep_to_separate_cores();
+        }
+        threads = MIN_OF(MAX_OF(threads / 3, 1), MOST_TIMED_BUILDERS);
+    }
+    if (threads > 1 || engine_works_ahead(engine)) {
+        Dispatch starter = {built_in_shader("same_words")};
+        gpu_allow_builders(engine->gpu, threads,
+                           settings->check_only ? NULL
+                                                : gpu_pipeline(engine->gpu, &starter, false, &(Error){0}));
+    }
+}
+
 Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error *error) {
     Arena arena = {0};
     Bench *bench = ARENA_NEW(&arena, Bench, 1);
@@ -32,6 +55,7 @@ Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error
                     .validate = settings->validate,
                     .timeout_s = settings->timeout_s,
                     .cold_compiles = !settings->check_only,
+                    .on_building_beside = bench->observer.on_building_beside,
                     .on_driver_call = bench->observer.on_driver_call,
                     .context = bench->observer.context};
     bench->engine = (Engine){device_open_working(&desc, settings->queue, error), settings, &bench->observer,
@@ -48,6 +72,7 @@ Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error
         bench_close(bench, &(Error){0});
         return NULL;
     }
+    allow_builders(&bench->engine);
     bench->result =
         (Result){.version = UNSWITCH_VERSION, .device = *bench_device(bench), .settings = *settings};
     bench->result.settings.queue = bench->engine.queue;
@@ -115,38 +140,78 @@ const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, St
     return &bench->result.experiments.items[bench->result.experiments.count - 1];
 }
 
-const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error) {
-    return bench_run(bench, experiment, bench_settings(bench)->check_only ? STAGE_CHECK : STAGE_TIME, error);
+static Stage last_stage(const Bench *bench) {
+    return bench_settings(bench)->check_only ? STAGE_CHECK : STAGE_TIME;
 }
 
-static bool look_again(Bench *bench, const ExperimentSet *set, const SecondLook *look, Error *error) {
-    ExperimentResult *results =
-        bench->result.experiments.items + bench->result.experiments.count - set->count;
+const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error) {
+    return bench_run(bench, experiment, last_stage(bench), error);
+}
+
+// Or only foresees it. The set's results start at `first`.
+static bool look_again(Bench *bench, const ExperimentSet *set, size_t first, const SecondLook *look,
+                       bool only_foresees, Error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < set->count; i++) {
-        if (look->is_due(&bench->engine, &results[i])) {
-            Arena scratch = {0};
-            Experiment experiment;
-            ok = set->make(&scratch, set->context, i, &experiment, error) &&
-                 look->take(&bench->engine, &experiment, &results[i], error);
-            arena_free(&scratch);
-            if (ok && bench->observer.on_revision) {
-                bench->observer.on_revision(bench->observer.result_context, &results[i]);
-            }
+        ExperimentResult *result = &bench->result.experiments.items[first + i];
+        if (!look->is_due(&bench->engine, result)) {
+            continue;
+        }
+        Arena scratch = {0};
+        Experiment experiment;
+        ok = set->make(&scratch, set->context, i, &experiment, error);
+        if (ok && only_foresees) {
+            look->foresee(&bench->engine, &experiment, result);
+        } else if (ok) {
+            ok = look->take(&bench->engine, &experiment, result, error);
+        }
+        arena_free(&scratch);
+        if (ok && !only_foresees && bench->observer.on_revision) {
+            bench->observer.on_revision(bench->observer.result_context, result);
         }
     }
     return ok;
 }
 
+static bool is_worth_foreseeing(const Bench *bench, const ExperimentSet *set) {
+    return set->count > 1 && engine_works_ahead(&bench->engine);
+}
+
+bool bench_try_other_queue(Bench *bench, const ExperimentSet *set, Error *error) {
+    return (!is_worth_foreseeing(bench, set) ||
+            look_again(bench, set, 0, &look_at_other_queue, true, error)) &&
+           look_again(bench, set, 0, &look_at_other_queue, false, error);
+}
+
+bool bench_foresee(Bench *bench, const ExperimentSet *set, Error *error) {
+    Engine *engine = &bench->engine;
+    if (!is_worth_foreseeing(bench, set)) {
+        return true;
+    }
+    // The gauge must first be read while the clock is still high from making the device.
+    if (!engine->gauge && !stages_start(engine, last_stage(bench), error)) {
+        return false;
+    }
+    ExperimentMaker maker = maker_open(set, os_cores());
+    for (size_t i = 0; i < set->count; i++) {
+        const Experiment *experiment = maker_next(&maker, &(Error){0});
+        if (experiment) {
+            stages_foresee(engine, experiment);
+        }
+    }
+    maker_close(&maker);
+    return true;
+}
+
 bool bench_measure_all(Bench *bench, const ExperimentSet *set, Error *error) {
+    enum { MADE_AHEAD = 2 }; // few, since one can take hundreds of megabytes
+    ExperimentMaker maker = maker_open(set, engine_works_ahead(&bench->engine) ? MADE_AHEAD : 0);
     bool ok = true;
     for (size_t i = 0; ok && i < set->count; i++) {
-        Arena scratch = {0};
-        Experiment experiment;
-        ok = set->make(&scratch, set->context, i, &experiment, error) &&
-             bench_measure(bench, &experiment, error);
-        arena_free(&scratch);
+        const Experiment *experiment = maker_next(&maker, error);
+        ok = experiment && bench_measure(bench, experiment, error);
     }
-    return ok && look_again(bench, set, &look_after_dip, error) &&
-           (!set->tries_other_queue || look_again(bench, set, &look_at_other_queue, error));
+    maker_close(&maker);
+    return ok && look_again(bench, set, bench->result.experiments.count - set->count, &look_after_dip, false,
+                            error);
 }

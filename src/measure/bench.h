@@ -12,6 +12,7 @@ typedef struct {
     void *context;
     void (*on_activity)(void *context, const char *activity); // "checking variant push of uniform/depth=1"
     void (*on_driver_call)(void *context, bool entering);     // around calls that may never return
+    void (*on_building_beside)(void *context, bool building); // then a crash may be none of the activity's
     void (*on_progress)(void *context, size_t done, size_t total); // in experiments
 
     void *result_context;
@@ -48,11 +49,18 @@ typedef struct {
     size_t count;
     bool (*make)(Arena *scratch, const void *context, size_t index, Experiment *experiment, Error *error);
     const void *context;
-    bool tries_other_queue;
+    bool makes_on_any_thread;
 } ExperimentSet;
+
+// Lets the pipelines of a set be built while earlier experiments are measured. Sets must then be measured in
+// this order, though they need only have the same shaders as those that were foreseen.
+bool bench_foresee(Bench *bench, const ExperimentSet *set, Error *error);
 
 // Measures each in turn, then takes a second look at those that need one: see measure/second_look.h.
 bool bench_measure_all(Bench *bench, const ExperimentSet *set, Error *error);
+
+// Of the set that was measured first. It takes a new logical device, so it is best left to the end.
+bool bench_try_other_queue(Bench *bench, const ExperimentSet *set, Error *error);
 
 // One variant over another of the same experiment, paired; no ratio unless both were timed.
 Ratio bench_compare(const ExperimentResult *experiment, const VariantResult *variant,

@@ -187,7 +187,7 @@ bool check_variants(LoadedExperiment *loaded, Error *error) {
             continue;
         }
         if (baseline->status == STATUS_OK || has_own_reference(&checker, variant)) {
-            ok = check_variant(&checker, variant, error);
+            ok = loaded_bind(loaded, variant, error) && check_variant(&checker, variant, error);
         } else {
             loaded_reject(loaded, variant, STATUS_SKIPPED,
                           "there is nothing to compare it with, since %s is wrong", baseline->name);

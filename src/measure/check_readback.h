@@ -4,7 +4,7 @@
 #include "data/buffer_diff.h"
 #include "measure/loaded_experiment.h"
 
-typedef struct {
+typedef struct Scan {
     // What to do.
     const LoadedResource *held;
     Bytes reference;     // to compare with, repeated; whole for an unordered buffer

@@ -1,27 +1,15 @@
 #include "measure/device_choice.h"
 
-#include <string.h>
-
 #include "measure/embedded_spirv.h"
 #include "measure/instruments.h"
 
 enum { QUESTION = 0x1234567, ANSWER = QUESTION * 3 + 1 };
 
-static bool take_word(void *word, GpuChunk chunk, Error *error) {
-    (void)error;
-    memcpy(word, chunk.data, sizeof(uint32_t));
-    return true;
-}
-
 static bool ask(Gpu *gpu, QueueKind queue, uint32_t *answer, Error *error) {
     Instrument test = {{built_in_shader("known_answer")}};
     bool ok = gpu_start(gpu, (GpuMode){.queue = queue}, error) &&
               instrument_open(gpu, false, &test, sizeof *answer, error) &&
-              gpu_buffer_fill(gpu, test.buffer, QUESTION, error) && gpu_begin(gpu, error);
-    if (ok) {
-        gpu_record_work(gpu, test.work);
-        ok = gpu_submit(gpu, NULL, error) && gpu_buffer_read(gpu, test.buffer, take_word, answer, error);
-    }
+              gpu_buffer_fill(gpu, test.buffer, QUESTION, error) && instrument_ask(gpu, &test, answer, error);
     instrument_close(gpu, &test);
     return ok;
 }

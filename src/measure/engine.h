@@ -6,6 +6,13 @@
 #include "measure/instruments.h"
 
 typedef struct {
+    GpuPipeline *pipeline;
+    GpuMode mode;
+} PipelineNeed;
+
+typedef LIST(PipelineNeed) PipelineNeeds;
+
+typedef struct {
     Gpu *gpu;
     const Settings *settings;
     const BenchObserver *observer;
@@ -15,4 +22,15 @@ typedef struct {
     GaugeHistory gauges[QUEUE_KINDS];
     GaugeHistory *gauge;     // that of the queue in use
     Instruments instruments; // open from the first timing on a logical device to its end
+    PipelineNeeds foreseen;  // in the order of their use
+    size_t requested;        // of those
 } Engine;
+
+static inline GpuMode engine_mode(const Engine *engine, const Experiment *experiment) {
+    return (GpuMode){experiment->robust, experiment->queue ? experiment->queue : engine->queue};
+}
+
+// A software device runs on the host's cores, so there any other work would be in its times.
+static inline bool engine_works_ahead(const Engine *engine) {
+    return gpu_info(engine->gpu)->kind != DEVICE_SOFTWARE && engine->settings->jobs != 1;
+}

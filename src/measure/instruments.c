@@ -1,5 +1,7 @@
 #include "measure/instruments.h"
 
+#include <string.h>
+
 #include "measure/embedded_spirv.h"
 #include "stats/stats.h"
 
@@ -13,9 +15,23 @@ bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buf
         !gpu_pipeline_build(gpu, pipeline, error)) {
         return false;
     }
-    GpuRange whole = {instrument->buffer, 0, buffer_bytes};
-    instrument->work = gpu_work_create(gpu, &(GpuPass){&instrument->dispatch, pipeline, &whole}, 1, error);
+    GpuRange bound[] = {{instrument->buffer, 0, buffer_bytes}, instrument->inputs[0], instrument->inputs[1]};
+    instrument->work = gpu_work_create(gpu, &(GpuPass){&instrument->dispatch, pipeline, bound}, 1, error);
     return instrument->work != NULL;
+}
+
+static bool take_word(void *word, GpuChunk chunk, Error *error) {
+    (void)error;
+    memcpy(word, chunk.data, sizeof(uint32_t));
+    return true;
+}
+
+bool instrument_ask(Gpu *gpu, const Instrument *instrument, uint32_t *answer, Error *error) {
+    if (!gpu_begin(gpu, error)) {
+        return false;
+    }
+    gpu_record_work(gpu, instrument->work);
+    return gpu_submit(gpu, NULL, error) && gpu_buffer_read(gpu, instrument->buffer, take_word, answer, error);
 }
 
 bool instruments_open(Gpu *gpu, bool robust, bool with_eviction, Instruments *instruments, Error *error) {

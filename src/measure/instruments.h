@@ -5,6 +5,7 @@
 
 typedef struct {
     Dispatch dispatch;
+    GpuRange inputs[2]; // bound after its own buffer, if it has any
     GpuBuffer *buffer;
     GpuWork *work;
 } Instrument;
@@ -12,6 +13,9 @@ typedef struct {
 // Takes one that has its dispatch, and binds a buffer of zeros. It must be closed even after a failure.
 bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error);
 void instrument_close(Gpu *gpu, Instrument *instrument);
+
+// Runs it once, and reads the one word of its buffer.
+bool instrument_ask(Gpu *gpu, const Instrument *instrument, uint32_t *answer, Error *error);
 
 // Zero is closed. It must stay where it is while it is open.
 typedef struct {

@@ -1,6 +1,7 @@
 #include "measure/loaded_experiment.h"
 
 #include "data/fill.h"
+#include "data/slices.h"
 
 void loaded_announce(LoadedExperiment *loaded, const char *doing, const LoadedVariant *variant) {
     Engine *engine = loaded->engine;
@@ -37,19 +38,41 @@ LoadedResource *loaded_resource(const LoadedVariant *variant, ResourceId id) {
     return NULL;
 }
 
-bool loaded_compile(LoadedExperiment *loaded, Error *error) {
-    LIST_EACH (LoadedVariant, variant, &loaded->variants) {
-        if (!loaded_takes_part(variant)) {
-            continue;
-        }
-        loaded_announce(loaded, "building", variant);
-        for (size_t i = 0; i < variant->variant->passes.count; i++) {
-            if (variant->pipelines[i] &&
-                !gpu_pipeline_build(loaded->engine->gpu, variant->pipelines[i], error)) {
-                return false;
+void loaded_list_pipelines(const LoadedExperiment *loaded, Arena *arena, PipelineNeeds *needs) {
+    GpuMode mode = engine_mode(loaded->engine, loaded->timed);
+    LIST_EACH (const LoadedVariant, variant, &loaded->variants) {
+        for (size_t i = 0; loaded_takes_part(variant) && i < variant->variant->passes.count; i++) {
+            if (variant->pipelines[i]) {
+                LIST_ADD(arena, needs, (PipelineNeed){variant->pipelines[i], mode});
             }
         }
-        variant->is_compiled = true;
+    }
+}
+
+void loaded_request(LoadedExperiment *loaded) {
+    PipelineNeeds needs = {0};
+    loaded_list_pipelines(loaded, &loaded->arena, &needs);
+    LIST_EACH (const PipelineNeed, need, &needs) {
+        gpu_pipeline_request(loaded->engine->gpu, need->pipeline);
+    }
+}
+
+static bool compile_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
+    loaded_announce(loaded, "building", variant);
+    for (size_t i = 0; i < variant->variant->passes.count; i++) {
+        if (variant->pipelines[i] && !gpu_pipeline_build(loaded->engine->gpu, variant->pipelines[i], error)) {
+            return false;
+        }
+    }
+    variant->is_compiled = true;
+    return true;
+}
+
+bool loaded_compile(LoadedExperiment *loaded, Error *error) {
+    LIST_EACH (LoadedVariant, variant, &loaded->variants) {
+        if (loaded_takes_part(variant) && !compile_variant(loaded, variant, error)) {
+            return false;
+        }
     }
     return true;
 }
@@ -132,7 +155,7 @@ static bool has_rival_variant(const LoadedExperiment *loaded, const LoadedResour
     return false;
 }
 
-static bool bind_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
+static bool allocate_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     loaded_announce(loaded, "building", variant);
     LIST_EACH (LoadedResource, held, &variant->resources) {
         const Resource *resource = held->resource;
@@ -151,18 +174,22 @@ static bool bind_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error
             }
         }
     }
-    variant->work = make_work(loaded, variant, false, error);
-    variant->wide_work = variant->work ? make_work(loaded, variant, true, error) : NULL;
-    return variant->wide_work != NULL;
+    return true;
 }
 
-bool loaded_bind(LoadedExperiment *loaded, Error *error) {
+bool loaded_allocate(LoadedExperiment *loaded, Error *error) {
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
-        if (loaded_takes_part(variant) && !bind_variant(loaded, variant, error)) {
+        if (loaded_takes_part(variant) && !allocate_variant(loaded, variant, error)) {
             return false;
         }
     }
     return true;
+}
+
+bool loaded_bind(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
+    variant->work = compile_variant(loaded, variant, error) ? make_work(loaded, variant, false, error) : NULL;
+    variant->wide_work = variant->work ? make_work(loaded, variant, true, error) : NULL;
+    return variant->wide_work != NULL;
 }
 
 void loaded_close(LoadedExperiment *loaded) {
@@ -174,6 +201,7 @@ void loaded_close(LoadedExperiment *loaded) {
     LIST_EACH (Storage *, storage, &loaded->storages) {
         gpu_buffer_destroy(gpu, (*storage)->memory);
         gpu_buffer_destroy(gpu, (*storage)->copy);
+        gpu_buffer_destroy(gpu, (*storage)->seen);
     }
     arena_free(&loaded->arena);
     *loaded = (LoadedExperiment){.engine = loaded->engine};
@@ -182,20 +210,28 @@ void loaded_close(LoadedExperiment *loaded) {
 typedef struct {
     const Resource *resource;
     uint64_t seed;
+    GpuChunk chunk;
 } Upload;
+
+static void fill_slice(void *context, Slice bytes) {
+    const Upload *upload = context;
+    fill_part(upload->resource, upload->seed, upload->chunk.offset + bytes.first,
+              (uint8_t *)upload->chunk.data + bytes.first, bytes.count);
+}
 
 static bool produce_fill(void *context, GpuChunk chunk, Error *error) {
     (void)error;
-    const Upload *upload = context;
-    fill_part(upload->resource, upload->seed, chunk.offset, chunk.data, chunk.size);
+    ((Upload *)context)->chunk = chunk;
+    for_each_slice(chunk.size, fill_slice, context);
     return true;
 }
 
 bool loaded_upload(LoadedExperiment *loaded, const Resource *resource, GpuBuffer *memory, Error *error) {
+    Gpu *gpu = loaded->engine->gpu;
     Upload upload = {resource, loaded->engine->settings->seed};
     return resource->fill.kind == FILL_ZERO
-               ? gpu_buffer_fill(loaded->engine->gpu, memory, 0, error)
-               : gpu_buffer_write(loaded->engine->gpu, memory, produce_fill, &upload, error);
+               ? gpu_buffer_fill(gpu, memory, 0, error)
+               : gpu_buffer_write(gpu, memory, fill_period(resource), produce_fill, &upload, error);
 }
 
 bool loaded_reset_storage(LoadedExperiment *loaded, Storage *storage, uint32_t poison, Error *error) {

@@ -10,6 +10,8 @@ typedef struct {
     bool holds_fill;          // nothing has changed it since it was filled
     bool restored;            // before each sample, since a variant could see what an earlier one left
     GpuBuffer *copy;          // of a fill that is restored
+    GpuBuffer *seen;          // a copy of what `passed` found in it: see check_repeat.h
+    const struct Scan *passed;
 } Storage;
 
 typedef struct {
@@ -49,9 +51,16 @@ static inline bool loaded_takes_part(const LoadedVariant *variant) {
 
 LoadedResource *loaded_resource(const LoadedVariant *variant, ResourceId id); // null when it has none
 
-// After admission and gpu_start: first the pipelines, then memory and works.
+// After admission: adds those of the variants that take part.
+void loaded_list_pipelines(const LoadedExperiment *loaded, Arena *arena, PipelineNeeds *needs);
+
+// After admission and gpu_start. The pipelines are built side by side; the second call waits for them all.
+void loaded_request(LoadedExperiment *loaded);
 bool loaded_compile(LoadedExperiment *loaded, Error *error);
-bool loaded_bind(LoadedExperiment *loaded, Error *error);
+
+// Memory for all, and then for each variant its works, as soon as its own pipelines are built.
+bool loaded_allocate(LoadedExperiment *loaded, Error *error);
+bool loaded_bind(LoadedExperiment *loaded, LoadedVariant *variant, Error *error);
 
 // May be repeated.
 void loaded_close(LoadedExperiment *loaded);

@@ -107,6 +107,15 @@ static bool warm_up(Schedule *schedule, double budget_ns, Error *error) {
     }
 }
 
+// The checks have just run each variant twice. Of rounds this long, one more would add nothing but time.
+static bool is_warm_from_checks(const ScheduleDesc *desc, double budget_ns) {
+    double sum_ns = 0;
+    for (size_t i = 0; i < desc->variant_count; i++) {
+        sum_ns += desc->estimates_ns[i];
+    }
+    return sum_ns > fmax(budget_ns, 2 * SCHEDULE_BATCH_NS);
+}
+
 static Ratio ratio_over(const Schedule *schedule, const Samples *samples, const double *baseline) {
     const ScheduleDesc *desc = schedule->desc;
     return stats_paired_ratio(&(Pairs){samples->items, baseline, samples->count,
@@ -166,7 +175,7 @@ bool schedule_run(Arena *arena, const ScheduleDesc *desc, Sampled *sampled, Erro
     *sampled = (Sampled){ARENA_NEW(arena, Samples, desc->variant_count),
                          ARENA_NEW(arena, Ratio, desc->variant_count)};
     double budget_ns = desc->settings->max_time_s * 1e9;
-    bool ok = warm_up(&schedule, budget_ns / 4, error);
+    bool ok = is_warm_from_checks(desc, budget_ns / 4) || warm_up(&schedule, budget_ns / 4, error);
     sampled->warm_up_ns = elapsed_ns(&schedule);
     ok = ok && sample(&schedule, arena, budget_ns, sampled, error);
     sampled->sampling_ns = elapsed_ns(&schedule) - sampled->warm_up_ns;

@@ -91,18 +91,32 @@ static void compare_queues(const Engine *engine, ExperimentResult *result, const
 }
 
 // Each variant must be compiled anew there, so a long list is cut down to the two that matter most.
-static bool try_other_queue(Engine *engine, const Experiment *experiment, ExperimentResult *result,
-                            Error *error) {
+static Experiment brief_of(const Engine *engine, const Experiment *experiment, const ExperimentResult *result,
+                           Variant two[2]) {
     enum { FEW_VARIANTS = 5 };
-
     Experiment brief = *experiment;
     brief.queue = other_queue(engine);
     brief.probe = NULL;
-    Variant two[] = {experiment->variants.items[0], experiment->variants.items[fastest_of(result)]};
     if (brief.variants.count > FEW_VARIANTS) {
+        two[0] = experiment->variants.items[0];
+        two[1] = experiment->variants.items[fastest_of(result)];
         brief.variants.items = two;
         brief.variants.count = fastest_of(result) ? 2 : 1;
     }
+    return brief;
+}
+
+static void foresee_other_queue(Engine *engine, const Experiment *experiment,
+                                const ExperimentResult *result) {
+    Variant two[2];
+    Experiment brief = brief_of(engine, experiment, result, two);
+    stages_foresee(engine, &brief);
+}
+
+static bool try_other_queue(Engine *engine, const Experiment *experiment, ExperimentResult *result,
+                            Error *error) {
+    Variant two[2];
+    Experiment brief = brief_of(engine, experiment, result, two);
     const Settings *usual = engine->settings;
     Settings settings = *usual;
     settings.max_time_s = fmin(settings.max_time_s, OTHER_QUEUE_BUDGET_S);
@@ -118,4 +132,4 @@ static bool try_other_queue(Engine *engine, const Experiment *experiment, Experi
                          queue_name(brief.queue), queue_name(engine->queue));
 }
 
-const SecondLook look_at_other_queue = {has_other_queue, try_other_queue};
+const SecondLook look_at_other_queue = {has_other_queue, try_other_queue, foresee_other_queue};

@@ -6,6 +6,8 @@
 typedef struct {
     bool (*is_due)(const Engine *engine, const ExperimentResult *result);
     bool (*take)(Engine *engine, const Experiment *experiment, ExperimentResult *result, Error *error);
+    void (*foresee)(Engine *engine, const Experiment *experiment,
+                    const ExperimentResult *result); // may be null
 } SecondLook;
 
 // It met a dip of the GPU's clock. The better of the two results is kept.

@@ -57,8 +57,7 @@ static void record_prices(LoadedExperiment *loaded, Stage last) {
     }
 }
 
-static bool start_device(Engine *engine, const Experiment *experiment, Stage last, Error *error) {
-    GpuMode mode = {experiment->robust, experiment->queue ? experiment->queue : engine->queue};
+static bool start_device(Engine *engine, GpuMode mode, Stage last, Error *error) {
     engine->gauge = &engine->gauges[mode.queue];
     if (!gpu_is_ready(engine->gpu, mode)) {
         instruments_close(engine->gpu, &engine->instruments);
@@ -70,14 +69,34 @@ static bool start_device(Engine *engine, const Experiment *experiment, Stage las
     return last < STAGE_TIME || timing_prepare(engine, mode.robust, error);
 }
 
+bool stages_start(Engine *engine, Stage last, Error *error) {
+    return start_device(engine, (GpuMode){.queue = engine->queue}, last, error);
+}
+
+// As far as this logical device will last: what is built for it ends with it.
+static void request_foreseen(Engine *engine) {
+    for (; engine->requested < engine->foreseen.count; engine->requested++) {
+        const PipelineNeed *need = &engine->foreseen.items[engine->requested];
+        if (!gpu_is_ready(engine->gpu, need->mode)) {
+            return;
+        }
+        gpu_pipeline_request(engine->gpu, need->pipeline);
+    }
+}
+
 // The probes come first, so that what they find wrong is not timed. The last is the experiment's own.
 static bool run_stages(Engine *engine, LoadedExperiment *all, size_t count, Stage last, Error *error) {
     LoadedExperiment *timed = &all[count - 1];
     loaded_announce(timed, "preparing", NULL);
-    bool ok = start_device(engine, timed->experiment, last, error);
+    bool ok = start_device(engine, engine_mode(engine, timed->experiment), last, error);
+    if (ok) {
+        request_foreseen(engine);
+    }
     for (LoadedExperiment *loaded = all; ok && loaded <= timed; loaded++) {
-        ok = loaded_compile(loaded, error) &&
-             (last < STAGE_CHECK || (loaded_bind(loaded, error) && check_variants(loaded, error)));
+        loaded_request(loaded);
+        bool checks_meanwhile = last >= STAGE_CHECK && engine_works_ahead(engine);
+        ok = (checks_meanwhile || loaded_compile(loaded, error)) &&
+             (last < STAGE_CHECK || (loaded_allocate(loaded, error) && check_variants(loaded, error)));
         if (loaded != timed) {
             loaded_close(loaded);
         }
@@ -89,23 +108,45 @@ static bool run_stages(Engine *engine, LoadedExperiment *all, size_t count, Stag
     return ok || FAIL_AT(error, "while %s: ", engine->activity);
 }
 
+typedef LIST(LoadedExperiment) LoadedExperiments;
+
+// The probes, and last the experiment itself. All must be closed, even after a failure.
+static bool admit_all(Engine *engine, Arena *arena, const Experiment *experiment, Stage last,
+                      ExperimentResult *result, LoadedExperiments *all, Error *error) {
+    LoadedExperiment loaded = {.engine = engine, .timed = experiment, .result = result};
+    for (const Experiment *probe = experiment->probe; probe && last > STAGE_COMPILE; probe = probe->probe) {
+        loaded.experiment = probe;
+        LIST_ADD(arena, all, loaded);
+    }
+    loaded.experiment = experiment;
+    LIST_ADD(arena, all, loaded);
+    bool ok = true;
+    for (size_t i = all->count; ok && i-- > 0;) {
+        ok = admit_variants(&all->items[i], last, error);
+    }
+    return ok;
+}
+
+void stages_foresee(Engine *engine, const Experiment *experiment) {
+    Arena scratch = {0};
+    ExperimentResult unused = start_result(&scratch, experiment);
+    LoadedExperiments all = {0};
+    bool ok = admit_all(engine, &scratch, experiment, STAGE_CHECK, &unused, &all, &(Error){0});
+    LIST_EACH (LoadedExperiment, loaded, &all) {
+        if (ok) {
+            loaded_list_pipelines(loaded, engine->results, &engine->foreseen);
+        }
+        loaded_close(loaded);
+    }
+    arena_free(&scratch);
+}
+
 bool stages_run(Engine *engine, const Experiment *experiment, Stage last, ExperimentResult *result,
                 Error *error) {
     *result = start_result(engine->results, experiment);
     Arena scratch = {0};
-    LIST(LoadedExperiment) all = {0};
-    for (const Experiment *probe = experiment->probe; probe && last > STAGE_COMPILE; probe = probe->probe) {
-        LIST_ADD(
-            &scratch, &all,
-            (LoadedExperiment){.engine = engine, .experiment = probe, .timed = experiment, .result = result});
-    }
-    LIST_ADD(&scratch, &all,
-             (LoadedExperiment){
-                 .engine = engine, .experiment = experiment, .timed = experiment, .result = result});
-    bool ok = true;
-    for (size_t i = all.count; ok && i-- > 0;) {
-        ok = admit_variants(&all.items[i], last, error);
-    }
+    LoadedExperiments all = {0};
+    bool ok = admit_all(engine, &scratch, experiment, last, result, &all, error);
     ok = ok && (!loaded_takes_part(all.items[all.count - 1].variants.items) ||
                 run_stages(engine, all.items, all.count, last, error));
     LIST_EACH (LoadedExperiment, loaded, &all) {

@@ -148,6 +148,18 @@ static bool settle_number(Arena *arena, const OptionList *option_list, OptionId 
            REFUSE(error, given, "%s is not above 0 and at most %d seconds", given->value, MAX_SECONDS);
 }
 
+static bool settle_jobs(const OptionList *option_list, Settings *settings, Error *error) {
+    enum { MAX_JOBS = 1024 };
+    const OptionValue *given = option_last(option_list, OPTION_JOBS);
+    Scalar value = {0};
+    if (given &&
+        (!scalar_parse(given->value, SCALAR_U32, &value, error) || !value.bits || value.bits > MAX_JOBS)) {
+        return REFUSE(error, given, "expected a whole number from 1 to %d, not '%s'", MAX_JOBS, given->value);
+    }
+    settings->jobs = (unsigned)value.bits;
+    return true;
+}
+
 static const char *settle_path(Arena *arena, const OptionList *option_list, OptionId option) {
     const OptionValue *given = option_last(option_list, option);
     return given ? option_value_path(arena, given, given->value) : NULL;
@@ -173,7 +185,8 @@ static bool settle_settings(Arena *arena, const Options *options, Settings *sett
         return FAIL_IN(error, seed);
     }
     settings->seed = value.bits;
-    return settle_number(arena, option_list, OPTION_THRESHOLD, "%", &settings->threshold_percent, error) &&
+    return settle_jobs(option_list, settings, error) &&
+           settle_number(arena, option_list, OPTION_THRESHOLD, "%", &settings->threshold_percent, error) &&
            settle_number(arena, option_list, OPTION_MAX_TIME, "s", &settings->max_time_s, error) &&
            settle_number(arena, option_list, OPTION_TIMEOUT, "s", &settings->timeout_s, error);
 }

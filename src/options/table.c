@@ -165,6 +165,8 @@ const OptionInfo option_table[OPTION_COUNT] = {
                       "Evict the GPU's cache before each sample"},
     [OPTION_TIMEOUT] = {"--timeout", "SECONDS", SYNTAX_ONE, MEASURING, IN_CASE,
                         "The longest wait for the device (default 60)"},
+    [OPTION_JOBS] = {"--jobs", "N", SYNTAX_ONE, MEASURING, IN_CASE,
+                     "How many pipelines to build at once; 1 builds each alone, when it is needed"},
     [OPTION_SEED] = {"--seed", "N", SYNTAX_ONE, MEASURING, IN_CASE,
                      "The seed of random fills and of the order of samples (default 1)"},
     [OPTION_DEVICE] = {"--device", "INDEX|NAME", SYNTAX_ONE, MEASURING, IN_CASE,

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+enum { FEWEST_ITEMS = 1 << 12 };
+
 static int compare_order(const void *a, const void *b) {
     return (*(const Study *const *)a)->order - (*(const Study *const *)b)->order;
 }
@@ -27,9 +29,9 @@ uint32_t study_items(const DeviceInfo *device, bool quick) {
                      : device->kind == DEVICE_DISCRETE ? 1U << 24
                                                        : 1U << 21;
     const DeviceLimits *limits = &device->limits;
-    while (items > 1U << 12 && (items / WORKGROUP > limits->groups[0] ||
-                                (uint64_t)items * ITEM_BYTES >
-                                    MIN_OF(limits->storage_buffer_bytes, limits->memory_bytes / BUFFERS))) {
+    while (items > FEWEST_ITEMS && (items / WORKGROUP > limits->groups[0] ||
+                                    (uint64_t)items * ITEM_BYTES > MIN_OF(limits->storage_buffer_bytes,
+                                                                          limits->memory_bytes / BUFFERS))) {
         items /= 2;
     }
     return items;
@@ -74,6 +76,10 @@ static bool make_row(Arena *arena, const void *data, size_t index, Experiment *e
     return true;
 }
 
+static ExperimentSet set_of(const StudyRows *rows) {
+    return (ExperimentSet){rows->table->count, make_row, rows, .makes_on_any_thread = true};
+}
+
 bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
     StudyContext context = {
         .device = bench_device(bench),
@@ -89,6 +95,13 @@ bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
         context.name = studies->items[i]->name;
         studies->items[i]->plan(&context, &tables[i]);
         bench_expect(bench, tables[i].count);
+        // The shaders are the same for fewer items, whose references take less making.
+        StudyContext small = context;
+        small.items = FEWEST_ITEMS;
+        ExperimentSet set = set_of(&(StudyRows){studies->items[i], &small, &tables[i]});
+        if (!bench_foresee(bench, &set, error)) {
+            return false;
+        }
     }
     for (size_t i = 0; i < studies->count; i++) {
         const Study *study = studies->items[i];
@@ -96,7 +109,7 @@ bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
         context.name = study->name;
         LIST_ADD(context.arena, &context.result->studies,
                  (StudyKey){study->name, study->key->question, study->key->variants, study->key->params});
-        ExperimentSet set = {tables[i].count, make_row, &(StudyRows){study, &context, &tables[i]}};
+        ExperimentSet set = set_of(&(StudyRows){study, &context, &tables[i]});
         if (!bench_measure_all(bench, &set, error)) {
             return false;
         }

@@ -2,7 +2,15 @@
 
 #include <string.h>
 
-enum { ARGUMENT = 'A', KEY = 'K', MODULE = 'M', FILE_DATA = 'F', LARGE_FILE = 'L', END = 'E' };
+enum {
+    ARGUMENT = 'A',
+    KEY = 'K',
+    MODULE = 'M',
+    FILE_DATA = 'F',
+    LARGE_FILE = 'L',
+    ONE_AT_A_TIME = '1',
+    END = 'E'
+};
 
 static bool send_text(OsWorker *worker, char kind, const char *text) {
     return os_worker_send(worker, kind, text, strlen(text));
@@ -24,7 +32,7 @@ bool job_send(OsWorker *worker, const Job *job) {
     LIST_EACH (const char *const, path, &job->large_files) {
         ok = ok && send_text(worker, LARGE_FILE, *path);
     }
-    return ok && send_text(worker, END, "");
+    return ok && (!job->one_at_a_time || send_text(worker, ONE_AT_A_TIME, "")) && send_text(worker, END, "");
 }
 
 bool job_receive(Arena *arena, OsWorker *parent, Job *job) {
@@ -53,6 +61,9 @@ bool job_receive(Arena *arena, OsWorker *parent, Job *job) {
             break;
         case LARGE_FILE:
             LIST_ADD(arena, &job->large_files, data);
+            break;
+        case ONE_AT_A_TIME:
+            job->one_at_a_time = true;
             break;
         case END:
             return true;

@@ -9,6 +9,7 @@ typedef struct {
     StringList arguments; // from "unswitch" on
     CachedFiles modules, data;
     StringList large_files; // which the worker reads itself, as it starts
+    bool one_at_a_time;     // as under --jobs 1
 } Job;
 
 // False when the worker is gone.

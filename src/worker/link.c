@@ -18,6 +18,10 @@ void link_note_driver_call(void *link, bool entering) {
     link_send(link, entering ? MESSAGE_ENTERING_DRIVER : MESSAGE_LEFT_DRIVER, "", 0);
 }
 
+void link_note_building_beside(void *link, bool building) {
+    link_send(link, MESSAGE_BUILDING_BESIDE, &building, sizeof building);
+}
+
 void link_note_progress(void *link, size_t done, size_t total) {
     size_t counts[] = {done, total};
     link_send(link, MESSAGE_PROGRESS, counts, sizeof counts);

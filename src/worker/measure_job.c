@@ -56,8 +56,9 @@ static void send_revision(void *context, const ExperimentResult *experiment) {
 bool measure_job_serve(WorkerLink *link, const Settings *settings, Measurer measure, const void *context,
                        Error *error) {
     Sender sender = {link};
-    BenchObserver observer = {link,    link_note_activity, link_note_driver_call, link_note_progress,
-                              &sender, send_news,          send_revision};
+    BenchObserver observer = {
+        link,    link_note_activity, link_note_driver_call, link_note_building_beside, link_note_progress,
+        &sender, send_news,          send_revision};
     Bench *bench = bench_open(settings, &observer, error);
     if (!bench) {
         return false;

@@ -13,7 +13,7 @@ typedef struct {
     OsWorker worker;
     size_t counts[2]; // done and total
     char activity[1024];
-    bool in_driver;
+    bool in_driver, building_beside;
     uint64_t quiet_polls; // since the last message
     bool has_ended;       // the job has; the process may not have
     Error outcome;        // of the job
@@ -27,6 +27,9 @@ static bool take_message(Supervisor *supervisor, char kind, Bytes message, Error
     case MESSAGE_ENTERING_DRIVER:
     case MESSAGE_LEFT_DRIVER:
         supervisor->in_driver = kind == MESSAGE_ENTERING_DRIVER;
+        return true;
+    case MESSAGE_BUILDING_BESIDE:
+        supervisor->building_beside = message.data[0];
         return true;
     case MESSAGE_PROGRESS:
         memcpy(supervisor->counts, message.data, MIN_OF(message.size, sizeof supervisor->counts));
@@ -113,7 +116,7 @@ WorkerEnding worker_supervise(const Supervision *desc, Error *error) {
         ending = WORKER_FAILED;
     } else if (ending == WORKER_DONE && (process.kind != OS_ENDED_WELL || !supervisor.has_ended)) {
         explain_crash(&supervisor, process, error);
-        ending = WORKER_CRASHED;
+        ending = supervisor.building_beside ? WORKER_CRASHED_BUILDING : WORKER_CRASHED;
     }
     arena_free(&arena);
     return ending;

@@ -22,6 +22,7 @@ typedef enum {
     WORKER_DONE,
     WORKER_FAILED, // with an error of its own
     WORKER_CRASHED,
+    WORKER_CRASHED_BUILDING, // several pipelines, so the error may name the wrong variant
     WORKER_HUNG,
     WORKER_INTERRUPTED,
 } WorkerEnding;

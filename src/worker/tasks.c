@@ -52,9 +52,9 @@ static bool make_shape(Arena *arena, const void *context, size_t index, Experime
 static bool measure_case(Bench *bench, const void *context, Error *error) {
     const Case *loaded = context;
     bench_expect(bench, loaded->shapes.count);
-    ExperimentSet set = {loaded->shapes.count, make_shape, &(CaseOnDevice){loaded, bench_device(bench)},
-                         .tries_other_queue = true};
-    if (!bench_measure_all(bench, &set, error)) {
+    ExperimentSet set = {loaded->shapes.count, make_shape, &(CaseOnDevice){loaded, bench_device(bench)}};
+    if (!bench_foresee(bench, &set, error) || !bench_measure_all(bench, &set, error) ||
+        !bench_try_other_queue(bench, &set, error)) {
         return false;
     }
     Arena *arena = bench_arena(bench);
@@ -75,6 +75,12 @@ static bool measure_advice(Bench *bench, const void *context, Error *error) {
            advise_run(bench, &question, error);
 }
 
+static bool serve(WorkerLink *link, const Job *job, Settings settings, Measurer measure, const void *context,
+                  Error *error) {
+    settings.jobs = job->one_at_a_time ? 1 : settings.jobs;
+    return measure_job_serve(link, &settings, measure, context, error);
+}
+
 static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error) {
     Options options;
     if (!options_parse(arena, job->arguments.count, job->arguments.items, &options, error)) {
@@ -84,7 +90,7 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
         return list_devices(arena, link, &options, error);
     }
     if (options.command == COMMAND_STUDY) {
-        return measure_job_serve(link, &options.settings, measure_studies, &options, error);
+        return serve(link, job, options.settings, measure_studies, &options, error);
     }
     FileCache files = {arena, job->modules, job->data};
     Case loaded;
@@ -93,8 +99,8 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
         ok = ok && file_cache_data(&files, *path, MAX_DATA_FILE_BYTES, &(Bytes){0}, error);
     }
     ok = ok && case_load(arena, &options, &files, &loaded, error) &&
-         measure_job_serve(link, &loaded.options.settings,
-                           options.command == COMMAND_RUN ? measure_case : measure_advice, &loaded, error);
+         serve(link, job, loaded.options.settings,
+               options.command == COMMAND_RUN ? measure_case : measure_advice, &loaded, error);
     file_cache_release(&files);
     return ok;
 }

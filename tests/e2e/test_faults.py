@@ -124,10 +124,10 @@ def test_a_narrow_counter_that_wraps_agrees_with_the_host(faulty):
 
 @pytest.mark.slow
 def test_a_gpu_has_its_clock_gauged_and_a_software_device_does_not(faulty):
-    done, on_gpu = faulty(*RUN, "--format", "json", status=0, validate=True, fault="discrete")
+    done, on_gpu = faulty(*RUN, "--jobs", 1, "--format", "json", status=0, validate=True, fault="discrete")
     result = json.loads(done.stdout)
     assert result["device"]["kind"] == "discrete" and result["experiments"][0]["variants"][0]["median_ns"] > 0
-    in_software = faulty(*RUN, status=0)[1]
+    in_software = faulty(*RUN, "--jobs", 1, status=0)[1]
     assert on_gpu.count("vkCreateComputePipelines") == in_software.count("vkCreateComputePipelines") + 1
     assert not leaked(on_gpu)
 

@@ -66,7 +66,8 @@ def test_dead_path_runs_on_both_queues_and_keeps_its_ids(faulty):
 
 @pytest.mark.slow
 def test_a_dipped_experiment_is_measured_again_after_the_others(faulty):
-    result = result_of(faulty, *RUN, "--sweep", "STEP=1,2", fault="dip", dipped_pipelines=1)
+    # The stand-in dips by the newest pipeline, so they must be built in turn.
+    result = result_of(faulty, *RUN, "--sweep", "STEP=1,2", "--jobs", 1, fault="dip", dipped_pipelines=1)
     assert [experiment["params"]["STEP"] for experiment in result["experiments"]] == [1, 2]
     for experiment in result["experiments"]:
         assert experiment["clock_slowdown"] is None and experiment["variants"][0]["median_ns"] == 100

@@ -1,5 +1,7 @@
 #include "faults/lies.h"
 
+#include <poll.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +14,8 @@ static bool has_two_queues(void) {
 }
 
 static bool on_second_queue;
-static long pipelines, devices_described, devices_made;
+static long devices_described, devices_made;
+static atomic_long pipelines, building;
 
 bool is_dropped(const char *command) {
     return is_set("FAULT_DROP", command) ||
@@ -34,8 +37,19 @@ VkResult lying_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *count, 
 
 VkResult lying_vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                         const VkComputePipelineCreateInfo *info, ALLOCATOR, VkPipeline *out) {
+    const VkSpecializationInfo *values = info->stage.pSpecializationInfo;
+    const char *fatal = getenv("FATAL_VALUE");
+    if (fatal && values && *(const uint32_t *)values->pData == strtoul(fatal, NULL, 10)) {
+        crash();
+    }
     pipelines++;
-    return real_vkCreateComputePipelines(device, cache, count, info, allocator, out);
+    if (++building > 1) {
+        log_call("overlap");
+    }
+    poll(NULL, 0, getenv("SLOW_BUILDS") ? 200 : 0);
+    VkResult result = real_vkCreateComputePipelines(device, cache, count, info, allocator, out);
+    building--;
+    return result;
 }
 
 void spoiled_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical, uint32_t *count,

@@ -9,6 +9,8 @@
 
 #include "faults/calls.h"
 
+void log_call(const char *name);
+void crash(void);
 bool is_set(const char *variable, const char *value);
 bool is_dropped(const char *command);
 

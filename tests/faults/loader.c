@@ -5,11 +5,14 @@
 //   FAULT_CALL=NAME   the call to spoil; without it, any that can fail
 //   FAULT_DROP=NAME   a command to leave out
 //   FAULT_AT=N        which of those calls, from 1
+//   SLOW_BUILDS=1     pipelines take long to build, and "overlap" is logged when two are built at once
+//   FATAL_VALUE=N     building a pipeline whose first constant is N crashes
 //   FAULT=KIND        memory, lost, crash or hang, for that call; or one of these for the whole run:
 //     no-timestamps, zero-stamps, fast-stamps, narrow-stamps (36 bits that wrap, and a fractional period),
 //     statistics, discrete, two-queues (of equal speed), fast-queue, idle-twin, dip (with DIPPED_PIPELINES=N)
 #include <dlfcn.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,7 +26,7 @@ bool is_set(const char *variable, const char *value) {
     return actual && strcmp(actual, value) == 0;
 }
 
-static void log_call(const char *name) {
+void log_call(const char *name) {
     const char *path = getenv("FAULT_LOG");
     FILE *log = path ? fopen(path, "a") : NULL;
     if (log) {
@@ -32,15 +35,19 @@ static void log_call(const char *name) {
     }
 }
 
+void crash(void) {
+    signal(SIGSEGV, SIG_DFL); // past a sanitizer's handler
+    raise(SIGSEGV);
+}
+
 static VkResult planned_result(const char *name) {
-    static long calls;
+    static atomic_long calls;
     const char *at = getenv("FAULT_AT");
     if (!at || (getenv("FAULT_CALL") && !is_set("FAULT_CALL", name)) || ++calls != strtol(at, NULL, 10)) {
         return VK_SUCCESS;
     }
     if (is_set("FAULT", "crash")) {
-        signal(SIGSEGV, SIG_DFL); // past a sanitizer's handler
-        raise(SIGSEGV);
+        crash();
     }
     while (is_set("FAULT", "hang")) {
         pause();
