@@ -8,11 +8,15 @@
 #include "model/resource.h"
 #include "model/shader.h"
 
-// Part of a resource in one slot of a dispatch.
+// What one descriptor of a dispatch holds.
 typedef struct {
     Slot slot;
-    ResourceId resource;
-    uint64_t offset, range; // in bytes; a range of 0 reaches to the end
+    ResourceId resource;    // a buffer or an image; nothing for a sampler alone
+    uint64_t offset, range; // of a buffer or texel buffer, in bytes; a range of 0 reaches to the end
+    uint32_t element;       // of a descriptor array
+    ResourceId sampler;     // of a sampler, or of a combined image sampler beside its image
+    uint32_t level,
+        levels; // of an image: the first, and how many or 0 for the rest. A storage image has one.
 } Bind;
 
 typedef struct {
@@ -22,9 +26,10 @@ typedef struct {
     bool any_subgroup_size; // the driver chooses instead
     bool full_subgroups;
     Bytes push;
-    LIST(Bind) binds;   // for the slots that do not take the resource of their own number
-    uint32_t groups[3]; // workgroups, or rays; 0 counts as 1
-    bool indirect;      // the grid is read from `grid`, at a byte offset
+    AddressPatches addresses; // written over `push`
+    LIST(Bind) binds;         // for the descriptors that do not take the resource of their own number
+    uint32_t groups[3];       // workgroups, or rays; 0 counts as 1
+    bool indirect;            // the grid is read from `grid`, at a byte offset
     ResourceId grid;
     uint64_t grid_offset;
     bool overlaps; // independent of the dispatch before it, so no barrier stands between them
@@ -32,11 +37,15 @@ typedef struct {
 
 typedef enum { PASS_DISPATCH, PASS_CLEAR } PassKind;
 
+enum { MAX_PASS_REPEAT = 65536, MAX_ARRAY_DESCRIPTORS = 65536 };
+
 // One step of a variant. Its passes are timed together.
 typedef struct {
     PassKind kind;
     Dispatch dispatch;
-    ResourceId cleared; // to zero
+    ResourceId cleared; // a buffer or an image, to zero
+    uint32_t repeat;    // how often it runs, with a barrier between; 0 counts as 1
+    const char *name;   // shown beside its share of the time; null: its number
 } Pass;
 
 typedef struct {
@@ -77,7 +86,15 @@ static inline uint64_t bind_size(Bind bind, const Resource *resource) {
     return bind.range ? bind.range : resource_size(resource) - bind.offset;
 }
 
-// The dispatch's own bind for a slot, or else the whole resource that the slot names.
-Bind dispatch_bind(const Dispatch *dispatch, Slot slot);
+// The dispatch's own bind for an element of a slot, or else the whole resource and the sampler that the slot
+// names. So one resource can fill a whole array.
+Bind dispatch_bind_element(const Dispatch *dispatch, Slot slot, uint32_t element);
+
+static inline Bind dispatch_bind(const Dispatch *dispatch, Slot slot) {
+    return dispatch_bind_element(dispatch, slot, 0);
+}
+
+// The length that an unbounded array gets: up to its last element that has a bind, and at least 1.
+uint32_t dispatch_array_length(const Dispatch *dispatch, Slot slot);
 
 void variant_add_dispatch(Arena *arena, Variant *variant, Dispatch dispatch);

@@ -4,7 +4,8 @@
 #include "model/format.h"
 
 bool resource_id_equal(ResourceId a, ResourceId b) {
-    return text_equal(a.name, b.name) && (a.name || slot_equal(a.slot, b.slot));
+    return a.is_sampler == b.is_sampler && text_equal(a.name, b.name) &&
+           (a.name || slot_equal(a.slot, b.slot));
 }
 
 Resource *resources_find(const Resources *resources, ResourceId id) {

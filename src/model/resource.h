@@ -1,6 +1,7 @@
 // The memory that passes work on: what it holds at first, and how it is checked afterwards.
 #pragma once
 
+#include "model/image.h"
 #include "model/shader.h"
 
 typedef enum {
@@ -28,9 +29,25 @@ typedef struct {
 typedef struct {
     const char *name;
     Slot slot;
+    bool is_sampler; // samplers have ids of their own, since one shares its slot with an image
 } ResourceId;
 
-// A buffer. One that a variant changes is compared with `expected`, or without that with what the baseline
+// Eight bytes of a push block or a buffer that hold the address of another buffer, which is known only on the
+// device. Nothing says what a shader does through an address, so the target counts as read and written.
+typedef struct {
+    uint64_t at; // in bytes
+    ResourceId target;
+    uint64_t offset; // in bytes, into the target
+} AddressPatch;
+
+typedef LIST(AddressPatch) AddressPatches;
+
+typedef enum { RESOURCE_BUFFER, RESOURCE_IMAGE, RESOURCE_SAMPLER } ResourceKind;
+
+// A buffer, an image or a sampler. A texel buffer is an image. The type and count of an image are those of
+// the numbers that store its texels, and a sampler has none.
+//
+// One that a variant changes is compared with `expected`, or without that with what the baseline
 // left in it. If it has a fill, it is also restored before each sample.
 typedef struct {
     ResourceId id;
@@ -42,6 +59,11 @@ typedef struct {
     Tolerance tolerance;
     bool unordered; // compared after sorting its elements
     bool ignored;   // never compared: scratch space
+
+    ResourceKind kind;
+    AddressPatches addresses; // of a buffer with a fill: written over that
+    Image image;
+    Sampler sampler;
 } Resource;
 
 typedef LIST(Resource) Resources;
@@ -54,7 +76,7 @@ Resource *resources_find(const Resources *resources, ResourceId id); // null whe
 const char *resource_describe(Arena *arena, const Resource *resource);
 
 static inline bool resource_is_output(const Resource *resource) {
-    return resource->fill.kind == FILL_POISON;
+    return resource->kind != RESOURCE_SAMPLER && resource->fill.kind == FILL_POISON;
 }
 
 static inline uint64_t resource_size(const Resource *resource) {

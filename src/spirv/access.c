@@ -12,6 +12,13 @@ static bool derives_pointer(const Instruction *instruction) {
            instruction->opcode == SpvOpCopyObject;
 }
 
+// An image or sampler is loaded from its variable and used later, so it is followed as a pointer is.
+static bool derives_handle(const Module *module, const Instruction *instruction) {
+    uint32_t type = definition_of(module, instruction->type)->opcode;
+    return instruction->opcode == SpvOpImage || instruction->opcode == SpvOpSampledImage ||
+           (instruction->opcode == SpvOpLoad && type >= SpvOpTypeImage && type <= SpvOpTypeSampledImage);
+}
+
 static PointerTarget follow_chain(const SpirvEntry *entry, const Instruction *chain, PointerTarget target) {
     for (uint32_t i = 4; i < chain->count && target.exact; i++) {
         const Instruction *index = definition_of(&entry->module, chain->words[i]);
@@ -25,13 +32,22 @@ static PointerTarget follow_chain(const SpirvEntry *entry, const Instruction *ch
     return target;
 }
 
-static void note_use(const Instruction *user, uint32_t position, Access *access) {
+static void note_use(const Module *module, const Instruction *user, uint32_t position, Access *access) {
     bool reads = true;
     bool writes = true;
-    switch (user->opcode) {
+    switch (derives_handle(module, user) ? SpvOpNop : user->opcode) {
+    case SpvOpNop:
     case SpvOpArrayLength:
+    case SpvOpImageQuerySize:
+    case SpvOpImageQuerySizeLod:
+    case SpvOpImageQueryLevels:
         reads = writes = false;
         break;
+    case SpvOpImageWrite:
+        reads = false;
+        break;
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
     case SpvOpLoad:
     case SpvOpAtomicLoad:
     case OP_COOPERATIVE_MATRIX_LOAD:
@@ -72,8 +88,8 @@ void entry_trace_accesses(Arena *arena, SpirvEntry *entry) {
             (pointer->opcode == SpvOpVariable || decoration_find(module, pointer, SpvDecorationBinding))) {
             origins[pointer->index] = pointer->index;
             targets[pointer->index] = (PointerTarget){{pointee_of(module, pointer)->result}, true};
-        } else if (derives_pointer(pointer)) {
-            uint32_t base = definition_of(module, pointer->words[3])->index;
+        } else if (derives_pointer(pointer) || derives_handle(module, pointer)) {
+            uint32_t base = definition_of(module, word_at(pointer, 3))->index;
             origins[pointer->index] = origins[base];
             targets[pointer->index] = follow_chain(entry, pointer, targets[base]);
         }
@@ -85,7 +101,7 @@ void entry_trace_accesses(Arena *arena, SpirvEntry *entry) {
             if (!variable->index) {
                 continue;
             }
-            note_use(user, i, &accesses[variable->index]);
+            note_use(module, user, i, &accesses[variable->index]);
             if (!derives_pointer(user) && (is_variable_in(variable, SpvStorageClassPushConstant) ||
                                            is_variable_in(variable, SpvStorageClassUniform))) {
                 note_read_range(arena, entry, targets[pointer].place, &accesses[variable->index]);

@@ -2,7 +2,14 @@
 #pragma once
 
 #include "model/buffer_layout.h"
+#include "model/image.h"
 #include "model/shader.h"
+
+typedef enum {
+    ADDRESS_NEVER,
+    ADDRESS_POSSIBLE, // a 64-bit integer, or the first half of a uvec2: it takes a number or an address
+    ADDRESS_POINTER,  // a buffer reference, whose type is u64
+} MemberAddress;
 
 // One number in a push or uniform block. Vectors, matrices, arrays and structures are taken apart.
 typedef struct {
@@ -11,6 +18,7 @@ typedef struct {
     ScalarType type;
     bool used;        // the entry point may read it
     bool shares_path; // with another push member; or, in a uniform buffer, with a member of any
+    MemberAddress address;
 } BlockMember;
 
 typedef LIST(BlockMember) BlockMembers; // in the order of declaration
@@ -26,6 +34,18 @@ typedef enum {
     BINDING_UNKNOWN,
 } BindingKind;
 
+// How a shader declares an image or a texel buffer.
+typedef struct {
+    ImageDimension dimension; // unsettled for one that a compute shader cannot be given
+    bool arrayed;             // it has layers; `is_array` is about descriptors
+    bool multisampled;
+    bool is_storage;    // else it is sampled or fetched from
+    TexelFormat format; // unknown when any will do
+    ScalarType sampled; // f32, u32, i32, u64 or i64
+    bool has_atomics;
+    LIST(Slot) samplers; // through which the entry point is seen to sample it; its own slot if it is combined
+} ImageFacts;
+
 // All variables of one kind in one slot. The first that is used speaks for them, or the first if none is.
 typedef struct {
     Slot slot;
@@ -39,7 +59,7 @@ typedef struct {
     bool writable;            // as declared
     LIST(uint32_t) variables; // ids of those that are used, else of the first
 
-    // Of a buffer.
+    // Of a buffer, or of each in an array.
     bool has_type;        // every number in it has one type
     ScalarType type;      // that type; else u32
     uint64_t least_bytes; // up to the end of the block, or to the start of its runtime array
@@ -47,18 +67,35 @@ typedef struct {
     BlockMembers members; // of a uniform buffer, in a ShaderInterface
     BufferLayout layout;  // of one that is written
     bool asks_length;     // the entry point may ask for the length of its runtime array
+
+    ImageFacts image;
+    bool is_shadow; // the image or sampler is used to compare depths
 } Binding;
 
 typedef LIST(Binding) Bindings;
 
-// One buffer, and no array of them: all that the engine can supply.
+// A storage or uniform buffer, or an array of them.
 static inline bool binding_is_buffer(const Binding *binding) {
-    return binding->kind <= BINDING_UNIFORM_BUFFER && !binding->is_array;
+    return binding->kind <= BINDING_UNIFORM_BUFFER;
 }
 
+// An image, a texel buffer or a combined image sampler.
+static inline bool binding_takes_image(const Binding *binding) {
+    return binding->kind == BINDING_TEXEL_BUFFER || binding->kind == BINDING_IMAGE ||
+           binding->kind == BINDING_IMAGE_SAMPLER;
+}
+
+static inline bool binding_takes_sampler(const Binding *binding) {
+    return binding->kind == BINDING_SAMPLER || binding->kind == BINDING_IMAGE_SAMPLER;
+}
+
+// One uniform buffer, whose members can be given by name.
 static inline bool binding_is_uniform(const Binding *binding) {
     return binding->kind == BINDING_UNIFORM_BUFFER && !binding->is_array;
 }
+
+// "storage buffer", "sampled 2D image", "sampler".
+const char *binding_kind_name(Arena *arena, const Binding *binding);
 
 // What is in use and cannot be supplied, in words: "the image tex (binding 0.1)", "buffer addresses".
 StringList bindings_unsupported(Arena *arena, const Bindings *bindings, bool uses_addresses);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "spirv/buffer_members.h"
+#include "spirv/image_facts.h"
 
 static BindingKind kind_of(const SpirvEntry *entry, const Instruction *variable, const Instruction *type) {
     switch (type->opcode) {
@@ -10,8 +11,10 @@ static BindingKind kind_of(const SpirvEntry *entry, const Instruction *variable,
         return word_at(type, 3) == SpvDimBuffer ? BINDING_TEXEL_BUFFER : BINDING_IMAGE;
     case SpvOpTypeSampler:
         return BINDING_SAMPLER;
-    case SpvOpTypeSampledImage:
-        return BINDING_IMAGE_SAMPLER;
+    case SpvOpTypeSampledImage: // as GLSL's samplerBuffer is, though it takes no sampler
+        return word_at(definition_of(&entry->module, word_at(type, 2)), 3) == SpvDimBuffer
+                   ? BINDING_TEXEL_BUFFER
+                   : BINDING_IMAGE_SAMPLER;
     case SpvOpTypeAccelerationStructureKHR:
         return BINDING_ACCELERATION_STRUCTURE;
     default:
@@ -25,25 +28,27 @@ static BindingKind kind_of(const SpirvEntry *entry, const Instruction *variable,
                                                                                    : BINDING_UNKNOWN;
 }
 
-static const char *name_buffer(const SpirvEntry *entry, const Instruction *variable) {
-    const Layout *block = variable_layout(entry, variable);
+static const char *name_buffer(const SpirvEntry *entry, const Instruction *variable,
+                               const Instruction *type) {
+    const Layout *block = layout_of(&entry->layouts, type->result);
     const char *name = name_of(&entry->module, variable);
     if (!name && block->length == 1) {
         name = block->fields[0].name;
     }
-    return name ? name : name_of(&entry->module, pointee_of(&entry->module, variable));
+    return name ? name : name_of(&entry->module, type);
 }
 
-static void describe_buffer(const SpirvEntry *entry, const Instruction *variable, Binding *binding) {
-    const Layout *block = variable_layout(entry, variable);
+static void describe_buffer(const SpirvEntry *entry, const Instruction *variable, const Instruction *type,
+                            Binding *binding) {
+    const Layout *block = layout_of(&entry->layouts, type->result);
     bool read_only = true;
     bool write_only = true;
     for (uint64_t i = 0; i < block->length; i++) {
         read_only &= block->fields[i].read_only;
         write_only &= block->fields[i].write_only;
     }
-    binding->name = name_buffer(entry, variable);
-    binding->writable &= !read_only && !binding_is_uniform(binding);
+    binding->name = name_buffer(entry, variable, type);
+    binding->writable &= !read_only && binding->kind != BINDING_UNIFORM_BUFFER;
     binding->read &= !write_only;
     binding->has_type = block->has_numbers && !block->mixes_types;
     binding->type = binding->has_type ? block->number : SCALAR_U32;
@@ -57,10 +62,11 @@ static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction
     const Access *access = &entry->accesses[variable->index];
     const Instruction *type = pointee_of(module, variable);
     bool is_array = type->opcode == SpvOpTypeArray || type->opcode == SpvOpTypeRuntimeArray;
+    type = is_array ? definition_of(module, word_at(type, 2)) : type;
     Binding binding = {
         .slot = {decoration_value(module, decoration_find(module, variable, SpvDecorationDescriptorSet)),
                  decoration_value(module, number)},
-        .kind = kind_of(entry, variable, is_array ? definition_of(module, word_at(type, 2)) : type),
+        .kind = kind_of(entry, variable, type),
         .is_array = is_array,
         .count = is_array ? (uint32_t)MIN_OF(variable_layout(entry, variable)->length, UINT32_MAX) : 1,
         .name = name_of(module, variable),
@@ -70,7 +76,10 @@ static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction
         .writable = !decoration_find(module, variable, SpvDecorationNonWritable),
     };
     if (binding_is_buffer(&binding)) {
-        describe_buffer(entry, variable, &binding);
+        describe_buffer(entry, variable, type, &binding);
+    } else {
+        binding.image = binding_takes_image(&binding) ? image_facts(module, type) : binding.image;
+        binding.writable &= binding.image.is_storage;
     }
     binding.name = arena_string(arena, binding.name);
     binding.written = access->written && binding.writable;
@@ -114,6 +123,7 @@ static void add_alias(Arena *arena, Binding *binding, const Binding *alias) {
             binding->layout =
                 binding->written ? buffer_layout_choose(&binding->layout, &alias->layout) : alias->layout;
         }
+        binding->count = binding->count && alias->count ? MAX_OF(binding->count, alias->count) : 0;
         binding->asks_length |= alias->asks_length;
         binding->read |= alias->read;
         binding->may_read |= alias->may_read;
@@ -157,6 +167,7 @@ Bindings entry_bindings(Arena *arena, const SpirvEntry *entry) {
             LIST_ADD(arena, &bindings, declared->binding);
         }
     }
+    image_uses_find(arena, entry, &bindings);
     return bindings;
 }
 

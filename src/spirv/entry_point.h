@@ -28,7 +28,7 @@ typedef struct {
     const Value *values;            // by global_index
     Layouts layouts;
     const Access *accesses;  // by global_index
-    const uint32_t *origins; // by index: the global variable that a pointer leads into, or 0
+    const uint32_t *origins; // by index: the global variable that a pointer or image leads to, or 0
     const Instruction *push; // its variable, which it may leave unused; or null
 } SpirvEntry;
 

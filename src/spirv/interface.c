@@ -44,12 +44,24 @@ static bool is_read(const Flattening *flattening, uint64_t offset) {
     return low > 0 && offset < flattening->reads[low - 1].end;
 }
 
+static MemberAddress address_in(const Layouts *layouts, const Leaf *leaf) {
+    if (definition_of(layouts->module, leaf->place.type)->opcode == SpvOpTypePointer) {
+        return ADDRESS_POINTER;
+    }
+    ScalarType type = layout_of(layouts, leaf->place.type)->number;
+    bool starts_pair = definition_of(layouts->module, leaf->parent)->opcode == SpvOpTypeVector &&
+                       layout_of(layouts, leaf->parent)->length == 2 && leaf->indices[leaf->depth - 1] == 0;
+    return type == SCALAR_U64 || type == SCALAR_I64 || (type == SCALAR_U32 && starts_pair) ? ADDRESS_POSSIBLE
+                                                                                           : ADDRESS_NEVER;
+}
+
 static void add_member(const Leaf *leaf, void *context) {
     Flattening *flattening = context;
     if (flattening->members->count < SPIRV_MAX_BLOCK_MEMBERS) {
         BlockMember member = {arena_string(flattening->arena, leaf->path), (uint32_t)leaf->place.offset,
                               layout_of(flattening->layouts, leaf->place.type)->number,
-                              is_read(flattening, leaf->place.offset)};
+                              is_read(flattening, leaf->place.offset),
+                              .address = address_in(flattening->layouts, leaf)};
         LIST_ADD(flattening->arena, flattening->members, member);
     }
 }

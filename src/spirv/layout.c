@@ -201,23 +201,23 @@ static size_t extend_path(LeafWalk *walk, size_t length, const StructMember *fie
     return length + MIN_OF((size_t)added, room);
 }
 
-static void walk_leaves(LeafWalk *walk, Place place, uint32_t depth, size_t path_length) {
+static void walk_leaves(LeafWalk *walk, Place place, uint32_t parent, uint32_t depth, size_t path_length) {
     const Layout *layout = layout_of(walk->layouts, place.type);
     if (layout->depth == 0 && layout->has_numbers && place.offset + layout->size <= walk->end) {
         const char *path = depth && path_length < MAX_PATH_LENGTH ? walk->path : NULL;
-        walk->visit(&(Leaf){place, path, walk->indices, depth}, walk->context);
+        walk->visit(&(Leaf){place, path, walk->indices, depth, parent}, walk->context);
     }
     for (uint32_t i = 0; i < layout->length && walk->budget > 0; i++) {
         walk->budget--;
         walk->indices[depth] = i;
         size_t length = extend_path(walk, path_length, layout->fields ? &layout->fields[i] : NULL, i);
-        walk_leaves(walk, place_of_part(walk->layouts, place, i), depth + 1, length);
+        walk_leaves(walk, place_of_part(walk->layouts, place, i), place.type, depth + 1, length);
     }
 }
 
 void each_leaf(const Layouts *layouts, uint32_t block, size_t *budget, void (*visit)(const Leaf *, void *),
                void *context) {
     LeafWalk walk = {layouts, *budget, visit, context, MIN_OF(layout_of(layouts, block)->size, INT32_MAX)};
-    walk_leaves(&walk, (Place){block}, 0, 0);
+    walk_leaves(&walk, (Place){block}, 0, 0, 0);
     *budget = walk.budget;
 }

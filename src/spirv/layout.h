@@ -62,6 +62,7 @@ typedef struct {
     const char *path; // null without names
     const uint32_t *indices;
     uint32_t depth;
+    uint32_t parent; // the type that it is a part of
 } Leaf;
 
 // Visits a block's numbers in the order of declaration, spending one of `*budget` on each part that it

@@ -1,0 +1,49 @@
+// The shape of an image, and the ways of sampling one. Outside the device, an image's texels lie without
+// gaps: level after level, and in each level by layer, z, y and then x.
+#pragma once
+
+#include "model/texel_format.h"
+
+typedef enum {
+    IMAGE_UNSETTLED, // no shader has yet said what its sizes mean
+    IMAGE_1D,
+    IMAGE_2D,
+    IMAGE_3D,
+    IMAGE_CUBE,   // each six layers are the faces +x, -x, +y, -y, +z, -z
+    IMAGE_BUFFER, // a texel buffer
+} ImageDimension;
+
+typedef struct {
+    TexelFormat format;
+    ImageDimension dimension;
+    uint32_t
+        size[3]; // of level 0, each at least 1. While it is unsettled, they are as typed: layers included.
+    uint32_t layers; // at least 1
+    uint32_t levels; // at least 1
+} Image;
+
+typedef struct {
+    uint32_t size[3];
+    uint64_t first, count; // in texels, of all layers
+} ImageLevel;
+
+ImageLevel image_level(const Image *image, uint32_t level);
+uint64_t image_texels(const Image *image);      // of all levels
+uint32_t image_most_levels(const Image *image); // down to one texel
+
+// "2D image", "cube array", "texel buffer".
+const char *image_kind_name(ImageDimension dimension, bool arrayed);
+
+// "texel (3, 7)", "texel (3, 7) of layer 2, level 1".
+const char *image_texel_label(Arena *arena, const Image *image, uint64_t texel);
+
+typedef enum { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR } SamplerWrap;
+
+// Of a shadow sampler: when the reference value passes against the texel.
+typedef enum { SHADOW_NONE, SHADOW_LESS, SHADOW_LEQUAL, SHADOW_GREATER, SHADOW_GEQUAL } ShadowTest;
+
+typedef struct {
+    bool linear; // within a level and between levels; else the nearest texel
+    SamplerWrap wrap;
+    ShadowTest shadow;
+} Sampler;

@@ -1,0 +1,73 @@
+#include "spirv/image_facts.h"
+
+static ImageDimension dimension_of(uint32_t dim) {
+    static const ImageDimension dimensions[] = {[SpvDim1D] = IMAGE_1D,
+                                                [SpvDim2D] = IMAGE_2D,
+                                                [SpvDim3D] = IMAGE_3D,
+                                                [SpvDimCube] = IMAGE_CUBE,
+                                                [SpvDimBuffer] = IMAGE_BUFFER};
+    return dim < COUNT_OF(dimensions) ? dimensions[dim] : IMAGE_UNSETTLED;
+}
+
+ImageFacts image_facts(const Module *module, const Instruction *type) {
+    const Instruction *image =
+        type->opcode == SpvOpTypeSampledImage ? definition_of(module, word_at(type, 2)) : type;
+    ImageFacts facts = {
+        .dimension = dimension_of(word_at(image, 3)),
+        .arrayed = word_at(image, 5) != 0,
+        .multisampled = word_at(image, 6) != 0,
+        .is_storage = word_at(image, 7) == 2,
+        .format = word_at(image, 8) <= TEXEL_LAST_DECLARED ? word_at(image, 8) : TEXEL_UNKNOWN,
+    };
+    if (!scalar_type_of(module, word_at(image, 2), &facts.sampled) || scalar_is_float(facts.sampled)) {
+        facts.sampled = SCALAR_F32;
+    }
+    return facts;
+}
+
+static bool compares_depth(uint32_t opcode) {
+    return opcode == SpvOpImageSampleDrefImplicitLod || opcode == SpvOpImageSampleDrefExplicitLod ||
+           opcode == SpvOpImageSampleProjDrefImplicitLod || opcode == SpvOpImageSampleProjDrefExplicitLod ||
+           opcode == SpvOpImageDrefGather;
+}
+
+static bool samples(uint32_t opcode) {
+    return (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageSampleProjDrefExplicitLod) ||
+           opcode == SpvOpImageGather || opcode == SpvOpImageDrefGather;
+}
+
+static void add_sampler(Arena *arena, ImageFacts *image, Slot sampler) {
+    LIST_EACH (const Slot, known, &image->samplers) {
+        if (slot_equal(*known, sampler)) {
+            return;
+        }
+    }
+    LIST_ADD(arena, &image->samplers, sampler);
+}
+
+void image_uses_find(Arena *arena, const SpirvEntry *entry, Bindings *bindings) {
+    const Module *module = &entry->module;
+    Binding **by_variable = ARENA_NEW(arena, Binding *, module_global_count(module));
+    LIST_EACH (Binding, binding, bindings) {
+        LIST_EACH (const uint32_t, variable, &binding->variables) {
+            by_variable[global_index(module, *variable)] = binding;
+        }
+    }
+    by_variable[0] = NULL;
+    EACH_IN_FUNCTIONS (user, module) {
+        const Instruction *handle = definition_of(module, word_at(user, 3));
+        Binding *image = by_variable[entry->origins[handle->index]];
+        if (!image || !entry_runs(entry, user)) {
+            continue;
+        }
+        image->image.has_atomics |= user->opcode == SpvOpImageTexelPointer;
+        Binding *sampler = handle->opcode == SpvOpSampledImage
+                               ? by_variable[entry->origins[definition_of(module, word_at(handle, 4))->index]]
+                               : image;
+        if (samples(user->opcode) && sampler && binding_takes_sampler(sampler)) {
+            add_sampler(arena, &image->image, sampler->slot);
+            image->is_shadow |= compares_depth(user->opcode);
+            sampler->is_shadow |= compares_depth(user->opcode);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+// What a module says of its images and samplers.
+#pragma once
+
+#include "spirv/binding.h"
+#include "spirv/entry_point.h"
+
+// What the type declares. It is an image or a sampled image.
+ImageFacts image_facts(const Module *module, const Instruction *type);
+
+// Adds what the entry point's instructions show: atomics, depth comparisons, and which sampler meets which
+// image. A handle that passes through a function's parameter is not followed.
+void image_uses_find(Arena *arena, const SpirvEntry *entry, Bindings *bindings);
