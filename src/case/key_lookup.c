@@ -7,31 +7,17 @@
 
 static KeyLookup find_scalar(Arena *arena, const ShaderInterface *interface, OptionId option, const char *key,
                              KeyTarget *target, Error *error) {
-    *target = (KeyTarget){.least = 1, .most = 1};
-    KeyLookup lookup = KEY_UNKNOWN;
-    if (option != OPTION_UNIFORM) {
-        KeyScope scope = option == OPTION_SPEC ? KEYS_SPEC : option == OPTION_PUSH ? KEYS_PUSH : KEYS_ALL;
-        lookup = key_find(arena, interface, key, scope, &target->key, error);
-        target->member = target->key.member;
-        target->type = target->key.type;
-    }
-    if (lookup != KEY_UNKNOWN) {
-        return lookup;
-    }
-    UniformKey found;
-    Error unwanted; // for a key that may be anything, the nearest constant is the better hint
-    lookup = key_find_uniform(arena, interface, key, &found, option == OPTION_UNIFORM ? error : &unwanted);
-    if (option != OPTION_UNIFORM && option != OPTION_TUNE && option != OPTION_SWEEP) {
-        if (lookup == KEY_FOUND && !strchr(key, '@')) {
-            error_set(error, EXIT_BAD_INPUT,
-                      "%s is in a uniform buffer, so only --uniform, --tune and --sweep take it", key);
-        }
+    KeyScope scope = option == OPTION_SPEC      ? KEYS_SPEC
+                     : option == OPTION_PUSH    ? KEYS_PUSH
+                     : option == OPTION_UNIFORM ? KEYS_UNIFORM
+                                                : KEYS_ALL;
+    Key found = {0};
+    KeyLookup lookup = key_find(arena, interface, key, scope, &found, error);
+    *target = (KeyTarget){found, found.uniform, found.member, 1, 1, found.type};
+    if (found.uniform && option != OPTION_UNIFORM && option != OPTION_TUNE && option != OPTION_SWEEP) {
+        error_set(error, EXIT_BAD_INPUT,
+                  "%s is a uniform member, so only --uniform, --tune and --sweep take it", key);
         return KEY_UNKNOWN;
-    }
-    if (lookup == KEY_FOUND) {
-        *target = (KeyTarget){.uniform = found.binding, found.member, 1, 1, found.member->type};
-    } else if (lookup == KEY_AMBIGUOUS && option != OPTION_UNIFORM) {
-        *error = unwanted;
     }
     return lookup;
 }

@@ -103,9 +103,10 @@ const char *format_binding(Arena *arena, Slot slot, const char *name) {
 }
 
 const char *format_key(Arena *arena, const char *key) {
-    return *key >= '0' && *key <= '9' && !strchr(key, '@') ? arena_format(arena, "constant %s", key)
-           : *key == '@'                                   ? arena_format(arena, "push member %s", key)
-                                                           : key;
+    if (*key >= '0' && *key <= '9') {
+        return arena_format(arena, "%s %s", strchr(key, '@') ? "uniform member" : "constant", key);
+    }
+    return *key == '@' ? arena_format(arena, "push member %s", key) : key;
 }
 
 const char *format_reason(const VariantResult *variant) {

@@ -47,8 +47,10 @@ void rewritten_apply(Arena *arena, const Rewritten *rewritten, const Scalar *val
         Scalar value = {host_value->key.type, values ? values[i].bits : host_value->value.bits};
         if (host_value->form == FORM_SPEC) {
             LIST_ADD(arena, &spec, (SpecValue){host_value->spec_id, value});
-        } else if (host_value->form != FORM_BAKED) {
-            scalar_store(value, (host_value->form == FORM_PUSH ? push : uniform) + host_value->offset, 0);
+        } else if (host_value->form == FORM_PUSH) {
+            scalar_store(value, push + host_value->offset, 0);
+        } else if (host_value->form == FORM_UBO && !host_value->key.uniform) {
+            scalar_store(value, uniform + host_value->offset, 0);
         }
     }
     dispatch->shader.code = rewritten->code;

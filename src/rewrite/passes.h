@@ -1,7 +1,7 @@
 // The steps of which spirv_rewrite makes every rewrite. Each adds to an edit of the entry point's module.
 //
-//   push member --to_spec--> constant --to_baked--> literal
-//                               `--to_push or to_ubo, then to_run_time (which calls to_hoisted)--> read
+//   member --to_spec--> constant --to_baked--> literal
+//                          `--to_push or to_ubo, then to_run_time (which calls to_hoisted)--> read
 #pragma once
 
 #include "rewrite/edit.h"
@@ -28,7 +28,7 @@ typedef LIST(Mover) Movers;
 // Null unless the instruction declares a mover's specialization constant.
 const Mover *mover_of(const Module *module, const Instruction *constant, const Movers *movers);
 
-// Turns the push members among the movers into specialization constants, and notes where they lie.
+// Turns the members among the movers into specialization constants, and notes where they lie.
 // `reaches_others` says that another entry point reads one of them through a function that it shares.
 bool to_spec(Edit *edit, const SpirvEntry *entry, Movers *movers, bool *reaches_others, Error *error);
 

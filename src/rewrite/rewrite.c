@@ -77,10 +77,7 @@ static const Move *tidy(Arena *arena, const Move *move, Form form) {
 }
 
 static bool stays(const Move *move, Form form) {
-    if (move->key.constant) {
-        return form == FORM_SPEC;
-    }
-    return form == FORM_PUSH || (form == FORM_HOISTED && move->hoisted.count == 0);
+    return form == key_form(move->key) || (form == FORM_HOISTED && move->key.member && !move->hoisted.count);
 }
 
 static uint64_t first_free_spec_id(const Module *module) {
@@ -164,9 +161,8 @@ static bool convert_members(Rewriter *rewriter) {
         return false;
     }
     if (reaches_others) {
-        add_note(rewriter,
-                 "another entry point shares a function that read a moved push member, and now gets "
-                 "the given value there as a constant");
+        add_note(rewriter, "another entry point shares a function that read a moved member, and now gets "
+                           "the given value there as a constant");
     }
     return finish_pass(rewriter);
 }
@@ -180,14 +176,14 @@ static Slot choose_slot(const Rewriter *rewriter) {
 }
 
 // Null when the push block can take the movers.
-static const char *why_not_pushed(const Rewriter *rewriter) {
+static const char *why_not_pushed(const Rewriter *rewriter, const Movers *movers) {
     const SpirvEntry *entry = rewriter->entry;
     if (entry->push && variable_layout(entry, entry->push)->is_specialized) {
         return "the push block has no fixed end: a specialization constant sizes an array in it";
     }
     uint32_t limit =
         rewriter->rewrite->push_limit ? rewriter->rewrite->push_limit : SPIRV_GUARANTEED_PUSH_BYTES;
-    uint64_t bytes = block_end(&rewriter->movers, push_block_end(entry));
+    uint64_t bytes = block_end(movers, push_block_end(entry));
     return bytes <= limit ? NULL
                           : arena_format(rewriter->scratch,
                                          "the push block would take %" PRIu64 " bytes and the limit is %u",
@@ -211,23 +207,37 @@ static bool place_in_uniform_buffer(Rewriter *rewriter) {
     return finish_pass(rewriter);
 }
 
-static bool give_locations(Rewriter *rewriter) {
-    if (rewriter->rewrite->form == FORM_UBO) {
-        LIST_EACH (Mover, mover, &rewriter->movers) {
-            mover->location = (Location){0};
-        }
-        return place_in_uniform_buffer(rewriter);
+static bool all_have_locations(const Movers *movers) {
+    return block_end(movers, 0) == 0;
+}
+
+// A copy in which the members that leave their blocks for `form` have no location.
+static Movers uprooted(const Rewriter *rewriter, Form form) {
+    Movers movers = {0};
+    LIST_EACH (const Mover, mover, &rewriter->movers) {
+        bool leaves = form != FORM_HOISTED && form != key_form(mover->move->key);
+        LIST_ADD(rewriter->scratch, &movers, leaves ? (Mover){mover->move, mover->spec_id} : *mover);
     }
-    if (block_end(&rewriter->movers, 0) == 0) { // all are push members already
+    return movers;
+}
+
+static bool give_locations(Rewriter *rewriter) {
+    Movers leaving = uprooted(rewriter, rewriter->rewrite->form);
+    if (all_have_locations(&leaving)) {
         return true;
     }
-    const char *obstacle = why_not_pushed(rewriter);
+    if (rewriter->rewrite->form == FORM_UBO) {
+        rewriter->movers = leaving;
+        return place_in_uniform_buffer(rewriter);
+    }
+    const char *obstacle = why_not_pushed(rewriter, &leaving);
     if (!obstacle) {
+        rewriter->movers = leaving;
         return place_in_push_block(rewriter);
     }
     rewriter->rewritten->spilled_to_uniform = true;
     add_note(rewriter, arena_format(rewriter->arena, "in a uniform buffer, because %s", obstacle));
-    return place_in_uniform_buffer(rewriter);
+    return all_have_locations(&rewriter->movers) || place_in_uniform_buffer(rewriter);
 }
 
 // Sizes that still depend on a specialization constant are the host's to get right.
@@ -285,7 +295,7 @@ static HostValue host_value_of(const Rewriter *rewriter, const Move *move) {
                            .offset = mover->location.offset};
     }
     return key.constant ? (HostValue){key, move->value, FORM_SPEC, .spec_id = key.constant->id}
-                        : (HostValue){key, move->value, FORM_PUSH, .offset = key.member->offset};
+                        : (HostValue){key, move->value, key_form(key), .offset = key.member->offset};
 }
 
 static bool rewrite_module(Rewriter *rewriter) {

@@ -1,5 +1,6 @@
-// Moves values of a shader to another form. Any mix of specialization constants and push members goes to any
-// form. The module's other entry points keep their specialization constants, unless those are baked.
+// Moves values of a shader to another form. Any mix of specialization constants, push members and uniform
+// members goes to any form. A uniform member stays in its own buffer for `ubo` and `hoisted`. The module's
+// other entry points keep their specialization constants, unless those are baked.
 #pragma once
 
 #include "model/form.h"
@@ -11,7 +12,7 @@
 typedef struct {
     Key key;              // from the interface of the same code and entry point
     Scalar value;         // the literal of `baked`, and the default of a new specialization constant
-    LIST(Scalar) hoisted; // the values that get a body of their own; a key with none is only pushed
+    LIST(Scalar) hoisted; // the values that get a body of their own; a constant with none is only pushed
 } Move;
 
 typedef LIST(Move) Moves;
@@ -30,7 +31,7 @@ typedef struct {
     Scalar value;
     Form form;        // FORM_SPEC, FORM_PUSH, FORM_UBO, or FORM_BAKED for not at all
     uint32_t spec_id; // of FORM_SPEC
-    uint32_t offset;  // of FORM_PUSH and FORM_UBO, in bytes
+    uint32_t offset;  // of FORM_PUSH and FORM_UBO, in bytes; a uniform member is then in its own buffer
 } HostValue;
 
 typedef struct {
@@ -45,6 +46,6 @@ typedef struct {
     StringList duties; // clauses on what else a host must now do, such as enable a device feature
 } Rewritten;
 
-// Fails with EXIT_BAD_INPUT for a pinned constant (in any form but spec and baked), a key given twice, and
-// `hoisted` with no values or too many. Time and memory are linear in the module's size.
+// Fails with EXIT_BAD_INPUT for a pinned constant (in any form but spec and baked), an address, a key given
+// twice, and `hoisted` with no values or too many. Time and memory are linear in the module's size.
 bool spirv_rewrite(Arena *arena, const Rewrite *rewrite, Rewritten *rewritten, Error *error);

@@ -8,6 +8,16 @@
 
 #define MAX_LISTED 12
 
+static const struct {
+    const char *option; // also the prefix of a key
+    const char *noun;
+} kinds[] = {
+    [KEYS_ALL] = {NULL, "specialization constant or push member"},
+    [KEYS_SPEC] = {"spec", "specialization constant"},
+    [KEYS_PUSH] = {"push", "push member"},
+    [KEYS_UNIFORM] = {"uniform", "uniform member"},
+};
+
 // A closer kind of match hides all looser ones.
 typedef enum { MATCH_NONE, MATCH_END_OF_PATH, MATCH_WITH_BLOCK, MATCH_WHOLE } Match;
 
@@ -108,20 +118,59 @@ static void offer(KeySearch *search, Match match, KeyCandidate found) {
     }
 }
 
+static bool in_scope(KeyScope scope, KeyScope kind) {
+    return scope == KEYS_ALL || scope == kind;
+}
+
+// What stands before the @ is nothing, a binding of set 0, or a set and a binding.
+static bool names_slot(const char *text, Slot slot) {
+    Slot named = {0};
+    if (read_number(text, '.', &named.set)) {
+        text = strchr(text, '.') + 1;
+    } else {
+        named.set = 0;
+    }
+    return text[0] == '@' || (read_number(text, '@', &named.binding) && slot_equal(named, slot));
+}
+
+static void search_uniforms(const ShaderInterface *interface, Spelling spelling, KeySearch *search) {
+    const char *text = spelling.text;
+    const char *offset = strchr(text, '@');
+    spelling.text = offset ? offset : text;
+    LIST_EACH (const Binding, binding, &interface->bindings) {
+        for (size_t i = 0; (!offset || names_slot(text, binding->slot)) && i < binding->members.count; i++) {
+            const BlockMember *member = &binding->members.items[i];
+            const KeyCandidate *last = search->count ? &search->found[search->count - 1] : NULL;
+            bool is_alias = last && last->binding == binding && last->member->offset == member->offset;
+            if (!is_alias) {
+                offer(search, match_member(spelling, binding->name, member),
+                      (KeyCandidate){NULL, binding, member});
+            }
+        }
+    }
+}
+
 static KeySearch search_keys(Arena *arena, const ShaderInterface *interface, const char *text,
                              KeyScope scope) {
     KeySearch search = {0};
     Spelling spelling = {text, with_component_as_index(arena, text)};
-    for (size_t i = 0; scope != KEYS_PUSH && i < interface->constants.count; i++) {
+    for (size_t i = 0; in_scope(scope, KEYS_SPEC) && i < interface->constants.count; i++) {
         const SpecConstant *constant = &interface->constants.items[i];
         offer(&search, match_constant(text, constant), (KeyCandidate){.constant = constant});
     }
-    for (size_t i = 0; scope != KEYS_SPEC && i < interface->push.count; i++) {
+    for (size_t i = 0; in_scope(scope, KEYS_PUSH) && i < interface->push.count; i++) {
         const BlockMember *member = &interface->push.items[i];
         offer(&search, match_member(spelling, interface->push_name, member),
               (KeyCandidate){.member = member});
     }
+    if (in_scope(scope, KEYS_UNIFORM) && search.count == 0) {
+        search_uniforms(interface, spelling, &search);
+    }
     return search;
+}
+
+static bool can_be_typed(const char *name) {
+    return name && !is_number_or_offset(name) && !strpbrk(name, ",=: ");
 }
 
 static int compare_to_name(const void *text, const void *name) {
@@ -132,14 +181,14 @@ static int compare_to_name(const void *text, const void *name) {
 // kind.
 static const char *spell(Arena *arena, const ShaderInterface *interface, const char *name, KeyScope scope,
                          const char *number) {
-    if (!name || is_number_or_offset(name) || strpbrk(name, ",=: ")) {
+    if (!can_be_typed(name)) {
         return number;
     }
     const StringList *both = &interface->names_of_both;
     bool may_be_component = scope == KEYS_SPEC && with_component_as_index(arena, name); // "size.y"
     bool is_both = may_be_component || (both->count && bsearch(name, both->items, both->count,
                                                                sizeof *both->items, compare_to_name));
-    return is_both ? arena_format(arena, "%s:%s", scope == KEYS_SPEC ? "spec" : "push", name) : name;
+    return is_both ? arena_format(arena, "%s:%s", kinds[scope].option, name) : name;
 }
 
 Key key_of_constant(Arena *arena, const ShaderInterface *interface, const SpecConstant *constant) {
@@ -152,6 +201,52 @@ Key key_of_member(Arena *arena, const ShaderInterface *interface, const BlockMem
     const char *name = member->shares_path ? NULL : member->path;
     name = spell(arena, interface, name, KEYS_PUSH, arena_format(arena, "@%u", member->offset));
     return (Key){.member = member, .name = name, .type = member->type};
+}
+
+// Null where no name finds it among the uniform members.
+static const char *uniform_path(Arena *arena, const ShaderInterface *interface, const Binding *binding,
+                                const BlockMember *member) {
+    if (!member->path || !member->shares_path) {
+        return member->path;
+    }
+    bool has_own_name = binding->name != NULL;
+    LIST_EACH (const Binding, other, &interface->bindings) {
+        has_own_name &= other == binding || !text_equal(other->name, binding->name);
+    }
+    for (size_t i = 0; binding->variables.count > 1 && i < binding->members.count; i++) {
+        const BlockMember *other = &binding->members.items[i];
+        has_own_name &= other->offset == member->offset || !text_equal(other->path, member->path);
+    }
+    return has_own_name ? arena_format(arena, "%s.%s", binding->name, member->path) : NULL;
+}
+
+Key key_of_uniform(Arena *arena, const ShaderInterface *interface, const Binding *binding,
+                   const BlockMember *member) {
+    Key key = {.member = member, binding, uniform_path(arena, interface, binding, member), member->type};
+    if (!can_be_typed(key.name)) {
+        key.name = key_by_number(arena, key);
+    } else if (search_keys(arena, interface, key.name, KEYS_SPEC).count ||
+               search_keys(arena, interface, key.name, KEYS_PUSH).count) {
+        key.name = arena_format(arena, "%s:%s", kinds[KEYS_UNIFORM].option, key.name);
+    }
+    return key;
+}
+
+const char *key_by_number(Arena *arena, Key key) {
+    if (key.uniform) {
+        Slot slot = key.uniform->slot;
+        return arena_format(arena, "%u.%u@%u", slot.set, slot.binding, key.member->offset);
+    }
+    return key.constant ? arena_format(arena, "spec:%u", key.constant->id)
+                        : arena_format(arena, "@%u", key.member->offset);
+}
+
+static KeyScope kind_of(Key key) {
+    return key.constant ? KEYS_SPEC : key.uniform ? KEYS_UNIFORM : KEYS_PUSH;
+}
+
+const char *key_option(Key key) {
+    return kinds[kind_of(key)].option;
 }
 
 bool keys_lack_names(const ShaderInterface *interface) {
@@ -167,8 +262,9 @@ bool keys_lack_names(const ShaderInterface *interface) {
 }
 
 static Key key_of_found(Arena *arena, const ShaderInterface *interface, KeyCandidate found) {
-    return found.member ? key_of_member(arena, interface, found.member)
-                        : key_of_constant(arena, interface, found.constant);
+    return found.binding  ? key_of_uniform(arena, interface, found.binding, found.member)
+           : found.member ? key_of_member(arena, interface, found.member)
+                          : key_of_constant(arena, interface, found.constant);
 }
 
 static const char *list_some(Arena *arena, const StringList *names) {
@@ -215,24 +311,30 @@ static void add_member_names(Arena *arena, const BlockMembers *members, const ch
 
 static KeyLookup refuse_key(Arena *arena, const ShaderInterface *interface, const char *text, KeyScope scope,
                             Error *error) {
-    static const char *const kinds[] = {[KEYS_ALL] = "specialization constant or push member",
-                                        [KEYS_SPEC] = "specialization constant",
-                                        [KEYS_PUSH] = "push member"};
-    if (scope != KEYS_ALL && search_keys(arena, interface, text, KEYS_ALL).count) {
-        bool is_pushed = scope == KEYS_SPEC;
-        error_set(error, EXIT_BAD_INPUT, "%s is a %s, not a %s; its value goes in %s", text,
-                  kinds[is_pushed ? KEYS_PUSH : KEYS_SPEC], kinds[scope], is_pushed ? "--push" : "--spec");
+    KeySearch elsewhere = search_keys(arena, interface, text, KEYS_ALL);
+    if (elsewhere.count && !strchr(text, '@')) {
+        Key other = key_of_found(arena, interface, elsewhere.found[0]);
+        error_set(error, EXIT_BAD_INPUT, "%s is a %s, not a %s; its value goes in --%s", text,
+                  kinds[kind_of(other)].noun, kinds[scope].noun, key_option(other));
         return KEY_UNKNOWN;
     }
     StringList names = {0};
-    for (size_t i = 0; scope != KEYS_PUSH && i < interface->constants.count; i++) {
+    for (size_t i = 0; in_scope(scope, KEYS_SPEC) && i < interface->constants.count; i++) {
         const SpecConstant *constant = &interface->constants.items[i];
         LIST_ADD(arena, &names, constant->name ? constant->name : arena_format(arena, "%u", constant->id));
     }
-    if (scope != KEYS_SPEC) {
+    if (in_scope(scope, KEYS_PUSH)) {
         add_member_names(arena, &interface->push, "", &names);
     }
-    refuse_unknown(arena, kinds[scope], text, &names, error);
+    size_t without_uniforms = names.count;
+    for (size_t i = 0; in_scope(scope, KEYS_UNIFORM) && i < interface->bindings.count; i++) {
+        const Binding *binding = &interface->bindings.items[i];
+        const char *slot = arena_format(arena, "%u.%u", binding->slot.set, binding->slot.binding);
+        add_member_names(arena, &binding->members, slot, &names);
+    }
+    bool may_be_any = scope == KEYS_ALL && names.count > without_uniforms;
+    refuse_unknown(arena, may_be_any ? "specialization constant, push or uniform member" : kinds[scope].noun,
+                   text, &names, error);
     if (!is_number_or_offset(text) && keys_lack_names(interface)) {
         error_set(error, EXIT_BAD_INPUT, "%s\n" LOST_NAMES_HINT, arena_string(arena, error->message));
     }
@@ -241,12 +343,13 @@ static KeyLookup refuse_key(Arena *arena, const ShaderInterface *interface, cons
 
 KeyLookup key_find(Arena *arena, const ShaderInterface *interface, const char *text, KeyScope scope, Key *key,
                    Error *error) {
-    if (scope != KEYS_PUSH && after_prefix(text, "spec:")) {
-        scope = KEYS_SPEC;
-        text += strlen("spec:");
-    } else if (scope != KEYS_SPEC && after_prefix(text, "push:")) {
-        scope = KEYS_PUSH;
-        text += strlen("push:");
+    for (KeyScope kind = KEYS_SPEC; kind <= KEYS_UNIFORM; kind++) {
+        const char *rest = after_prefix(text, kinds[kind].option);
+        if (in_scope(scope, kind) && rest && *rest == ':') {
+            scope = kind;
+            text = rest + 1;
+            break;
+        }
     }
     KeySearch search = search_keys(arena, interface, text, scope);
     if (search.count == 0) {
@@ -258,68 +361,4 @@ KeyLookup key_find(Arena *arena, const ShaderInterface *interface, const char *t
         LIST_ADD(arena, &choices, key->name);
     }
     return search.count == 1 ? KEY_FOUND : refuse_ambiguous(arena, text, &choices, error);
-}
-
-// What stands before the @ is nothing, a binding of set 0, or a set and a binding.
-static bool names_slot(const char *text, Slot slot) {
-    Slot named = {0};
-    if (read_number(text, '.', &named.set)) {
-        text = strchr(text, '.') + 1;
-    } else {
-        named.set = 0;
-    }
-    return text[0] == '@' || (read_number(text, '@', &named.binding) && slot_equal(named, slot));
-}
-
-static KeySearch search_uniforms(Arena *arena, const ShaderInterface *interface, const char *text) {
-    KeySearch search = {0};
-    const char *offset = strchr(text, '@');
-    Spelling spelling = {offset ? offset : text, with_component_as_index(arena, text)};
-    LIST_EACH (const Binding, binding, &interface->bindings) {
-        for (size_t i = 0; (!offset || names_slot(text, binding->slot)) && i < binding->members.count; i++) {
-            const BlockMember *member = &binding->members.items[i];
-            const KeyCandidate *last = search.count ? &search.found[search.count - 1] : NULL;
-            bool is_alias = last && last->binding == binding && last->member->offset == member->offset;
-            if (!is_alias) {
-                offer(&search, match_member(spelling, binding->name, member),
-                      (KeyCandidate){NULL, binding, member});
-            }
-        }
-    }
-    return search;
-}
-
-UniformKey key_of_uniform(Arena *arena, const ShaderInterface *interface, const Binding *binding,
-                          const BlockMember *member) {
-    if (member->path && !member->shares_path) {
-        return (UniformKey){binding, member, member->path};
-    }
-    bool has_own_name = member->path && binding->name;
-    LIST_EACH (const Binding, other, &interface->bindings) {
-        has_own_name &= other == binding || !text_equal(other->name, binding->name);
-    }
-    if (has_own_name) {
-        return (UniformKey){binding, member, arena_format(arena, "%s.%s", binding->name, member->path)};
-    }
-    return (UniformKey){
-        binding, member,
-        arena_format(arena, "%u.%u@%u", binding->slot.set, binding->slot.binding, member->offset)};
-}
-
-KeyLookup key_find_uniform(Arena *arena, const ShaderInterface *interface, const char *text, UniformKey *key,
-                           Error *error) {
-    KeySearch search = search_uniforms(arena, interface, text);
-    StringList names = {0};
-    if (search.count == 0) {
-        LIST_EACH (const Binding, binding, &interface->bindings) {
-            const char *slot = arena_format(arena, "%u.%u", binding->slot.set, binding->slot.binding);
-            add_member_names(arena, &binding->members, slot, &names);
-        }
-        return refuse_unknown(arena, "uniform member", text, &names, error);
-    }
-    for (size_t i = 0; i < search.count; i++) {
-        *key = key_of_uniform(arena, interface, search.found[i].binding, search.found[i].member);
-        LIST_ADD(arena, &names, key->name);
-    }
-    return search.count == 1 ? KEY_FOUND : refuse_ambiguous(arena, text, &names, error);
 }

@@ -202,7 +202,7 @@ def test_a_buffer_of_another_type_is_remarked_on(unswitch, flags, warning):
 def test_a_uniform_member_under_another_flag_is_named_as_one(unswitch, flag):
     declarations = "layout(binding = 0) buffer B { uint data[]; }; layout(binding = 1) uniform U { uint k; };"
     unswitch.write("s.comp", shader("data[i] = k;", declarations))
-    assert "k is in a uniform buffer" in unswitch("run", "s.comp", flag, status=2).stderr
+    assert "k is a uniform member" in unswitch("run", "s.comp", flag, status=2).stderr
 
 
 def test_a_large_uniform_buffer_is_asked_for_whole(unswitch):

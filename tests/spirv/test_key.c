@@ -8,7 +8,8 @@ static const ShaderInterface *example(Arena *arena) {
         "struct Lamp { uint mask; };"
         "layout(push_constant) uniform P { uvec2 size; uint w; Light light; Lamp lamp; } p;"
         "layout(binding = 1) uniform A { float gain; float bias; } first;"
-        "layout(set = 2, binding = 0) uniform B { float gain; } second; void main() { uint x = KIND; }");
+        "layout(set = 2, binding = 0) uniform B { float gain; uint count; } second; void main() { uint x = "
+        "KIND; }");
     return interface_of(arena, shader);
 }
 
@@ -73,22 +74,28 @@ static void an_unknown_name_gets_help(void **state) {
 static void finds_members_of_uniform_buffers(void **state) {
     static const char *const spellings[][2] = {
         {"bias", "bias"},
-        {"@4", "bias"},
+        {"1@4", "bias"},
         {"1@0", "first.gain"},
         {"2.0@0", "second.gain"},
         {"second.gain", "second.gain"},
+        {"count", "uniform:count"},
     };
     const ShaderInterface *interface = example(*state);
-    UniformKey key;
+    Key key;
     Error error;
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        assert_succeeds(key_find_uniform(*state, interface, spellings[i][0], &key, &error) == KEY_FOUND,
+        assert_succeeds(key_find(*state, interface, spellings[i][0], KEYS_UNIFORM, &key, &error) == KEY_FOUND,
                         &error);
         assert_string_equal(key.name, spellings[i][1]);
+        assert_int_equal(key_form(key), FORM_UBO);
+        assert_true(key_equal(key, key_named(*state, interface, key.name)));
+        assert_true(key_equal(key, key_named(*state, interface, key_by_number(*state, key))));
     }
-    assert_int_equal(key_find_uniform(*state, interface, "gain", &key, &error), KEY_AMBIGUOUS);
+    assert_int_equal(key_form(key_named(*state, interface, "count")), FORM_PUSH);
+    assert_contains(failure(*state, interface, "bias", KEYS_PUSH, KEY_UNKNOWN), "goes in --uniform");
+    assert_int_equal(key_find(*state, interface, "gain", KEYS_UNIFORM, &key, &error), KEY_AMBIGUOUS);
     assert_contains(error.message, "first.gain, second.gain");
-    assert_int_equal(key_find_uniform(*state, interface, "bais", &key, &error), KEY_UNKNOWN);
+    assert_int_equal(key_find(*state, interface, "bais", KEYS_UNIFORM, &key, &error), KEY_UNKNOWN);
 }
 
 int main(void) {
