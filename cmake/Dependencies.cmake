@@ -8,6 +8,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 
 find_path(VULKAN_INCLUDE_DIR vulkan/vulkan_core.h REQUIRED)
 find_path(VOLK_DIR volk.c PATH_SUFFIXES volk Volk REQUIRED)
@@ -25,5 +26,5 @@ add_library(unswitch_dependencies INTERFACE)
 target_include_directories(unswitch_dependencies SYSTEM INTERFACE
   ${SPIRV_HEADERS_INCLUDE_DIR} ${SPIRV_TOOLS_INCLUDE_DIR})
 target_link_libraries(unswitch_dependencies INTERFACE
-  unswitch_volk PkgConfig::jansson PkgConfig::yaml PkgConfig::utf8proc
+  unswitch_volk PkgConfig::jansson PkgConfig::yaml PkgConfig::utf8proc PkgConfig::muparser
   ${SPIRV_TOOLS_LIBRARY} ${CXX_RUNTIME} Threads::Threads m)

@@ -168,6 +168,33 @@ StringList text_split(Arena *arena, const char *text, char separator) {
     return parts;
 }
 
+static size_t open_after(size_t open, char letter) {
+    return open + (letter == '(') - (letter == ')' && open);
+}
+
+StringList text_split_list(Arena *arena, const char *text) {
+    StringList parts = {0};
+    size_t open = 0;
+    for (const char *at = text;; at++) {
+        open = open_after(open, *at);
+        if (!*at || (*at == ',' && !open)) {
+            LIST_ADD(arena, &parts, text_trim(arena, text, (size_t)(at - text)));
+            text = at + 1;
+        }
+        if (!*at) {
+            return parts;
+        }
+    }
+}
+
+size_t text_open_brackets(const char *text) {
+    size_t open = 0;
+    for (; *text; text++) {
+        open = open_after(open, *text);
+    }
+    return open;
+}
+
 bool text_equal_any_case(const char *a, const char *b) {
     return strlen(a) == strlen(b) && text_contains_any_case(a, b);
 }

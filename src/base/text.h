@@ -36,6 +36,12 @@ const char *text_trim(Arena *arena, const char *text, size_t length);
 // The trimmed parts between separators: at least one, and any may be empty.
 StringList text_split(Arena *arena, const char *text, char separator);
 
+// The same at commas, but for those inside round brackets: "max(a,b),c" has two parts.
+StringList text_split_list(Arena *arena, const char *text);
+
+// How many round brackets are still open at its end.
+size_t text_open_brackets(const char *text);
+
 // Returns the trimmed text before the first separator. `rest` gets what follows it, or null without one.
 const char *text_cut(Arena *arena, const char *text, char separator, const char **rest);
 

@@ -55,15 +55,16 @@ static bool parse_type(const char *name, ScalarType *type, Error *error) {
 }
 
 // Floats default to [0, 1), and integers to all that the type holds.
-static bool parse_random(const StringList *words, ScalarType type, Fill *fill, Error *error) {
+static bool parse_random(const StringList *words, const Scope *scope, ScalarType type, Fill *fill,
+                         Error *error) {
     if (words->count == 1) {
         uint64_t sign = scalar_is_signed(type) ? (uint64_t)1 << (8 * scalar_size(type) - 1) : 0;
         fill->low = scalar_from_integer(type, sign);
         fill->high = scalar_from_integer(type, scalar_is_float(type) ? 1 : sign - 1);
         return true;
     }
-    if (!scalar_parse(words->items[1], type, &fill->low, error) ||
-        !scalar_parse(words->items[2], type, &fill->high, error)) {
+    if (!expression_scalar(words->items[1], scope, type, &fill->low, error) ||
+        !expression_scalar(words->items[2], scope, type, &fill->high, error)) {
         return false;
     }
     double width = scalar_to_double(fill->high) - scalar_to_double(fill->low);
@@ -75,7 +76,8 @@ static bool parse_random(const StringList *words, ScalarType type, Fill *fill, E
                 words->items[1], words->items[2]);
 }
 
-static bool parse_fill(Arena *arena, const char *text, ScalarType type, Fill *fill, Error *error) {
+static bool parse_fill(Arena *arena, const char *text, const Scope *scope, ScalarType type, Fill *fill,
+                       Error *error) {
     StringList words = text_split(arena, text, ':');
     const char *kind = words.items[0];
     if (words.count == 1 && (text_equal(kind, "zero") || text_equal(kind, "index"))) {
@@ -84,11 +86,11 @@ static bool parse_fill(Arena *arena, const char *text, ScalarType type, Fill *fi
     }
     if (words.count == 2 && text_equal(kind, "const")) {
         fill->kind = FILL_CONST;
-        return scalar_parse(words.items[1], type, &fill->low, error);
+        return expression_scalar(words.items[1], scope, type, &fill->low, error);
     }
     if ((words.count == 1 || words.count == 3) && text_equal(kind, "random")) {
         fill->kind = FILL_RANDOM;
-        return parse_random(&words, type, fill, error);
+        return parse_random(&words, scope, type, fill, error);
     }
     return FAIL(
         error, EXIT_BAD_INPUT,
@@ -96,8 +98,8 @@ static bool parse_fill(Arena *arena, const char *text, ScalarType type, Fill *fi
         text);
 }
 
-bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, Resource *buffer,
-                         Error *error) {
+bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, const Scope *scope,
+                         Resource *buffer, Error *error) {
     const char *rest = NULL;
     const char *type = text_cut(arena, given->value, ':', &rest);
     if (!rest) {
@@ -123,7 +125,7 @@ bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *give
     }
     const char *fill = NULL;
     const char *count = text_cut(arena, rest, ':', &fill);
-    return (scalar_parse_count(count, MAX_BUFFER_COUNT, &buffer->count, error) ||
+    return (expression_count(count, scope, MAX_BUFFER_COUNT, &buffer->count, error) ||
             FAIL_AT(error, "the count ")) &&
-           (!fill || parse_fill(arena, fill, buffer->type, &buffer->fill, error));
+           (!fill || parse_fill(arena, fill, scope, buffer->type, &buffer->fill, error));
 }

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/text.h"
-#include "model/scalar_parse.h"
+#include "model/series.h"
 
 enum { MAX_SUBGROUP_SIZE = 128 };
 
@@ -56,7 +56,7 @@ static bool set_groups(Arena *arena, const OptionList *option_list, const Option
         return REFUSE(error, per_thread, "it divides --threads, but the grid is given as --groups");
     }
     uint64_t axes[3];
-    if (!scalar_parse_axes(arena, grid->value, INT64_MAX, axes, error)) {
+    if (!series_parse_axes(arena, grid->value, NULL, INT64_MAX, axes, error)) {
         return FAIL_IN(error, grid);
     }
     if (grid == threads && !threads_to_groups(arena, option_list, pass, axes, error)) {

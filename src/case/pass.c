@@ -6,7 +6,7 @@
 #include "case/dispatch_size.h"
 #include "case/resources.h"
 #include "model/format.h"
-#include "model/scalar_parse.h"
+#include "model/series.h"
 #include "rewrite/workgroup_size.h"
 
 enum { MAX_BLOCK_BYTES = 16 << 20 };
@@ -29,7 +29,7 @@ static bool claim(const OptionValue **source, const OptionValue *given, Error *e
 static bool set_local_size(Arena *arena, const OptionValue *local, Shader *shader, Error *error) {
     SpecValues before = shader->spec;
     uint64_t axes[3];
-    if (!scalar_parse_axes(arena, local->value, UINT32_MAX, axes, error) ||
+    if (!series_parse_axes(arena, local->value, NULL, UINT32_MAX, axes, error) ||
         !spirv_set_workgroup_size(
             arena, shader, (uint32_t[]){(uint32_t)axes[0], (uint32_t)axes[1], (uint32_t)axes[2]}, error)) {
         return FAIL_IN(error, local);
@@ -235,7 +235,7 @@ static bool list_values(Arena *arena, const OptionList *option_list, CasePass *p
         }
         ScalarList values;
         const char *text = key.member ? scalar_bools_as_numbers(arena, given->value, key.type) : given->value;
-        if (!scalar_parse_series(arena, text, key.type, &values, error)) {
+        if (!series_parse(arena, text, NULL, key.type, &values, error)) {
             return FAIL_IN(error, given);
         }
         LIST_ADD(arena, &pass->listed, (Move){key, pass_value(pass, key), {values.items, values.count}});

@@ -174,7 +174,7 @@ bool resources_read(Arena *arena, FileCache *files, const OptionList *option_lis
     }
     LIST_EACH (const Mention, mention, &mentions) {
         Resource buffer = {{.slot = mention->binding.slot}, mention->binding.name, .tolerance = tolerance};
-        if (!buffer_syntax_parse(arena, files, mention->given, &buffer, error)) {
+        if (!buffer_syntax_parse(arena, files, mention->given, NULL, &buffer, error)) {
             return FAIL_IN(error, mention->given);
         }
         LIST_ADD(arena, buffers, buffer);

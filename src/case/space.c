@@ -58,7 +58,7 @@ bool space_read(Arena *arena, const OptionList *list, const CaseShader *shaders,
         }
         const char *text = axis.target.member ? scalar_bools_as_numbers(arena, given->value, axis.target.type)
                                               : given->value;
-        if (!scalar_parse_series(arena, text, axis.target.type, &axis.values, error)) {
+        if (!series_parse(arena, text, NULL, axis.target.type, &axis.values, error)) {
             return FAIL_IN(error, given);
         }
         if (!add_axis(arena, &shaders[owner], axis, axes, error)) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "case/shader.h"
-#include "model/scalar_parse.h"
+#include "model/series.h"
 
 typedef struct {
     OptionValue given; // names the key

@@ -1,7 +1,7 @@
 #include "case/widest_interface.h"
 
 #include "case/key_lookup.h"
-#include "model/scalar_parse.h"
+#include "model/series.h"
 
 typedef struct {
     Shader shader;
@@ -37,7 +37,7 @@ static void add_given(Arena *arena, const ShaderInterface *usual, const OptionVa
     if ((given->option != OPTION_SPEC && given->option != OPTION_TUNE && given->option != OPTION_SWEEP) ||
         target_find(arena, usual, given->option, given->key, &target, &ignored) != KEY_FOUND ||
         !target.key.constant || target.key.constant->class != CONSTANT_PINNED ||
-        !scalar_parse_series(arena, given->value, target.type, &series, &ignored)) {
+        !series_parse(arena, given->value, NULL, target.type, &series, &ignored)) {
         return;
     }
     Scalar least = series.items[0];
@@ -56,7 +56,7 @@ static void add_given(Arena *arena, const ShaderInterface *usual, const OptionVa
 static void add_local_size(Arena *arena, const ShaderInterface *usual, const OptionValue *local,
                            SpecValues *values) {
     uint64_t axes[3];
-    if (!local || !scalar_parse_axes(arena, local->value, UINT32_MAX, axes, &(Error){0})) {
+    if (!local || !series_parse_axes(arena, local->value, NULL, UINT32_MAX, axes, &(Error){0})) {
         return;
     }
     for (size_t axis = 0; axis < 3; axis++) {

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "case/buffer_syntax.h"
-#include "model/scalar_parse.h"
+#include "model/series.h"
 #include "options/command_line.h"
 
 // What the tool prints must read back as the same value: tuned values travel as text.
@@ -22,12 +22,12 @@ static void read_value(Arena *arena, const OptionValue *given) {
     Error error;
     for (ScalarType type = 0; type < SCALAR_TYPE_COUNT; type++) {
         ScalarList values;
-        if (scalar_parse_series(arena, given->value, type, &values, &error)) {
+        if (series_parse(arena, given->value, NULL, type, &values, &error)) {
             check_round_trip(arena, values.items[values.count - 1]);
         }
     }
     uint64_t axes[3];
-    scalar_parse_axes(arena, given->value, UINT32_MAX, axes, &error);
+    series_parse_axes(arena, given->value, NULL, UINT32_MAX, axes, &error);
     if (!strchr(given->value, '@')) { // which would read a file
         buffer_syntax_parse(arena, NULL, given, &(Resource){0}, &error);
     }

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "model/scalar_parse.h"
+#include "model/series.h"
 #include "support/testing.h"
 
 static const char *parsed(Arena *arena, const char *text, ScalarType type) {
@@ -12,7 +12,7 @@ static const char *parsed(Arena *arena, const char *text, ScalarType type) {
 static const char *series(Arena *arena, const char *text, ScalarType type) {
     ScalarList values;
     Error error;
-    if (!scalar_parse_series(arena, text, type, &values, &error)) {
+    if (!series_parse(arena, text, NULL, type, &values, &error)) {
         return arena_string(arena, error.message);
     }
     StringList texts = {0};
@@ -109,9 +109,9 @@ static void a_range_without_an_end_in_sight_is_refused(void **state) {
 static void a_thousands_separator_is_not_taken_for_axes(void **state) {
     uint64_t axes[3];
     Error error;
-    assert_succeeds(scalar_parse_axes(*state, "1K, 24", UINT32_MAX, axes, &error), &error);
+    assert_succeeds(series_parse_axes(*state, "1K, 24", NULL, UINT32_MAX, axes, &error), &error);
     assert_memory_equal(axes, ((uint64_t[]){1024, 24, 1}), sizeof axes);
-    assert_false(scalar_parse_axes(*state, "1,024", UINT32_MAX, axes, &error));
+    assert_false(series_parse_axes(*state, "1,024", NULL, UINT32_MAX, axes, &error));
     assert_contains(error.message, "without separators");
 }
 

@@ -1,0 +1,34 @@
+// Arithmetic wherever a number stands: + - * / %, comparisons, && || !, and ceil, floor, min and max. Errors
+// name the text; the caller adds the place. Safe on any text.
+#pragma once
+
+#include "model/scalar_parse.h"
+
+enum { MAX_EXPRESSION_LENGTH = 1024 };
+
+typedef struct {
+    double value;
+    bool is_rounded; // it, or a step on the way, reached 2^53, from where a double skips integers
+} Number;
+
+typedef LIST(Number) Numbers;
+
+// What gives names their values. A null scope knows none.
+typedef struct {
+    bool (*find)(void *context, const char *name, Number *number, Error *error);
+    void *context;
+    Arena *arena;
+    Numbers *results; // when set, gets the value of each expression that is no plain literal
+} Scope;
+
+// These two read a literal exactly as scalar_parse and scalar_parse_count do. A fraction is no integer.
+bool expression_scalar(const char *text, const Scope *scope, ScalarType type, Scalar *value, Error *error);
+bool expression_count(const char *text, const Scope *scope, uint64_t limit, uint64_t *count, Error *error);
+
+// With no type. The result is never NaN.
+bool expression_evaluate(const char *text, const Scope *scope, Number *number, Error *error);
+
+Number number_of_scalar(Scalar value);
+
+// Whether an expression would take it for a name, and not for a literal or a function.
+bool expression_is_name(const char *text);
