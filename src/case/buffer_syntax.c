@@ -2,10 +2,12 @@
 
 #include <ctype.h>
 #include <float.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/path.h"
 #include "base/text.h"
+#include "case/member_lookup.h"
 #include "case/raw_data.h"
 #include "data/npy.h"
 #include "model/scalar_parse.h"
@@ -98,8 +100,82 @@ static bool parse_fill(Arena *arena, const char *text, const Scope *scope, Scala
         text);
 }
 
+// @OFFSET/STRIDE=TYPE:FILL needs no declaration. `fill` is left at its FILL.
+static bool parse_strided(Arena *arena, const char *key, const char **fill, BufferMember *member,
+                          Error *error) {
+    const char *stride = NULL;
+    const char *offset = text_cut(arena, key + 1, '/', &stride);
+    const char *type = text_cut(arena, *fill, ':', fill);
+    *member = (BufferMember){.depth = 1};
+    Scalar start;
+    if (!parse_type(type, &member->type, error) || !scalar_parse(offset, SCALAR_U32, &start, error) ||
+        !scalar_parse_count(stride, UINT32_MAX, &member->repeats[0].stride, error)) {
+        return false;
+    }
+    member->offset = start.bits;
+    if (member->repeats[0].stride < scalar_size(member->type)) {
+        return FAIL(error, EXIT_BAD_INPUT, "the stride is in bytes, and one %s takes %zu", type,
+                    scalar_size(member->type));
+    }
+    return *fill || FAIL(error, EXIT_BAD_INPUT, "add a fill, as in %s:random", type);
+}
+
+static bool parse_member_fill(Arena *arena, const char *key, const char *fill, const Scope *scope,
+                              const BufferMembers *declared, Resource *buffer, Error *error) {
+    BufferMember strided;
+    BufferMembers members = {&strided, 1};
+    ScalarType type;
+    if (*key == '@' && strchr(key, '/')) {
+        if (!parse_strided(arena, key, &fill, &strided, error)) {
+            return false;
+        }
+    } else if (parse_type(text_cut(arena, fill, ':', &(const char *){0}), &type, error)) {
+        return FAIL(
+            error, EXIT_BAD_INPUT,
+            "this looks like more than one buffer; give each its own --buffer. A member's fill names a "
+            "type only after @OFFSET/STRIDE");
+    } else if (!members_find(arena, declared, key, &members, error)) {
+        return false;
+    }
+    LIST_EACH (const BufferMember, member, &members) {
+        MemberFill filled = {*member};
+        if (!member_count_within(member, resource_size(buffer))) {
+            return FAIL(error, EXIT_BAD_INPUT, "it lies past the end of the buffer, which has %s",
+                        text_size(arena, resource_size(buffer)));
+        }
+        if (!parse_fill(arena, fill, scope, member->type, &filled.fill, error)) {
+            return false;
+        }
+        LIST_ADD(arena, &buffer->fill.members, filled);
+    }
+    return buffer->fill.members.count <= MAX_MEMBER_FILLS ||
+           FAIL(error, EXIT_BAD_INPUT, "fills for more than %d members are past the limit", MAX_MEMBER_FILLS);
+}
+
+// `parts` are those between commas. The first has given the buffer its count and fill.
+static bool parse_member_fills(Arena *arena, const StringList *parts, const Scope *scope,
+                               const BufferMembers *declared, Resource *buffer, Error *error) {
+    MemberFill whole = {member_plain(buffer->type, resource_size(buffer)), buffer->fill};
+    buffer->fill = (Fill){FILL_MEMBERS};
+    LIST_ADD(arena, &buffer->fill.members, whole);
+    for (size_t i = 1; i < parts->count; i++) {
+        const char *fill = NULL;
+        const char *key = text_cut(arena, parts->items[i], '=', &fill);
+        if (!fill || !*key) {
+            return FAIL(error, EXIT_BAD_INPUT, "expected MEMBER=FILL after a comma, not '%s'",
+                        parts->items[i]);
+        }
+        if (!parse_member_fill(arena, key, fill, scope, declared, buffer, error)) {
+            return FAIL_AT(error, "%s: ", parts->items[i]);
+        }
+    }
+    return whole.fill.kind != FILL_POISON ||
+           FAIL(error, EXIT_BAD_INPUT, "the other bytes need a fill too, as in %s:%s:zero,%s",
+                scalar_type_name(buffer->type), parts->items[0], parts->items[1]);
+}
+
 bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, const Scope *scope,
-                         Resource *buffer, Error *error) {
+                         const BufferMembers *declared, Resource *buffer, Error *error) {
     const char *rest = NULL;
     const char *type = text_cut(arena, given->value, ':', &rest);
     if (!rest) {
@@ -116,7 +192,9 @@ bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *give
         buffer->count = buffer->fill.bytes.size / scalar_size(buffer->type);
         return ok;
     }
-    if (strchr(rest, '=')) {
+    StringList parts = text_split_list(arena, rest);
+    rest = parts.items[0];
+    if (strchr(rest, '=') && !strchr(rest, '(')) {
         return FAIL(error, EXIT_BAD_INPUT, "'%s' is more than one buffer; give each its own --buffer",
                     given->value);
     }
@@ -127,5 +205,39 @@ bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *give
     const char *count = text_cut(arena, rest, ':', &fill);
     return (expression_count(count, scope, MAX_BUFFER_COUNT, &buffer->count, error) ||
             FAIL_AT(error, "the count ")) &&
-           (!fill || parse_fill(arena, fill, scope, buffer->type, &buffer->fill, error));
+           (!fill || parse_fill(arena, fill, scope, buffer->type, &buffer->fill, error)) &&
+           (parts.count == 1 || parse_member_fills(arena, &parts, scope, declared, buffer, error));
+}
+
+static const char *format_member_fills(Arena *arena, const Fill *fill) {
+    Text text = {.arena = arena};
+    LIST_EACH (const MemberFill, filled, &fill->members) {
+        const BufferMember *member = &filled->member;
+        if (member->name) {
+            text_add(&text, ",%s=", member->name);
+        } else if (filled != fill->members.items) {
+            text_add(&text, ",@%" PRIu64 "/%" PRIu64 "=%s:", member->offset, member->repeats[0].stride,
+                     scalar_type_name(member->type));
+        }
+        text_add(&text, "%s", fill_syntax_format(arena, &filled->fill));
+    }
+    return text_string(&text);
+}
+
+const char *fill_syntax_format(Arena *arena, const Fill *fill) {
+    switch (fill->kind) {
+    case FILL_ZERO:
+        return "zero";
+    case FILL_INDEX:
+        return "index";
+    case FILL_CONST:
+        return arena_format(arena, "const:%s", scalar_format(arena, fill->low));
+    case FILL_RANDOM:
+        return arena_format(arena, "random:%s:%s", scalar_format(arena, fill->low),
+                            scalar_format(arena, fill->high));
+    case FILL_MEMBERS:
+        return format_member_fills(arena, fill);
+    default:
+        return "";
+    }
 }

@@ -1,4 +1,5 @@
-// What a buffer holds: TYPE:COUNT[:FILL] or TYPE:@FILE. The caller adds the place to an error.
+// What a buffer holds: TYPE:COUNT[:FILL[,MEMBER=FILL]...] or TYPE:@FILE. The caller adds the place to an
+// error.
 #pragma once
 
 #include "model/experiment.h"
@@ -6,11 +7,15 @@
 #include "source/file_cache.h"
 
 #define MAX_BUFFER_COUNT ((uint64_t)1 << 40)
+#define MAX_MEMBER_FILLS 1024
 
-// Sets the buffer's type, count and fill.
+// Sets the buffer's type, count and fill. `declared` are those of the bindings that take it from its start.
 bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, const Scope *scope,
-                         Resource *buffer, Error *error);
+                         const BufferMembers *declared, Resource *buffer, Error *error);
 
 // At least one element, from raw bytes or from a .npy file of that type. `path` is as `given` spells it.
 bool buffer_syntax_load(Arena *arena, FileCache *files, const OptionValue *given, const char *path,
                         ScalarType type, Bytes *elements, Error *error);
+
+// The FILL that parses back to it; empty for an output and for a file.
+const char *fill_syntax_format(Arena *arena, const Fill *fill);

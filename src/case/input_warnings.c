@@ -18,7 +18,8 @@ PRINTF_LIKE(3) static void warn(Arena *arena, StringList *warnings, const char *
 
 // Integers may hold packed or narrower floats, and a fill of zeros or of raw integers may mean anything.
 static bool is_misread(const Binding *binding, const Resource *buffer) {
-    FillKind fill = buffer->fill.kind;
+    FillKind fill =
+        (buffer->fill.kind == FILL_MEMBERS ? buffer->fill.members.items[0].fill : buffer->fill).kind;
     if (!binding->read || !binding->has_type || fill == FILL_POISON || fill == FILL_ZERO) {
         return false;
     }

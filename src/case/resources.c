@@ -68,6 +68,7 @@ static bool find_binding(Arena *arena, const CaseShaders *shaders, const OptionV
                 return REFUSE(error, given, "bindings %s and %s both have that name; give the number",
                               format_slot(arena, found->slot), format_slot(arena, binding->slot));
             }
+            found->declared = found->declared.count ? found->declared : binding->declared;
             found->written |= binding->written;
         }
     }
@@ -174,7 +175,8 @@ bool resources_read(Arena *arena, FileCache *files, const OptionList *option_lis
     }
     LIST_EACH (const Mention, mention, &mentions) {
         Resource buffer = {{.slot = mention->binding.slot}, mention->binding.name, .tolerance = tolerance};
-        if (!buffer_syntax_parse(arena, files, mention->given, NULL, &buffer, error)) {
+        if (!buffer_syntax_parse(arena, files, mention->given, NULL, &mention->binding.declared, &buffer,
+                                 error)) {
             return FAIL_IN(error, mention->given);
         }
         LIST_ADD(arena, buffers, buffer);

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "case/buffer_syntax.h"
 #include "data/npy.h"
 #include "model/format.h"
 
@@ -71,15 +72,8 @@ static const char *contents_of(CaseWriter *writer, const Resource *resource) {
         const char *name = write_data(writer, resource, "in", fill->bytes);
         return name ? arena_format(arena, "%s:@%s", type, name) : NULL;
     }
-    const char *low = scalar_format(arena, fill->low);
-    const char *fills[] = {
-        [FILL_POISON] = "",
-        [FILL_ZERO] = ":zero",
-        [FILL_INDEX] = ":index",
-        [FILL_CONST] = arena_format(arena, ":const:%s", low),
-        [FILL_RANDOM] = arena_format(arena, ":random:%s:%s", low, scalar_format(arena, fill->high)),
-    };
-    return arena_format(arena, "%s:%" PRIu64 "%s", type, resource->count, fills[fill->kind]);
+    return arena_format(arena, "%s:%" PRIu64 "%s%s", type, resource->count,
+                        fill->kind == FILL_POISON ? "" : ":", fill_syntax_format(arena, fill));
 }
 
 static void put_tolerance(CaseWriter *writer, int root, OptionId option, bool is_given, double value) {

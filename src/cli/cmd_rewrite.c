@@ -70,7 +70,7 @@ static bool check_literals(Arena *arena, const RewriteReport *report, Error *err
     StringList missing = {0};
     LIST_EACH (const Move, move, &first->moves) {
         Key key = move->key;
-        const char *flag = arena_format(arena, "--%s %s=VALUE", key.member ? "push" : "spec", key.name);
+        const char *flag = arena_format(arena, "--%s %s=VALUE", key_option(key), key.name);
         StringList values = rewrite_values_of(arena, report, key);
         if (values.count > 1) {
             return FAIL(error, EXIT_BAD_INPUT,
@@ -97,9 +97,9 @@ static void note_moves(Arena *arena, RewriteReport *report) {
         bool is_new_constant = report->rewrite.form == FORM_SPEC && key.member;
         takes_new_id |= is_new_constant;
         if (is_new_constant && !pass_has_value(first, key)) {
-            LIST_ADD(
-                arena, &report->notes,
-                arena_format(arena, "the default of %s is 0; --push %s=VALUE sets another", name, key.name));
+            LIST_ADD(arena, &report->notes,
+                     arena_format(arena, "the default of %s is 0; --%s %s=VALUE sets another", name,
+                                  key_option(key), key.name));
         }
         if (key.constant && key.constant->class == CONSTANT_UNUSED) {
             LIST_ADD(arena, &report->notes, arena_format(arena, "the entry point does not use %s", name));

@@ -111,6 +111,36 @@ static void fill_elements(const Resource *resource, uint64_t seed, uint64_t firs
     }
 }
 
+// A stream of its own for each member, so that a fill for one leaves the others as they were.
+static void fill_member(ResourceId id, const MemberFill *filled, uint64_t seed, uint64_t whole_size,
+                        uint64_t offset, uint8_t *out, size_t size) {
+    enum { BATCH = 512 };
+    const BufferMember *member = &filled->member;
+    Resource numbers = {id, .type = member->type, .fill = filled->fill};
+    size_t width = scalar_size(member->type);
+    uint64_t end = member_count_within(member, MIN_OF(offset + size + width - 1, whole_size));
+    uint64_t batch[BATCH];
+    for (uint64_t first = member_count_within(member, offset); first < end; first += BATCH) {
+        size_t count = (size_t)MIN_OF(end - first, BATCH);
+        fill_part(&numbers, random_at(seed, member->offset), first * width, batch, count * width);
+        for (size_t i = 0; i < count; i++) { // the first and the last may reach out of this part
+            uint64_t at = member_offset(member, first + i);
+            uint64_t from = MAX_OF(at, offset);
+            memcpy(out + (from - offset), (const uint8_t *)batch + i * width + (from - at),
+                   MIN_OF(at + width, offset + size) - from);
+        }
+    }
+}
+
+static void fill_members(const Resource *resource, uint64_t seed, uint64_t offset, void *out, size_t size) {
+    const MemberFill *fills = resource->fill.members.items;
+    fill_part(&(Resource){resource->id, .type = resource->type, .fill = fills[0].fill}, seed, offset, out,
+              size);
+    for (size_t i = 1; i < resource->fill.members.count; i++) {
+        fill_member(resource->id, &fills[i], seed, resource_size(resource), offset, out, size);
+    }
+}
+
 uint64_t fill_period(const Resource *resource) {
     return resource->fill.kind == FILL_BYTES   ? resource->fill.bytes.size
            : resource->fill.kind == FILL_CONST ? scalar_size(resource->type)
@@ -135,6 +165,9 @@ void fill_part(const Resource *resource, uint64_t seed, uint64_t offset, void *o
     case FILL_INDEX:
     case FILL_RANDOM:
         fill_elements(resource, seed, offset / element, out, size / element);
+        break;
+    case FILL_MEMBERS:
+        fill_members(resource, seed, offset, out, size);
         break;
     }
 }

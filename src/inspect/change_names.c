@@ -37,8 +37,8 @@ static const char *path_as_word(Arena *arena, const char *path) {
     return text_string(&word);
 }
 
-static bool is_push_member(const ShaderInterface *interface, const char *name) {
-    LIST_EACH (const BlockMember, member, &interface->push) {
+static bool is_member(const BlockMembers *members, const char *name) {
+    LIST_EACH (const BlockMember, member, members) {
         if (member->path && text_starts_with(member->path, name) &&
             !is_word_letter(member->path[strlen(name)])) {
             return true;
@@ -48,7 +48,10 @@ static bool is_push_member(const ShaderInterface *interface, const char *name) {
 }
 
 static bool is_taken(const Namer *namer, const char *name) {
-    bool taken = is_push_member(namer->interface, name);
+    bool taken = is_member(&namer->interface->push, name);
+    LIST_EACH (const Binding, binding, &namer->interface->bindings) {
+        taken |= is_member(&binding->members, name);
+    }
     LIST_EACH (const SpecConstant, constant, &namer->interface->constants) {
         taken |= text_list_has(&constant->names, name);
     }
@@ -83,13 +86,14 @@ static void name_constant(const Namer *namer, const SpecConstant *constant, Valu
 }
 
 // The new name differs from the member's, which stays in its block, and which many shaders give to a local.
-static void name_member(const Namer *namer, const BlockMember *member, ValueChange *value) {
+static void name_member(const Namer *namer, Key key, ValueChange *value) {
     Arena *arena = namer->arena;
-    bool has_name = is_glsl_name(member->path, ".[]") && !member->shares_path;
+    const BlockMember *member = key.member;
+    bool has_name = is_glsl_name(member->path, ".[]") && (key.uniform || !member->shares_path);
     const char *path = has_name ? member->path : arena_format(arena, "member_at_%u", member->offset);
-    const char *block = namer->change->push_name;
+    const char *block = is_glsl_name(member->block, "") ? member->block : NULL;
     namer->change->lacks_names |= !has_name;
-    value->from = (ValuePlace){FORM_PUSH, member->offset};
+    value->from = (ValuePlace){key_form(key), member->offset};
     value->replaces = block ? arena_format(arena, "%s.%s", block, path) : arena_string(arena, path);
     value->name = fresh_name(namer, path_as_word(arena, path), form_name(namer->form));
 }
@@ -99,7 +103,7 @@ static const char *name_in_block(const Namer *namer, const ValueChange *value) {
     if ((is_pushed || value_moves_to(value, FORM_UBO)) && value_is_narrow(value)) {
         return fresh_name(namer, value->name, "word");
     }
-    return is_pushed && is_push_member(namer->interface, value->name)
+    return is_pushed && is_member(&namer->interface->push, value->name)
                ? fresh_name(namer, value->name, "moved")
                : value->name;
 }
@@ -116,9 +120,15 @@ static ValueChange value_change(const Namer *namer, const Move *move, const Host
     if (key.constant) {
         name_constant(namer, key.constant, &value);
     } else {
-        name_member(namer, key.member, &value);
+        name_member(namer, key, &value);
     }
     value.declared = name_in_block(namer, &value);
+    if (key.uniform && key.uniform->variables.count > 1 && host->form != FORM_UBO) {
+        LIST_ADD(arena, &namer->change->notes,
+                 arena_format(
+                     arena, "other blocks share the binding of %s, so replace what they read at byte %u too",
+                     value.replaces, key.member->offset));
+    }
     for (size_t i = 0; namer->form == FORM_HOISTED && i < move->hoisted.count; i++) {
         const char *listed = scalar_format(arena, move->hoisted.items[i]);
         if (!text_list_has(&value.hoisted, listed)) {

@@ -19,13 +19,15 @@ bool buffer_layout_mixes_types(const BufferLayout *layout) {
     return false;
 }
 
+bool members_match(const BufferMember *a, const BufferMember *b) {
+    return a->type == b->type && a->offset == b->offset &&
+           memcmp(a->repeats, b->repeats, sizeof a->repeats) == 0;
+}
+
 bool buffer_layouts_match(const BufferLayout *a, const BufferLayout *b) {
     bool match = a->members.count == b->members.count;
     for (size_t i = 0; match && i < a->members.count; i++) {
-        const BufferMember *ours = &a->members.items[i];
-        const BufferMember *theirs = &b->members.items[i];
-        match = ours->type == theirs->type && ours->offset == theirs->offset &&
-                memcmp(ours->repeats, theirs->repeats, sizeof ours->repeats) == 0;
+        match = members_match(&a->members.items[i], &b->members.items[i]);
     }
     return match;
 }

@@ -23,10 +23,12 @@ typedef struct {
     uint64_t count;  // of its numbers, once the layout is fitted to a buffer
 } BufferMember;
 
+typedef LIST(BufferMember) BufferMembers;
+
 typedef struct {
-    LIST(BufferMember) members; // none: the layout is unknown
-    uint64_t fixed_bytes;       // of a block without a runtime array
-    bool has_rival; // another declaration writes the buffer too, so what is padding here may be data
+    BufferMembers members; // none: the layout is unknown
+    uint64_t fixed_bytes;  // of a block without a runtime array
+    bool has_rival;        // another declaration writes the buffer too, so what is padding here may be data
 
     // Once fitted.
     uint64_t count; // of all numbers
@@ -38,7 +40,9 @@ BufferMember member_plain(ScalarType type, uint64_t bytes);
 
 bool buffer_layout_mixes_types(const BufferLayout *layout);
 
-bool buffer_layouts_match(const BufferLayout *a, const BufferLayout *b); // but for names
+// But for names.
+bool members_match(const BufferMember *a, const BufferMember *b);
+bool buffer_layouts_match(const BufferLayout *a, const BufferLayout *b);
 
 // Of two declarations through which one buffer is written, the one to go by, which may be neither.
 BufferLayout buffer_layout_choose(const BufferLayout *a, const BufferLayout *b);

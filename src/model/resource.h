@@ -1,23 +1,31 @@
 // The memory that passes work on: what it holds at first, and how it is checked afterwards.
 #pragma once
 
+#include "model/buffer_layout.h"
 #include "model/image.h"
 #include "model/shader.h"
 
 typedef enum {
     FILL_POISON, // an output: it starts as a pattern that shows which elements were written
     FILL_ZERO,
-    FILL_INDEX,  // element i holds i, wrapped or rounded to the type
-    FILL_CONST,  // `low`
-    FILL_RANDOM, // from the run's seed and the id: integers in [low, high], floats in [low, high)
-    FILL_BYTES,  // `bytes`, repeated as often as it takes
+    FILL_INDEX,   // element i holds i, wrapped or rounded to the type
+    FILL_CONST,   // `low`
+    FILL_RANDOM,  // from the run's seed and the id: integers in [low, high], floats in [low, high)
+    FILL_BYTES,   // `bytes`, repeated as often as it takes
+    FILL_MEMBERS, // each of `members` in turn, of which the first is the whole buffer as one array
 } FillKind;
 
 typedef struct {
     FillKind kind;
     Scalar low, high; // of the resource's type
     Bytes bytes;      // a whole number of elements
+    LIST(struct MemberFill) members;
 } Fill;
+
+typedef struct MemberFill {
+    BufferMember member;
+    Fill fill; // zero, index, const or random, in the member's type
+} MemberFill;
 
 // A float passes when |actual - expected| <= atol + rtol * |expected|. Integers compare exactly.
 typedef struct {

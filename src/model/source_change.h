@@ -19,7 +19,7 @@ typedef struct {
 
     const char *name;     // by which the shader reads it afterwards; a constant keeps its own
     const char *declared; // in its new block; differs where `name` is taken there, or needs a conversion
-    const char *replaces; // how the shader read a push member: "p.light.count"; null for a constant
+    const char *replaces; // how the shader read a member: "p.light.count"; null for a constant
 
     // Only from `rewrite`, and so in no result file.
     const char *workgroup_axes; // that it sets: "x"; else null

@@ -117,6 +117,7 @@ const OptionInfo option_table[OPTION_COUNT] = {
         {"--buffer", "[SET.]BINDING=TYPE:COUNT[:FILL]", SYNTAX_PAIR, CASES, PER_SHAPE,
          "A buffer. TYPE is u8 to u64, i8 to i64, f16, f32 or f64. COUNT takes K and M. FILL is "
          "zero, index, const:V or random[:LO:HI]; without one the buffer is an output. "
+         "Any number of ,MEMBER=FILL may follow it. "
          "TYPE:@FILE reads raw bytes or a .npy file",
          .key = "buffers"},
     [OPTION_GROUPS] = {"--groups", "X[,Y,Z]", SYNTAX_ONE, CASES, ANYWHERE, "The grid, in workgroups"},

@@ -62,11 +62,11 @@ static void add_deletions(Document *document, const SourceChange *change) {
     }
 }
 
-// A narrow push member may have done with an extension for storage alone.
+// A narrow member may have done with an extension for storage alone.
 static void add_extension(Document *document, const SourceChange *change) {
     LIST_EACH (const ValueChange, value, &change->values) {
         if (value->replaces && value_is_narrow(value) &&
-            (value->to.form != FORM_PUSH || value->hoisted.count)) {
+            (value->to.form != value->from.form || value->hoisted.count)) {
             Text code = {.arena = document->arena};
             text_add(&code, "#extension GL_EXT_shader_explicit_arithmetic_types : require\n");
             add_step(document, "Add this after #version:", &code);
@@ -267,11 +267,11 @@ static void add_reminders(Document *document, const SourceChange *change) {
     bool replaces_member = false;
     bool replaces_part = false;
     LIST_EACH (const ValueChange, value, &change->values) {
-        bool leaves_push = value->replaces && value->to.form != FORM_PUSH;
+        bool leaves_block = value->replaces && value->to.form != value->from.form;
         frees_constant |=
             value->from.form == FORM_SPEC && (value->to.form == FORM_PUSH || value->to.form == FORM_UBO);
-        replaces_member |= leaves_push;
-        replaces_part |= leaves_push && strchr(value->replaces, '[');
+        replaces_member |= leaves_block;
+        replaces_part |= leaves_block && strchr(value->replaces, '[');
     }
     if (frees_constant) {
         document_add_text(document, TONE_PLAIN,

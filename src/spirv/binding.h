@@ -19,6 +19,7 @@ typedef struct {
     bool used;        // the entry point may read it
     bool shares_path; // with another push member; or, in a uniform buffer, with a member of any
     MemberAddress address;
+    const char *block; // the name of its block's variable; may be null
 } BlockMember;
 
 typedef LIST(BlockMember) BlockMembers; // in the order of declaration
@@ -60,13 +61,14 @@ typedef struct {
     LIST(uint32_t) variables; // ids of those that are used, else of the first
 
     // Of a buffer, or of each in an array.
-    bool has_type;        // every number in it has one type
-    ScalarType type;      // that type; else u32
-    uint64_t least_bytes; // up to the end of the block, or to the start of its runtime array
-    uint32_t stride;      // of the runtime array; 0 when there is none
-    BlockMembers members; // of a uniform buffer, in a ShaderInterface
-    BufferLayout layout;  // of one that is written
-    bool asks_length;     // the entry point may ask for the length of its runtime array
+    bool has_type;          // every number in it has one type
+    ScalarType type;        // that type; else u32
+    uint64_t least_bytes;   // up to the end of the block, or to the start of its runtime array
+    uint32_t stride;        // of the runtime array; 0 when there is none
+    BlockMembers members;   // of a uniform buffer, in a ShaderInterface
+    BufferLayout layout;    // of one that is written
+    BufferMembers declared; // by each of `variables` in turn
+    bool asks_length;       // the entry point may ask for the length of its runtime array
 
     ImageFacts image;
     bool is_shadow; // the image or sampler is used to compare depths

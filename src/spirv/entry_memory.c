@@ -56,6 +56,12 @@ static void describe_buffer(const SpirvEntry *entry, const Instruction *variable
     binding->stride = block->stride;
 }
 
+static void add_declared(Arena *arena, Binding *binding, const BufferMembers *members) {
+    LIST_EACH (const BufferMember, member, members) {
+        LIST_ADD(arena, &binding->declared, *member);
+    }
+}
+
 static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction *variable,
                         const Decoration *number) {
     const Module *module = &entry->module;
@@ -83,8 +89,10 @@ static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction
     }
     binding.name = arena_string(arena, binding.name);
     binding.written = access->written && binding.writable;
-    if (binding.written && binding_is_buffer(&binding)) {
-        binding.layout = buffer_members(arena, &entry->layouts, type->result);
+    if (binding.used && binding_is_buffer(&binding)) {
+        BufferLayout layout = buffer_members(arena, &entry->layouts, type->result);
+        binding.layout = binding.written ? layout : binding.layout;
+        add_declared(arena, &binding, &layout.members);
     }
     LIST_ADD(arena, &binding.variables, variable->result);
     return binding;
@@ -130,6 +138,7 @@ static void add_alias(Arena *arena, Binding *binding, const Binding *alias) {
         binding->written |= alias->written;
         binding->writable |= alias->writable;
         binding->least_bytes = MAX_OF(binding->least_bytes, alias->least_bytes);
+        add_declared(arena, binding, &alias->declared);
         LIST_ADD(arena, &binding->variables, alias->variables.items[0]);
     }
 }

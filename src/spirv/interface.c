@@ -22,6 +22,7 @@ typedef struct {
     BlockMembers *members;
     ByteRange *reads; // by start; each `end` is the furthest so far
     size_t read_count;
+    const char *block;
 } Flattening;
 
 static int compare_ranges(const void *left, const void *right) {
@@ -58,10 +59,12 @@ static MemberAddress address_in(const Layouts *layouts, const Leaf *leaf) {
 static void add_member(const Leaf *leaf, void *context) {
     Flattening *flattening = context;
     if (flattening->members->count < SPIRV_MAX_BLOCK_MEMBERS) {
-        BlockMember member = {arena_string(flattening->arena, leaf->path), (uint32_t)leaf->place.offset,
+        BlockMember member = {arena_string(flattening->arena, leaf->path),
+                              (uint32_t)leaf->place.offset,
                               layout_of(flattening->layouts, leaf->place.type)->number,
                               is_read(flattening, leaf->place.offset),
-                              .address = address_in(flattening->layouts, leaf)};
+                              .address = address_in(flattening->layouts, leaf),
+                              .block = flattening->block};
         LIST_ADD(flattening->arena, flattening->members, member);
     }
 }
@@ -77,7 +80,12 @@ static void flatten(Describer *describer, const Instruction *variable, size_t *b
         reads[i].end = MAX_OF(reads[i].end, reads[i - 1].end);
     }
     describer->met_specialized_block |= variable_layout(entry, variable)->is_specialized;
-    Flattening flattening = {describer->arena, &entry->layouts, members, reads, count};
+    Flattening flattening = {describer->arena,
+                             &entry->layouts,
+                             members,
+                             reads,
+                             count,
+                             arena_string(describer->arena, name_of(&entry->module, variable))};
     each_leaf(&entry->layouts, pointee_of(&entry->module, variable)->result, budget, add_member, &flattening);
 }
 

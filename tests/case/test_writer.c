@@ -121,8 +121,10 @@ static void forms_and_their_probes_come_back(void **state) {
 }
 
 static void each_tuned_point_comes_back_with_its_own_grid(void **state) {
-    assert_round_trip(*state, "--buffer 1=i32:8:index --tune 0=1,2,4 --subgroup-size any --full-subgroups",
-                      3);
+    assert_round_trip(
+        *state,
+        "--buffer 1=i32:8:zero,b=index,@2/8=f16:random --tune 0=1,2,4 --subgroup-size any --full-subgroups",
+        3);
 }
 
 int main(void) {

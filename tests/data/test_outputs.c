@@ -138,6 +138,36 @@ static void any_part_of_a_fill_matches_the_whole(void **state) {
     }
 }
 
+// Records of 7 bytes, so that the parts of a buffer of u8 cut through every member.
+static void fills_by_member_do_not_depend_on_the_parts(void **state) {
+    Resource plain = {
+        .type = SCALAR_U8, .count = 7 * 3000 + 3, .fill = {FILL_RANDOM, {SCALAR_U8, 0}, {SCALAR_U8, 255}}};
+    MemberFill members[] = {
+        {member_plain(SCALAR_U8, plain.count), plain.fill},
+        {{.type = SCALAR_F16, .repeats = {{0, 7}}, .depth = 1},
+         {FILL_RANDOM, scalar_from_double(SCALAR_F16, 1), scalar_from_double(SCALAR_F16, 2)}},
+        {{.type = SCALAR_U16, .offset = 2, .repeats = {{0, 7}, {2, 2}}, .depth = 2}, {FILL_INDEX}},
+    };
+    Resource buffer = plain;
+    buffer.fill = (Fill){FILL_MEMBERS, .members = {members, COUNT_OF(members)}};
+    const uint8_t *before = filled(*state, &plain, 1);
+    const uint8_t *whole = filled(*state, &buffer, 1);
+    for (size_t record = 0; record < 3000; record++) {
+        const uint8_t *bytes = whole + 7 * record;
+        assert_in_range(bytes[1], 0x3c, 0x3f);
+        assert_int_equal(bytes[4] | bytes[5] << 8, 2 * record + 1);
+        assert_int_equal(bytes[6], before[7 * record + 6]);
+    }
+    assert_int_equal(whole[plain.count - 1], before[plain.count - 1]); // half a number has no room
+    for (size_t step = 1; step < 12; step++) {
+        uint8_t *pieces = arena_alloc(*state, plain.count, 1);
+        for (size_t at = 0; at < plain.count; at += step) {
+            fill_part(&buffer, 1, at, pieces + at, MIN_OF(step, plain.count - at));
+        }
+        assert_memory_equal(pieces, whole, plain.count);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(rounding_passes_and_its_size_is_kept),
@@ -147,6 +177,7 @@ int main(void) {
         TEST(an_unwritten_element_is_no_ordinary_nan),
         TEST(large_integers_compare_exactly),
         TEST(random_fills_span_their_range_and_sort),
+        TEST(fills_by_member_do_not_depend_on_the_parts),
         TEST(the_digest_ignores_order_but_not_how_often_a_value_occurs),
         TEST(random_fills_differ_by_seed_and_by_slot),
         TEST(any_part_of_a_fill_matches_the_whole),

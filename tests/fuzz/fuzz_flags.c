@@ -28,8 +28,9 @@ static void read_value(Arena *arena, const OptionValue *given) {
     }
     uint64_t axes[3];
     series_parse_axes(arena, given->value, NULL, UINT32_MAX, axes, &error);
-    if (!strchr(given->value, '@')) { // which would read a file
-        buffer_syntax_parse(arena, NULL, given, &(Resource){0}, &error);
+    const char *at = strchr(given->value, '@');
+    if (!at || memchr(given->value, ',', (size_t)(at - given->value))) { // else it may read a file
+        buffer_syntax_parse(arena, NULL, given, NULL, &(BufferMembers){0}, &(Resource){0}, &error);
     }
 }
 
