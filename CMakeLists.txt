@@ -40,7 +40,6 @@ add_library(unswitch_core STATIC ${core_sources} ${generated_study_sources})
 target_include_directories(unswitch_core PUBLIC src shaders ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(unswitch_core PUBLIC UNSWITCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(unswitch_core PUBLIC unswitch_options unswitch_dependencies)
-include(cmake/SpirvGrammar.cmake)
 
 add_executable(unswitch ${cli_sources})
 target_link_libraries(unswitch PRIVATE unswitch_core)

@@ -10,8 +10,12 @@ static VkBool32 *flag_in(AnyFeatures *structure, const Feature *feature) {
     return (VkBool32 *)((char *)structure + feature->offset);
 }
 
+static bool predates(const Physical *physical, uint32_t core) {
+    return !core || physical->api_version < core;
+}
+
 static bool takes_extension(const Physical *physical, const Feature *feature) {
-    return feature->extension && (!feature->core || physical->api_version < feature->core);
+    return feature->extension && predates(physical, feature->core);
 }
 
 // Some flags are only in the structure of all that Vulkan 1.2 added, and that may not be chained together
@@ -44,27 +48,43 @@ static void enable(FeatureSet *set, const Physical *physical, const Feature *fea
 }
 
 static bool refuse_lack(const Feature *feature, Error *why_not) {
+    if (feature->name && feature->extension && !feature->core) { // two vendors may give flags one name
+        return FAIL(why_not, EXIT_DEVICE_FAILED, "the device lacks %s (of %s)", feature->name,
+                    feature->extension);
+    }
     return FAIL(why_not, EXIT_DEVICE_FAILED, "the device lacks %s",
                 feature->name ? feature->name : feature->extension);
 }
 
 static bool add(FeatureSet *set, const Physical *physical, uint32_t need, const char *spirv_extension,
                 Error *why_not) {
-    const Feature *first_alternative = NULL;
-    bool has_alternative = false;
+    const Feature *first_way = NULL;
+    bool has_way = false;
     for (const Feature *feature = feature_table; feature < feature_table + feature_count; feature++) {
-        if (feature->need != need || !text_equal(feature->spirv_extension, spirv_extension)) {
+        bool is_way = feature->choice == FEATURE_ONE_OF;
+        // Each flag may serve some instruction, but a second extension for the same need serves none.
+        if (feature->need != need || !text_equal(feature->spirv_extension, spirv_extension) ||
+            (is_way && has_way && !feature->type)) {
             continue;
         }
-        first_alternative = !first_alternative && feature->alternative ? feature : first_alternative;
+        first_way = !first_way && is_way ? feature : first_way;
         if (is_offered(physical, feature)) {
             enable(set, physical, feature);
-            has_alternative |= feature->alternative;
-        } else if (!feature->optional && !feature->alternative) {
-            return refuse_lack(feature, why_not);
+            has_way |= is_way;
+        } else if (feature->choice == FEATURE_REQUIRED) {
+            return refuse_lack(has_way || !first_way ? feature : first_way, why_not);
         }
     }
-    return !first_alternative || has_alternative || refuse_lack(first_alternative, why_not);
+    return !first_way || has_way || refuse_lack(first_way, why_not);
+}
+
+static bool add_capability(FeatureSet *set, const Physical *physical, uint32_t capability, Error *why_not) {
+    bool ok = add(set, physical, capability, NULL, why_not);
+    for (size_t i = 0; ok && i < implied_capability_count; i++) {
+        ok = implied_capabilities[i].capability != capability ||
+             add_capability(set, physical, implied_capabilities[i].other, why_not);
+    }
+    return ok;
 }
 
 // Null unless the table has it and the device offers it.
@@ -125,11 +145,7 @@ bool features_add_for_shader(FeatureSet *set, const Physical *physical, const Sh
         ok = ok && add_by_name(set, physical, *name, why_not);
     }
     LIST_EACH (const uint32_t, capability, &needs->capabilities) {
-        // Each kind of subgroup operation declares the basic ones without saying so.
-        bool is_subgroup_kind = *capability >= SpvCapabilityGroupNonUniformVote &&
-                                *capability <= SpvCapabilityGroupNonUniformQuad;
-        ok = ok && features_add(set, physical, *capability, why_not) &&
-             (!is_subgroup_kind || features_add(set, physical, SpvCapabilityGroupNonUniform, why_not));
+        ok = ok && add_capability(set, physical, *capability, why_not);
     }
     for (size_t i = 0; ok && i < needs->extensions.count; i++) {
         ok = add(set, physical, NEED_SPIRV_EXTENSION, needs->extensions.items[i], why_not);
@@ -157,10 +173,20 @@ static AnyFeatures *structure_in_chain(Arena *arena, AnyFeatures *chain, VkStruc
     return chain;
 }
 
-static void add_extension(Arena *arena, StringList *extensions, const char *name) {
-    if (name && !text_list_has(extensions, name)) {
+static void add_once(Arena *arena, StringList *extensions, const char *name) {
+    if (!text_list_has(extensions, name)) {
         LIST_ADD(arena, extensions, name);
     }
+}
+
+static void add_extension(Arena *arena, const Physical *physical, StringList *extensions, const char *name) {
+    for (size_t i = 0; i < extension_dependency_count; i++) {
+        const ExtensionDependency *dependency = &extension_dependencies[i];
+        if (text_equal(dependency->extension, name) && predates(physical, dependency->core)) {
+            add_once(arena, extensions, dependency->other);
+        }
+    }
+    add_once(arena, extensions, name);
 }
 
 void features_enable(Arena *arena, const FeatureSet *set, const Physical *physical,
@@ -179,8 +205,7 @@ void features_enable(Arena *arena, const FeatureSet *set, const Physical *physic
             *flag_in(structure_in_chain(arena, chain, enabled.type), &enabled) = VK_TRUE;
         }
         if (set->has[row] && takes_extension(physical, feature)) {
-            add_extension(arena, &extensions, feature->depends_on);
-            add_extension(arena, &extensions, feature->extension);
+            add_extension(arena, physical, &extensions, feature->extension);
         }
     }
     info->pNext = chain;

@@ -1,8 +1,10 @@
 #include "gpu/pipeline_subgroups.h"
 
+#include "spirv/names.h"
+
 static bool uses_cooperative_matrices(const ShaderRequirements *needs) {
     LIST_EACH (const uint32_t, capability, &needs->capabilities) {
-        if (*capability == NEED_COOPERATIVE_MATRIX) {
+        if (*capability == CAPABILITY_COOPERATIVE_MATRIX) {
             return true;
         }
     }

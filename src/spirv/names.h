@@ -3,11 +3,12 @@
 
 #include "base/arena.h"
 
-enum { CAPABILITY_DESCRIPTOR_HEAP = 5128 }; // the oldest supported SPIRV-Headers lack it
+// The oldest supported SPIRV-Headers lack these.
+enum { CAPABILITY_DESCRIPTOR_HEAP = 5128, CAPABILITY_COOPERATIVE_MATRIX = 6022 };
 
 bool capability_has_name(uint32_t capability); // for spirv_capability_name (spirv/requirements.h)
 
-// "OpLoad"; "opcode 4458" for one that is newer than this build's SPIRV-Headers.
+// "OpLoad"; "opcode 7000" for one that is newer than this program.
 const char *opcode_name(Arena *arena, uint32_t opcode);
 
 // "compute", for an execution model.

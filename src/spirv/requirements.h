@@ -37,5 +37,5 @@ typedef struct {
 // Reads compute, ray-generation and callable shaders. Safe on any bytes.
 bool spirv_requirements(Arena *arena, const Shader *shader, ShaderRequirements *needs, Error *error);
 
-// "Float64"; "capability 7000" for one that is newer than this program.
+// "Float64"; for one that is newer than this program, words that say so.
 const char *spirv_capability_name(Arena *arena, uint32_t capability);

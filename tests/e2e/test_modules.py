@@ -193,12 +193,8 @@ def test_a_float_exchange_gets_its_feature_though_no_capability_asks_for_it(unsw
 @pytest.mark.parametrize(
     ("headings", "name", "status"),
     [
-        ('OpCapability !5087 OpExtension "SPV_KHR_quad_control"', "QuadControlKHR", 3),
-        (
-            'OpCapability !5350 OpExtension "SPV_KHR_compute_shader_derivatives"',
-            "ComputeDerivativeGroupLinear",
-            3,
-        ),
+        ("OpCapability Linkage", "the capability Linkage", 3),
+        ('OpExtension "SPV_KHR_next_year"', "the extension SPV_KHR_next_year", 3),
         (
             "OpCapability !4473 OpCapability !5128 "
             'OpExtension "SPV_EXT_descriptor_heap" OpExtension "SPV_KHR_untyped_pointers"',
@@ -212,7 +208,7 @@ def test_inspect_and_run_name_the_same_unsupported_capabilities(unswitch, headin
     module = assemble(unswitch, headings)
     unsupported = unswitch.json("inspect", module)["unsupported"]
     refusal = unswitch("run", module, *GRID, status=status).stderr
-    assert name in unsupported[-1]
+    assert any(name in each for each in unsupported)
     assert all(each in refusal for each in unsupported)
 
 

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "gpu/pipeline_subgroups.h"
+#include "spirv/names.h"
 
 static StringList offered;
 
@@ -191,7 +192,7 @@ static void full_subgroups_must_divide_the_width(void **state) {
 static void cooperative_matrices_take_full_subgroups(void **state) {
     Gpu *gpu = device_with(*state, SIZE_CONTROL);
     GpuPipeline pipeline = {.needs = {.is_compute = true, .workgroup_size = {48, 1, 1}}};
-    LIST_ADD(*state, &pipeline.needs.capabilities, NEED_COOPERATIVE_MATRIX);
+    LIST_ADD(*state, &pipeline.needs.capabilities, CAPABILITY_COOPERATIVE_MATRIX);
     Error error;
     subgroups_settle(gpu_info(gpu), &pipeline);
     assert_false(subgroups_admit(&gpu->wanted, &gpu->physical, &pipeline, &error));
