@@ -36,6 +36,10 @@ const Mover *mover_of(const Module *module, const Instruction *constant, const M
     return NULL;
 }
 
+static bool stays(const Move *move, Form form) {
+    return form == key_form(move->key) || (form == FORM_HOISTED && move->key.member && !move->hoisted.count);
+}
+
 static bool check_keys(Arena *scratch, const Rewrite *rewrite, Error *error) {
     StringList pinned = {0};
     LIST_EACH (const Move, move, &rewrite->moves) {
@@ -45,6 +49,13 @@ static bool check_keys(Arena *scratch, const Rewrite *rewrite, Error *error) {
                 return FAIL(error, EXIT_BAD_INPUT, "%s is named twice; give each key to --vary once",
                             format_key(scratch, key.name));
             }
+        }
+        if (key.member && key.member->address == ADDRESS_POINTER && !stays(move, rewrite->form)) {
+            return FAIL(
+                error, EXIT_BAD_INPUT,
+                "%s is a buffer's address, which is known only at run time, so it cannot take the form "
+                "%s; leave it out of --vary",
+                format_key(scratch, key.name), form_name(rewrite->form));
         }
         if (key.constant && key.constant->class == CONSTANT_PINNED && rewrite->form != FORM_SPEC &&
             rewrite->form != FORM_BAKED) {
@@ -74,10 +85,6 @@ static const Move *tidy(Arena *arena, const Move *move, Form form) {
         }
     }
     return copy;
-}
-
-static bool stays(const Move *move, Form form) {
-    return form == key_form(move->key) || (form == FORM_HOISTED && move->key.member && !move->hoisted.count);
 }
 
 static uint64_t first_free_spec_id(const Module *module) {

@@ -38,13 +38,13 @@ typedef struct {
     LIST(Mover *) movers;
     const uint32_t *constants; // one for each of them
     const Mover *torn;         // its bytes are also read as a number of another size
-} Search;
+} BlockSearch;
 
 static bool overlap(ByteRange a, ByteRange b) {
     return a.start < b.end && b.start < a.end;
 }
 
-static bool is_read(const Search *search, ByteRange bytes) {
+static bool is_read(const BlockSearch *search, ByteRange bytes) {
     LIST_EACH (const ByteRange, read, &search->converter->entry->accesses[search->variable->index].reads) {
         if (overlap(*read, bytes)) {
             return true;
@@ -54,7 +54,7 @@ static bool is_read(const Search *search, ByteRange bytes) {
 }
 
 static void locate_leaf(const Leaf *leaf, void *context) {
-    Search *search = context;
+    BlockSearch *search = context;
     Converter *converter = search->converter;
     Edit *edit = converter->edit;
     ByteRange bytes = {leaf->place.offset,
@@ -84,18 +84,12 @@ static void locate_leaf(const Leaf *leaf, void *context) {
     }
 }
 
-static bool refuse_unknown(Arena *arena, const Mover *mover, Error *error) {
-    return FAIL(error, EXIT_BAD_INPUT,
-                "%s is an address or has a type that is unknown to this tool; leave it out of --vary",
-                format_key(arena, mover->move->key.name));
-}
-
 // For the movers that lie in the same block as `first`, which is the first of them.
 static bool locate_in_block(Converter *converter, Movers *movers, Mover *first, Error *error) {
     const SpirvEntry *entry = converter->entry;
     Edit *edit = converter->edit;
     const Binding *uniform = first->move->key.uniform;
-    Search search = {converter};
+    BlockSearch search = {converter};
     Words constants = {0};
     for (Mover *mover = first; mover < movers->items + movers->count; mover++) {
         Key key = mover->move->key;
@@ -116,7 +110,9 @@ static bool locate_in_block(Converter *converter, Movers *movers, Mover *first, 
     }
     LIST_EACH (Mover *const, mover, &search.movers) {
         if (!(*mover)->location.variable) {
-            return refuse_unknown(edit->arena, *mover, error);
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s has a type that is unknown to this tool; leave it out of --vary",
+                        format_key(edit->arena, (*mover)->move->key.name));
         }
     }
     return !search.torn ||

@@ -37,6 +37,12 @@ static void rewrite(Arena *arena, Shader shader, const ShaderInterface *interfac
                      &request.moves);
         }
     }
+    LIST_EACH (const Binding, binding, &interface->bindings) {
+        if (binding->members.count && request.moves.count < 3 * (size_t)MAX_KEYS_OF_A_KIND) {
+            add_move(arena, interface, key_of_uniform(arena, interface, binding, binding->members.items),
+                     &request.moves);
+        }
+    }
     Rewritten rewritten;
     Error error;
     if (spirv_rewrite(arena, &request, &rewritten, &error) && rewritten.push_bytes <= 1 << 16) {

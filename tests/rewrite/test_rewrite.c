@@ -148,6 +148,71 @@ static void a_member_becomes_a_constant_and_its_block_stays(void **state) {
     assert_false(interface->push.items[1].used);
 }
 
+#define UNIFORM "layout(binding = 1) uniform U { uint a; uint c; };"
+
+static void a_uniform_member_stays_in_its_buffer_unless_it_is_pushed(void **state) {
+    Shader shader = compile(*state, "vulkan1.2", OUTPUT UNIFORM CONSTANT_N "void main() { b[N] = a + c; }");
+    Rewritten pushed = granted(*state, REQUEST(*state, shader, FORM_PUSH, "N", "c"));
+    assert_int_equal(pushed.host_values.items[1].form, FORM_PUSH);
+    assert_int_equal(pushed.host_values.items[1].offset, 4);
+    assert_false(key_named(*state, interface_of(*state, (Shader){pushed.code}), "1@4").member->used);
+
+    Rewrite crowded = REQUEST(*state, shader, FORM_PUSH, "c");
+    crowded.push_limit = 1;
+    Rewrite staying[] = {REQUEST(*state, shader, FORM_HOISTED, "c"), REQUEST(*state, shader, FORM_UBO, "c"),
+                         crowded};
+    for (size_t i = 0; i < COUNT_OF(staying); i++) {
+        Rewritten rewritten = granted(*state, staying[i]);
+        assert_int_equal(rewritten.host_values.items[0].form, FORM_UBO);
+        assert_int_equal(rewritten.host_values.items[0].offset, 4);
+        assert_int_equal(rewritten.uniform_bytes + rewritten.push_bytes, 0);
+    }
+
+    Rewritten mixed = granted(*state, REQUEST(*state, shader, FORM_UBO, "N", "a"));
+    Resources buffers = {0};
+    rewritten_apply(*state, &mixed, (Scalar[]){{SCALAR_U32, 7}, {SCALAR_U32, 9}}, &(Dispatch){shader},
+                    &buffers);
+    assert_int_equal(buffers.items[0].fill.bytes.data[0], 7);
+}
+
+static void a_uniform_block_that_is_loaded_whole_gets_the_constant(void **state) {
+    Shader shader =
+        assemble(*state, 3,
+                 HEADING "OpDecorate %U Block OpMemberDecorate %U 0 Offset 0 OpMemberDecorate %U 1 Offset 4 "
+                         "OpDecorate %u DescriptorSet 0 OpDecorate %u Binding 1 " TYPES
+                         "%U = OpTypeStruct %uint %uint %pointer = OpTypePointer Uniform %U %u = OpVariable "
+                         "%pointer Uniform" MAIN("%all = OpLoad %U %u"));
+    const char *text = disassemble(*state, granted(*state, REQUEST(*state, shader, FORM_BAKED, "1@4")).code);
+    assert_int_equal(count_parts(text, "OpCompositeInsert"), 1);
+    assert_contains(text, " %uint_5 ");
+}
+
+static void bytes_that_another_block_reads_in_other_sizes_cannot_move(void **state) {
+    Shader shader = compile(*state, "vulkan1.2",
+                            OUTPUT "layout(binding = 1) uniform U { uint a; uint c; uint d; };"
+                                   "layout(binding = 1) uniform W { double both; double unread; };"
+                                   "void main() { b[0] = a + c + d + uint(both); }");
+    assert_contains(refusal(*state, REQUEST(*state, shader, FORM_SPEC, "c")), "numbers of another size");
+    granted(*state, REQUEST(*state, shader, FORM_SPEC, "d"));
+}
+
+static void an_address_stays_while_its_neighbours_move(void **state) {
+    Shader shader = compile(
+        *state, "vulkan1.2",
+        "#extension GL_EXT_buffer_reference : require\n" CONSTANT_N "layout(buffer_reference) buffer Node;"
+        "layout(buffer_reference) buffer Node { Node next; uint value; };"
+        "struct Both { Node node; uint a; }; layout(push_constant) uniform P { Both both; };"
+        "layout(binding = 1) uniform U { Node root; uint c; };"
+        "void main() { Both copy = both; copy.node.next.value = copy.a + root.value * c + N; }");
+    for (Form form = 0; form < FORM_COUNT; form++) {
+        Rewritten rewritten = granted(*state, REQUEST(*state, shader, form, "N", "a", "c"));
+        const ShaderInterface *interface = interface_of(*state, (Shader){rewritten.code});
+        assert_int_equal(key_named(*state, interface, "@0").member->address, ADDRESS_POINTER);
+        assert_contains(refusal(*state, REQUEST(*state, shader, form, "node", "root")),
+                        "is a buffer's address");
+    }
+}
+
 static void hoisting_passes_literals_down_to_helpers(void **state) {
     Shader shader =
         compile(*state, "vulkan1.2",
@@ -341,6 +406,10 @@ int main(void) {
         TEST(hoisting_passes_literals_down_to_helpers),
         TEST(hoisting_needs_values_and_has_a_limit),
         TEST(a_callback_reads_its_values_itself),
+        TEST(a_uniform_member_stays_in_its_buffer_unless_it_is_pushed),
+        TEST(a_uniform_block_that_is_loaded_whole_gets_the_constant),
+        TEST(bytes_that_another_block_reads_in_other_sizes_cannot_move),
+        TEST(an_address_stays_while_its_neighbours_move),
         TEST(a_key_moves_once),
         TEST(a_long_chain_grows_the_module_in_proportion),
         TEST(an_invalid_baked_value_is_refused),
