@@ -111,7 +111,7 @@ const OptionInfo option_table[OPTION_COUNT] = {
                      "Values of specialization constants", .heading = "Inputs"},
     [OPTION_PUSH] = {"--push", "KEY=V,...", SYNTAX_PAIRS, CASES | REWRITE, ANYWHERE,
                      "Values of push constants; without keys, as in 64,32,1, they fill the members in order"},
-    [OPTION_UNIFORM] = {"--uniform", "NAME=V,...", SYNTAX_PAIRS, CASES, ANYWHERE,
+    [OPTION_UNIFORM] = {"--uniform", "NAME=V,...", SYNTAX_PAIRS, CASES | REWRITE, ANYWHERE,
                         "Values of the members of uniform buffers"},
     [OPTION_BUFFER] =
         {"--buffer", "[SET.]BINDING=TYPE:COUNT[:FILL]", SYNTAX_PAIR, CASES, PER_SHAPE,

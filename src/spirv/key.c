@@ -143,8 +143,9 @@ static void search_uniforms(const ShaderInterface *interface, Spelling spelling,
             const KeyCandidate *last = search->count ? &search->found[search->count - 1] : NULL;
             bool is_alias = last && last->binding == binding && last->member->offset == member->offset;
             if (!is_alias) {
-                offer(search, match_member(spelling, binding->name, member),
-                      (KeyCandidate){NULL, binding, member});
+                Match by_binding = match_member(spelling, binding->name, member);
+                Match by_variable = match_member(spelling, member->block, member);
+                offer(search, MAX_OF(by_binding, by_variable), (KeyCandidate){NULL, binding, member});
             }
         }
     }
