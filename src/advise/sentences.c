@@ -63,8 +63,8 @@ static const char *outcome(Arena *arena, const Conclusion *conclusion, Ratio rat
     const char *interval = arena_format(arena, "95%% interval %.3f× to %.3f×", ratio.low, ratio.high);
     switch (ratio.verdict) {
     case VERDICT_SAME:
-        return arena_format(arena, "makes no measurable difference from " EVERYTHING "%s (%s)", where,
-                            interval);
+        return arena_format(arena, "comes within %g%% of " EVERYTHING "%s (%s)",
+                            conclusion->threshold_percent, where, interval);
     case VERDICT_UNCLEAR:
         return arena_format(arena,
                             "takes %.2f× the time of " EVERYTHING
@@ -74,7 +74,7 @@ static const char *outcome(Arena *arena, const Conclusion *conclusion, Ratio rat
         return "gave wrong output or could not run";
     default:
         return arena_format(arena, "takes %s%s (%s)", ratio_phrase(arena, ratio, EVERYTHING), where,
-                            interval);
+                            ratio_is_rough(ratio) ? "95% interval" : interval);
     }
 }
 

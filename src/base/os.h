@@ -79,6 +79,9 @@ void os_remove_temporary_folder(const char *path); // with the files in it
 
 unsigned os_cores(void); // that this thread may use
 
+// How long this thread has been ready to run, but had no CPU; 0 where the system does not say.
+uint64_t os_thread_waited_ns(void);
+
 // Leaves this thread, and those that it starts, half of its CPUs: ones that do not slow each other down.
 void os_keep_to_separate_cores(void);
 

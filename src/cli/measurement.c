@@ -63,11 +63,15 @@ static WorkerEnding collect(Arena *arena, Job job, Result *result, Error *error)
     if (ending != WORKER_CRASHED_BUILDING) {
         return ending;
     }
-    fprintf(stderr, "unswitch: the driver crashed while it built pipelines side by side; starting again "
-                    "as with --jobs 1\n");
+    const char *warning = "The run crashed while other threads had pipelines to build, and was started "
+                          "again as with --jobs 1.";
+    fprintf(stderr, "unswitch: %s\n", warning);
     job.one_at_a_time = true;
     progress = progress_start();
     ending = measure_job_collect(arena, &job, sink, &fresh, error);
+    if (ending == WORKER_DONE && fresh.experiments.count) {
+        LIST_ADD(arena, &fresh.experiments.items[0].warnings, warning);
+    }
     *result = ending == WORKER_DONE || fresh.experiments.count >= result->experiments.count ? fresh : *result;
     return ending;
 }

@@ -97,7 +97,9 @@ static void render_report(Text *out, const Report *report, OutputDestination des
     switch (destination.format) {
     case FORMAT_TABLE:
     case FORMAT_MARKDOWN: {
-        Document document = report_document(out->arena, report);
+        Report shown = *report;
+        shown.full |= destination.path != NULL; // a file may be all that is kept of the run
+        Document document = report_document(out->arena, &shown);
         if (destination.format == FORMAT_MARKDOWN) {
             report_add_commands(&document, report);
         }

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "base/os.h"
 #include "base/random.h"
 #include "data/elements.h"
 #include "data/slices.h"
@@ -126,6 +127,10 @@ static void sort_keys(SortKeys keys) {
         return;
     }
     WITH_CONSTANT_SIZE(keys.size, swap_into_buckets, &partition);
+    if (keys.count > SLICE_LENGTH) {
+        os_parallel(partition.buckets, sort_bucket, &partition);
+        return;
+    }
     for (size_t bucket = 0; bucket < partition.buckets; bucket++) {
         sort_bucket(&partition, bucket);
     }

@@ -112,16 +112,27 @@ static bool compile(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationL
     return ok;
 }
 
+// A clock that stands still while other work, or a container's quota, keeps this thread from a CPU.
+static double own_time_ns(void) {
+    uint64_t now_ns = 0;
+    uint64_t waited_ns = 0;
+    do { // a wait between the two readings would count in only one of them
+        waited_ns = os_thread_waited_ns();
+        now_ns = os_now_ns();
+    } while (waited_ns != os_thread_waited_ns());
+    return (double)(now_ns - waited_ns);
+}
+
 bool pipeline_compile(Gpu *gpu, GpuPipeline *pipeline, Error *error) {
     Arena scratch = {0};
     ValidationLog log = {0};
     validation_divert(&log);
     bool ok = create_layout(gpu, &scratch, pipeline, error);
-    uint64_t start = os_now_ns();
+    double start_ns = own_time_ns();
     ok = ok && compile(gpu, &scratch, pipeline, &log, error);
     // A second build, for a new logical device, may find a cache in the driver's memory.
     if (ok && pipeline->facts.compile_ns == 0) {
-        pipeline->facts.compile_ns = (double)(os_now_ns() - start);
+        pipeline->facts.compile_ns = own_time_ns() - start_ns;
         ok = !gpu_info(gpu)->has_statistics || statistics_read(gpu, pipeline, error);
     }
     validation_divert(NULL);

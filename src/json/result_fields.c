@@ -69,6 +69,7 @@ static const JsonField settings_fields[] = {
     {FIELD(Settings, evict, FIELD_BOOL)},
     {FIELD_AS("check", Settings, check_only, FIELD_BOOL)},
     {FIELD(Settings, validate, FIELD_BOOL)},
+    {FIELD(Settings, jobs, FIELD_U32)},
     {FIELD(Settings, queue, FIELD_CHOICE), .choices = &queues},
 };
 static const JsonRecord settings_record = RECORD(Settings, settings_fields);

@@ -30,7 +30,7 @@ static inline GpuMode engine_mode(const Engine *engine, const Experiment *experi
     return (GpuMode){experiment->robust, experiment->queue ? experiment->queue : engine->queue};
 }
 
-// A software device runs on the host's cores, so there any other work would be in its times.
+// Any but a discrete GPU shares cores, memory or power with the host, whose work would then be in its times.
 static inline bool engine_works_ahead(const Engine *engine) {
-    return gpu_info(engine->gpu)->kind != DEVICE_SOFTWARE && engine->settings->jobs != 1;
+    return gpu_info(engine->gpu)->kind == DEVICE_DISCRETE && engine->settings->jobs != 1;
 }

@@ -13,10 +13,10 @@ typedef struct {
     bool evict;
     bool check_only;
     bool validate;
+    uint32_t jobs;   // how many pipelines may be built at once; 0: as suits the host
     QueueKind queue; // as asked for; in a result, the one that was used
 
     double timeout_s;
-    unsigned jobs;           // how many pipelines may be built at once; 0: as suits the host
     const char *device;      // an index or part of a name; null: the best one
     const char *dump_folder; // null: no dumps
 } Settings;

@@ -1,5 +1,7 @@
 #include "render/document.h"
 
+#include <string.h>
+
 void table_start_row(Table *table, bool opens_group) {
     LIST_ADD(table->arena, &table->rows, (Row){.opens_group = opens_group && table->rows.count});
 }
@@ -80,4 +82,21 @@ void document_add_table(Document *document, const Table *table) {
     if (kept.columns.count) {
         document_add(document, (Block){BLOCK_TABLE, .table = kept});
     }
+}
+
+// A single word between backticks is more likely part of a user's name for something, and keeps them.
+StringList prose_split(Arena *arena, const char *text) {
+    StringList pieces = {0};
+    const char *pending = text ? text : "";
+    for (const char *open = strchr(pending, '`'), *close; open && (close = strchr(open + 1, '`'));
+         open = strchr(close + 1, '`')) {
+        const char *code = arena_copy(arena, open + 1, (size_t)(close - open - 1));
+        if (strchr(code, ' ') && (open == text || strchr(" (", open[-1]))) {
+            LIST_ADD(arena, &pieces, arena_copy(arena, pending, (size_t)(open - pending)));
+            LIST_ADD(arena, &pieces, code);
+            pending = close + 1;
+        }
+    }
+    LIST_ADD(arena, &pieces, pending);
+    return pieces;
 }

@@ -84,3 +84,6 @@ PRINTF_LIKE(3) void document_add_text(Document *document, Tone tone, const char 
 void document_add_code(Document *document, const char *sentence, const char *language, const Text *code);
 
 void document_add_table(Document *document, const Table *table); // nothing, when it has no rows
+
+// Prose puts commands between backticks. Cuts it into pieces, of which every second one is such a command.
+StringList prose_split(Arena *arena, const char *text);

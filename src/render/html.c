@@ -72,20 +72,15 @@ void html_add_link(Text *out, const char *anchor, const char *text) {
     text_add(out, "</a>");
 }
 
-// Messages put commands between backticks. A single word there is more likely part of a user's name for
-// something, and keeps them.
 static void add_prose(Text *out, const char *text) {
-    const char *pending = text ? text : "";
-    for (const char *open = strchr(pending, '`'), *close; open && (close = strchr(open + 1, '`'));
-         open = strchr(close + 1, '`')) {
-        const char *code = arena_copy(out->arena, open + 1, (size_t)(close - open - 1));
-        if (strchr(code, ' ') && (open == text || strchr(" (", open[-1]))) {
-            html_add_text(out, arena_copy(out->arena, pending, (size_t)(open - pending)));
-            html_add_element(out, "code", code);
-            pending = close + 1;
+    StringList pieces = prose_split(out->arena, text);
+    for (size_t i = 0; i < pieces.count; i++) {
+        if (i % 2) {
+            html_add_element(out, "code", pieces.items[i]);
+        } else {
+            html_add_text(out, pieces.items[i]);
         }
     }
-    html_add_text(out, pending);
 }
 
 static void add_preformatted(Text *out, const char *text) {

@@ -48,6 +48,19 @@ static void add_line(Text *out, const char *before, const char *text, const char
     text_add(out, "%s", after);
 }
 
+static void add_prose(Text *out, const char *before, const char *text) {
+    StringList pieces = prose_split(out->arena, text);
+    text_add(out, "%s", before);
+    for (size_t i = 0; i < pieces.count; i++) {
+        if (i % 2) {
+            text_add(out, "`%s`", utf8_printable(out->arena, pieces.items[i]));
+        } else {
+            add_line(out, i > 0 && *pieces.items[i] == ' ' ? " " : "", pieces.items[i], "");
+        }
+    }
+    text_add(out, "\n");
+}
+
 static void add_fenced(Text *out, const char *language, const char *text) {
     Text fence = {.arena = out->arena};
     text_add(&fence, "```");
@@ -92,13 +105,13 @@ static void add_block(Text *out, const Block *block) {
         add_line(out, "### ", block->text, "\n");
         break;
     case BLOCK_TEXT:
-        add_line(out, "", block->text, "\n");
+        add_prose(out, "", block->text);
         break;
     case BLOCK_FINDING:
         if (block->text && block->more) {
             add_line(out, "**", text_trim(out->arena, block->text, strlen(block->text)), "**\n\n");
         }
-        add_line(out, "> ", block->more ? block->more : block->text, "\n");
+        add_prose(out, "> ", block->more ? block->more : block->text);
         break;
     case BLOCK_TERM:
         add_line(out, "- ", block->text, ": ");
@@ -113,7 +126,7 @@ static void add_block(Text *out, const Block *block) {
             text_add(out, "\n\n");
             add_fenced(out, "text", block->more);
         } else {
-            add_line(out, " ", block->more, "\n");
+            add_prose(out, " ", block->more);
         }
         break;
     case BLOCK_COMMAND:

@@ -192,7 +192,7 @@ static void tell_specializing(const Writer *writer, const ExperimentResult *expe
         tell(writer, "%s: %s takes %s.", (ratio.verdict == VERDICT_FASTER) == is_pushed ? "Yes" : "No",
              subject, with_interval(arena, ratio, other));
     } else {
-        tell(writer, "Unclear. %s", MORE_TIME);
+        tell(writer, "Unclear: %s takes %s. %s", subject, with_interval(arena, ratio, other), MORE_TIME);
     }
 }
 
@@ -239,7 +239,11 @@ static void conclude_one(const Writer *writer, const ExperimentResult *experimen
 // ---- Several experiments
 
 static const char *shape_name(Arena *arena, const ExperimentResult *experiment) {
-    return params_format(arena, &experiment->params);
+    Params named = params_copy(arena, &experiment->params);
+    LIST_EACH (Param, param, &named) {
+        param->name = format_key(arena, param->name);
+    }
+    return params_format(arena, &named);
 }
 
 static const char *where(const Writer *writer, const StringList *shapes) {
@@ -369,7 +373,11 @@ static void conclude_several(const Writer *writer) {
 }
 
 void case_findings_add(Arena *arena, Result *result, const StringList *varied) {
-    Writer writer = {arena, result, varied};
+    StringList named = {0};
+    LIST_EACH (const char *const, key, varied) {
+        LIST_ADD(arena, &named, format_key(arena, *key));
+    }
+    Writer writer = {arena, result, &named};
     if (!result->experiments.count) {
         return;
     }
@@ -379,6 +387,6 @@ void case_findings_add(Arena *arena, Result *result, const StringList *varied) {
         conclude_several(&writer);
     }
     if (varied->count) {
-        case_key_add(arena, result, varied, compares_spec_with_push(result));
+        case_key_add(arena, result, &named, compares_spec_with_push(result));
     }
 }

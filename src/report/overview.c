@@ -124,7 +124,8 @@ void overview_add(Document *document, const Report *report, const StringList *st
         findings_add_answer(document, report, *study, true);
         add_warnings(document, report, *study);
         const ExperimentResult *source = source_of_answer(report->results, *study);
-        if (study == studies->items && report->count == 1 && source) {
+        // The tool's own question, whose answer is one of the bars. Others compare rows that no bar shows.
+        if (text_equal(*study, "uniform") && report->count == 1 && source) {
             add_bars(document, source, result_study(report->results, *study));
         }
     }

@@ -130,9 +130,9 @@ SectionKeys section_keys(Arena *arena, const ReportSection *section) {
 void section_add_shared(Document *document, const SectionKeys *keys) {
     StringList parts = {0};
     LIST_EACH (const Param, param, &keys->shared) {
-        LIST_ADD(
-            document->arena, &parts,
-            arena_format(document->arena, "%s=%s", param->name, param_format_value(document->arena, param)));
+        LIST_ADD(document->arena, &parts,
+                 arena_format(document->arena, "%s=%s", format_key(document->arena, param->name),
+                              param_format_value(document->arena, param)));
     }
     if (parts.count) {
         document_add_text(document, TONE_PLAIN, "With %s:", text_join(document->arena, &parts, ", "));
@@ -145,7 +145,8 @@ void section_add_key_cells(Table *table, const SectionKeys *keys, const Experime
     for (size_t i = 0; i < keys->varying.count; i++) {
         const Param *param = experiment ? params_find(&experiment->params, keys->varying.items[i]) : NULL;
         Cell cell = {param ? param_format_value(table->arena, param) : NULL};
-        (param && !param->text ? table_add_number : table_add_text)(table, keys->varying.items[i], cell);
+        (param && !param->text ? table_add_number : table_add_text)(
+            table, format_key(table->arena, keys->varying.items[i]), cell);
     }
 }
 

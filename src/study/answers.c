@@ -5,10 +5,10 @@
 
 #include "base/text.h"
 
-const AnswerOpenings YES_IF_SLOWER = {"Yes", "No", "Hardly", "No"};
-const AnswerOpenings YES_IF_FASTER = {"No", "Yes", "Hardly", "No"};
-const AnswerOpenings YES_UNLESS_SLOWER = {"Not wholly", "Yes", "Yes", "Yes"};
-const AnswerOpenings NOTHING_IF_SAME = {.near = "Little", .same = "Next to nothing"};
+const AnswerOpenings YES_IF_SLOWER = {"Yes", "No", "Hardly", "No", "No"};
+const AnswerOpenings YES_IF_FASTER = {"No", "Yes", "No", "Hardly", "No"};
+const AnswerOpenings YES_UNLESS_SLOWER = {"Not wholly", "Yes", "Yes", "Yes", "Yes"};
+const AnswerOpenings NOTHING_IF_SAME = {.above = "Little", .same = "Next to nothing"};
 
 void answer_add(const StudyContext *context, const char *question, const VariantPair *source,
                 const char *format, ...) {
@@ -42,14 +42,12 @@ typedef struct {
     double reach;       // of their intervals from 1, in percent
     size_t clear;
     bool differs; // some verdict is slower or faster
-
 } PairSurvey;
 
 static PairSurvey survey(const StudyContext *context, VariantPairs pairs) {
     PairSurvey found = {.least = (double)INFINITY};
     LIST_EACH (const VariantPair, pair, &pairs) {
         Ratio ratio = pair->ratio;
-
         if (!is_unclear(context, ratio)) {
             found.first = found.clear++ ? found.first : ratio;
             found.least = fmin(found.least, ratio.value);
@@ -76,27 +74,42 @@ static const char *time_phrase(const StudyContext *context, const PairSurvey *fo
                : arena_format(arena, "%s as long as %s", ratio_span(arena, found->least, found->most), other);
 }
 
-static const char *opening_at(const StudyContext *context, const AnswerOpenings *openings, bool same,
+// `within` stands for all that is within the margin.
+static const char *opening_at(const StudyContext *context, const AnswerOpenings *openings, const char *within,
                               double ratio) {
     Verdict effect = evidence_effect(context, (Ratio){.low = ratio, .high = ratio});
-    return effect == VERDICT_SLOWER   ? openings->slower
-           : effect == VERDICT_FASTER ? openings->faster
-           : same                     ? openings->same
-                                      : openings->near;
+    return effect == VERDICT_SLOWER ? openings->slower : effect == VERDICT_FASTER ? openings->faster : within;
+}
+
+// A small difference is "hardly" one only if it may lie on the side that was asked about.
+static const char *opening_within(const StudyContext *context, VariantPairs pairs,
+                                  const AnswerOpenings *openings, const PairSurvey *found) {
+    if (is_same(context, found)) {
+        return openings->same;
+    }
+    double threshold = context->settings->threshold_percent / 100;
+    bool may_be_above = false;
+    bool may_be_below = false;
+    LIST_EACH (const VariantPair, pair, &pairs) {
+        may_be_above |= pair->ratio.high > 1 + threshold;
+        may_be_below |= pair->ratio.low < 1 - threshold;
+    }
+    bool asks_about_below = text_equal(openings->above, openings->same);
+    return may_be_below && (asks_about_below || !may_be_above) ? openings->below : openings->above;
 }
 
 // The one that holds all over every pair's interval.
 static const char *opening_of(const StudyContext *context, VariantPairs pairs, const AnswerOpenings *openings,
-                              bool same) {
-    const char *first = opening_at(context, openings, same, pairs.items->ratio.value);
+                              const PairSurvey *found) {
+    const char *within = opening_within(context, pairs, openings, found);
+    const char *first = opening_at(context, openings, within, pairs.items->ratio.value);
     bool holds = true;
-
     LIST_EACH (const VariantPair, pair, &pairs) {
         Ratio ratio = pair->ratio;
         double nearest_to_same = fmin(fmax(1, ratio.low), ratio.high);
-        holds = holds && text_equal(first, opening_at(context, openings, same, ratio.low)) &&
-                text_equal(first, opening_at(context, openings, same, ratio.high)) &&
-                text_equal(first, opening_at(context, openings, same, nearest_to_same));
+        holds = holds && text_equal(first, opening_at(context, openings, within, ratio.low)) &&
+                text_equal(first, opening_at(context, openings, within, ratio.high)) &&
+                text_equal(first, opening_at(context, openings, within, nearest_to_same));
     }
     return holds ? first : NULL;
 }
@@ -127,8 +140,7 @@ void answer_compare(const StudyContext *context, VariantPairs pairs, AnswerWords
         answer_add(context, words.question, NULL, "Unclear in %zu of %zu experiments.", unclear, pairs.count);
         return;
     }
-    const char *opening =
-        words.openings ? opening_of(context, pairs, words.openings, is_same(context, &found)) : NULL;
+    const char *opening = words.openings ? opening_of(context, pairs, words.openings, &found) : NULL;
     answer_add(context, words.question, source, "%s%s%s takes %s%s.%s%s", opening ? opening : "",
                opening ? ": " : "", words.subject, time_phrase(context, &found, words.other),
                unclear ? arena_format(arena, " (%zu of %zu unclear)", unclear, pairs.count) : "",

@@ -15,8 +15,8 @@ void answer_not_measured(const StudyContext *context, const char *question);
 // What opens an answer, when all of its pairs bear that out. Any may be null.
 typedef struct {
     const char *slower, *faster; // beyond the margin
-    const char *near, *same;     // within it; and within the run's threshold too
-
+    const char *above, *below;   // within it, but not surely within the run's threshold
+    const char *same;
 } AnswerOpenings;
 
 extern const AnswerOpenings YES_IF_SLOWER, YES_IF_FASTER, YES_UNLESS_SLOWER, NOTHING_IF_SAME;

@@ -35,7 +35,8 @@ static void answer_pointer(const StudyContext *context) {
     const char *subject = text_equal(pair_text(light.items, "selector"), "uniform")
                               ? "with small functions, the call"
                               : "with small functions that differ from item to item, the call";
-    answer_compare(context, light, (AnswerWords){calls_key.question, subject, "a switch"});
+    answer_compare(context, light,
+                   (AnswerWords){calls_key.question, subject, "a switch in the same shader stage"});
 }
 
 static void answer_claim(const StudyContext *context) {

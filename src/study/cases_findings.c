@@ -36,6 +36,11 @@ static VariantPairs along(const StudyContext *context, const char *labels, uint3
                             row_of(context, labels, "small", cases, over), forms[form]);
 }
 
+static bool is_fair_share(Ratio half, Ratio whole) {
+    double share = (half.value - 1) / (whole.value - 1);
+    return share > 0.25 && share < 0.75;
+}
+
 // A chain's time changes from the first case to the middle one, and the same way from there to the last.
 // False when it was not measured.
 static bool answer_chain(const StudyContext *context, const char *question, const char *labels,
@@ -48,8 +53,12 @@ static bool answer_chain(const StudyContext *context, const char *question, cons
     }
     Verdict early = first_half->ratio.verdict;
     Verdict late = second_half->ratio.verdict;
+    // In a short chain each half can rise by less than the margin.
+    bool rises_evenly = whole->ratio.verdict == VERDICT_SLOWER && first_half->ratio.low > 1 &&
+                        second_half->ratio.low > 1 && is_fair_share(first_half->ratio, whole->ratio);
     bool is_flat = whole->ratio.verdict == VERDICT_SAME || early == VERDICT_SAME || late == VERDICT_SAME;
-    const char *word = is_flat                                               ? "No"
+    const char *word = rises_evenly                                          ? "Yes"
+                       : is_flat                                             ? "No"
                        : early == VERDICT_UNCLEAR || late == VERDICT_UNCLEAR ? "Unclear"
                        : early == late                                       ? "Yes"
                                                                              : "No";
@@ -117,8 +126,9 @@ static void answer_costs(const StudyContext *context) {
     static const char specialized[] = "a specialization constant";
     answer_compare(context, evidence_compare(context, PARAMS({"body", .text = "small"}), "switch", "spec"),
                    (AnswerWords){"What does a switch among small cases cost?", "it", specialized});
-    answer_compare(context, evidence_compare(context, dense(context, "large", "last"), "switch", "spec"),
-                   (AnswerWords){"What does a switch among large cases cost?", "it", specialized});
+    answer_compare(
+        context, evidence_compare(context, dense(context, "large", "last"), "switch", "spec"),
+        (AnswerWords){"What does a switch among large cases cost?", "staying in one case, it", specialized});
     static const struct {
         const char *question, *labels;
         ChoiceForm form;

@@ -56,7 +56,7 @@ static void answer_cost(const StudyContext *context) {
     // The probes show that the dead path is there. Its values must also be in registers.
     double registers = largest.count ? result_registers(largest.items->variant) : 0;
     if (registers > 0) {
-        bool are_few = registers < values / 2;
+        bool are_few = registers < values / 2 || registers <= result_registers(largest.items->over);
         answer_add(context, "Does a dead path claim registers?", largest.items,
                    "%s: with %g values in it, the shader has %g registers instead of %g.%s",
                    are_few ? "Few" : "Yes", values, registers, result_registers(largest.items->over),
@@ -82,6 +82,13 @@ static void conclude_sweep(const StudyContext *context, const char *live, Plot p
     bool of_values = text_equal(plot.x, "values");
     VariantPairs all = dead(context, plot.where);
     VariantPairs costly = evidence_onset(all, VERDICT_SLOWER);
+    // Where it becomes large, a cost of a percent or two is not yet the start.
+    for (VariantPairs rest = costly; rest.count; rest = (VariantPairs){rest.items + 1, rest.count - 1}) {
+        if (evidence_effect(context, rest.items->ratio) == VERDICT_SLOWER) {
+            costly = rest;
+            break;
+        }
+    }
     VariantPairs told = costly.count ? costly : evidence_last(all);
     if (all.count >= 2) {
         double size = pair_number(told.items, plot.x);
@@ -171,8 +178,8 @@ static VariantPairs of_one_step(const StudyContext *context, const char *live, c
     return evidence_compare(context, on_queue(context, context->queue, where), variant, over);
 }
 
-static void answer_by_place(const StudyContext *context, const char *what, const char *variant,
-                            const char *over) {
+static void answer_by_place(const StudyContext *context, const char *what, const char *without,
+                            const char *variant, const char *over) {
     const struct {
         const char *name;
         VariantPairs pairs;
@@ -186,7 +193,7 @@ static void answer_by_place(const StudyContext *context, const char *what, const
         answer_compare(
             context, places[i].pairs,
             (AnswerWords){arena_format(context->arena, "Does %s cost anything %s?", what, places[i].name),
-                          "the shader", "without it", &YES_IF_SLOWER});
+                          "the shader", without, &YES_IF_SLOWER});
     }
 }
 
@@ -202,7 +209,7 @@ static void answer_shuffles(const StudyContext *context) {
                    "Not measured: this device did not run shuffles.");
         return;
     }
-    answer_by_place(context, "a shuffle in a small dead path", "shuffle", "branch");
+    answer_by_place(context, "a shuffle in a small dead path", "without the shuffle", "shuffle", "branch");
     const VariantPair *worst = evidence_extreme(all, VERDICT_SLOWER).items;
     if (worst && evidence_effect(context, worst->ratio) == VERDICT_SLOWER) {
         double size = result_code_size(worst->variant);
@@ -234,12 +241,29 @@ static void answer_vote(const StudyContext *context, const char *question, const
     }
 }
 
+// It can cure only a path that costs. Elsewhere it has a price of its own.
+static void answer_second_pipeline(const StudyContext *context) {
+    VariantPairs all = evidence_compare(context, on_own_queue(context), "pipelines", "spec");
+    VariantPairs ailing = {0};
+    VariantPairs healthy = {0};
+    LIST_EACH (const VariantPair, pair, &all) {
+        const VariantResult *branch = result_variant(pair->experiment, "branch");
+        bool costs = variant_has_time(branch) && evidence_effect(context, branch->ratio) == VERDICT_SLOWER;
+        VariantPairs *group = costs ? &ailing : &healthy;
+        LIST_ADD(context->arena, group, *pair);
+    }
+    answer_compare(context, ailing,
+                   (AnswerWords){"Does a second pipeline cure a dead path that costs?", "the shader",
+                                 WITHOUT_PATH, &YES_UNLESS_SLOWER});
+    answer_compare(context, healthy,
+                   (AnswerWords){"What does a second pipeline cost where the dead path costs little?",
+                                 "the shader", WITHOUT_PATH, &NOTHING_IF_SAME});
+}
+
 static void answer_cures(const StudyContext *context) {
     answer_vote(context, "Does it help to prove the condition uniform with a vote?", "vote", "branch");
     answer_vote(context, "Does a vote help when the path has a shuffle?", "shuffle+vote", "shuffle");
-    answer_compare(context, evidence_compare(context, on_own_queue(context), "pipelines", "spec"),
-                   (AnswerWords){"Does a second pipeline for the dead path cure it?", "the shader",
-                                 WITHOUT_PATH, &YES_UNLESS_SLOWER});
+    answer_second_pipeline(context);
     answer_compare(context, evidence_compare(context, on_own_queue(context), "spec+array", "spec"),
                    (AnswerWords){"What does the shared array cost when only the path is removed?",
                                  "the shader", "without either", &NOTHING_IF_SAME});
@@ -249,7 +273,7 @@ void dead_path_conclude(const StudyContext *context) {
     answer_cost(context);
     conclude_sweeps(context);
     answer_queues(context);
-    answer_by_place(context, "a small dead path", "branch", "spec");
+    answer_by_place(context, "a small dead path", WITHOUT_PATH, "branch", "spec");
     answer_shuffles(context);
     answer_cures(context);
     study_add_plot(context,

@@ -35,7 +35,7 @@ static Verdict when_agreeing(const StudyContext *context, double steps, const ch
 }
 
 static void answer_sides(const StudyContext *context) {
-    static const AnswerOpenings openings = {"It seems so", "No", "It seems so", "It seems so"};
+    static const AnswerOpenings openings = {"It seems so", "No", "It seems so", "It seems so", "It seems so"};
     VariantPairs largest = evidence_last(by_steps(context, LONGEST_RUN));
     if (largest.count &&
         when_agreeing(context, pair_number(largest.items, "steps"), "select") == VERDICT_FASTER) {

@@ -41,7 +41,9 @@ static void answer_fastest(const StudyContext *context) {
     } else if (all.count) {
         answer_add(context, mixed_key.question, all.items,
                    "%s beats the switch's %s for %d functions in random order.",
-                   evidence_count(all, VERDICT_UNCLEAR) ? "Unclear: nothing surely" : "No: nothing",
+                   all.count < COUNT_OF(rivals) ? "Unclear: this device skipped some ways, and no other"
+                   : evidence_count(all, VERDICT_UNCLEAR) ? "Unclear: nothing surely"
+                                                          : "No: nothing",
                    text_duration(context->arena, all.items->variant->median_ns), OP_COUNT);
     } else {
         answer_not_measured(context, mixed_key.question);

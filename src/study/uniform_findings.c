@@ -38,14 +38,10 @@ static VariantPairs typical(const StudyContext *context) {
     return pushed(context, of_usual_type(context, loop(context, "plain", 1, TYPICAL_DEPTH)));
 }
 
-static bool has_effect(const StudyContext *context, VariantPairs pairs, Verdict effect) {
-    return pairs.count && evidence_effect(context, pairs.items->ratio) == effect;
-}
-
 static void answer_cost(const StudyContext *context) {
     VariantPairs once = pushed(context, of_usual_type(context, loop(context, "plain", 1, 1)));
-    bool only_in_loops =
-        has_effect(context, typical(context), VERDICT_SLOWER) && has_effect(context, once, VERDICT_SAME);
+    bool only_in_loops = typical(context).count && once.count && once.items->ratio.verdict == VERDICT_SAME &&
+                         evidence_effect(context, typical(context).items->ratio) == VERDICT_SLOWER;
     answer_compare(
         context, typical(context),
         (AnswerWords){uniform_key.question, "in a light inner loop, the push constant", SPECIALIZED,
@@ -105,10 +101,10 @@ static void answer_bodies(const StudyContext *context) {
     answer_loop(context, "What does the branch alone cost, with neither loop unrolled?",
                 loop(context, "rolled", 1, TYPICAL_DEPTH),
                 stayed_rolled(context) ? NULL : "Code sizes do not confirm that unrolling stopped.");
-    answer_loop(
-        context, "What does the push constant cost in a light loop of 64-bit floats?",
-        PARAMS({"precision", .text = "f64"}, {"weight", .number = 1}, {"depth", .number = TYPICAL_DEPTH}),
-        NULL);
+    answer_loop(context, "What does the push constant cost in a light loop of 64-bit floats?",
+                PARAMS({"precision", .text = "f64"}, {"body", .text = "plain"}, {"weight", .number = 1},
+                       {"depth", .number = TYPICAL_DEPTH}),
+                NULL);
 }
 
 static void answer_other_forms(const StudyContext *context) {

@@ -116,7 +116,8 @@ WorkerEnding worker_supervise(const Supervision *desc, Error *error) {
         ending = WORKER_FAILED;
     } else if (ending == WORKER_DONE && (process.kind != OS_ENDED_WELL || !supervisor.has_ended)) {
         explain_crash(&supervisor, process, error);
-        ending = supervisor.building_beside ? WORKER_CRASHED_BUILDING : WORKER_CRASHED;
+        ending = supervisor.building_beside && process.kind != OS_KILLED ? WORKER_CRASHED_BUILDING
+                                                                         : WORKER_CRASHED;
     }
     arena_free(&arena);
     return ending;

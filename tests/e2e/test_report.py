@@ -227,3 +227,15 @@ def test_a_result_is_dated_and_shown_with_its_file(unswitch):
     date = datetime.strptime(unswitch.json("report", "now.json")["date"], "%Y-%m-%dT%H:%M:%S%z")
     assert before <= date <= datetime.now(timezone.utc)
     assert f"; now.json, {date:%Y-%m-%d %H:%M} UTC\n" in unswitch("report", "now.json", STUDY).stdout
+
+
+def test_a_file_keeps_the_tables_that_the_screen_leaves_out(unswitch):
+    done = unswitch("report", unswitch.root / "docs" / "results" / "lavapipe.json", "-o", "all.md")
+    assert "precision" not in done.stdout and "| precision |" in (unswitch.folder / "all.md").read_text()
+
+
+def test_markdown_shows_a_command_as_code(unswitch):
+    result = load("run")
+    result["findings"] = [{"study": None, "text": "Try `unswitch run --tune` on <b>."}]
+    text = unswitch("report", save(unswitch, "a.json", result), "--format", "markdown").stdout
+    assert "Try `unswitch run --tune` on \\<b\\>." in text

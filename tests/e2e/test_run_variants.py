@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from stand_in import KERNEL, RUN
 from user_shaders import BUFFERS, INPUTS, SCALE, build, dumped, scaled, shader, variants
 
 DUMP = ["--check", "--dump", "dump"]
@@ -118,3 +119,9 @@ def test_a_name_is_not_silently_lost_on_a_stripped_shader(unswitch, scale):
     flags = [scale, bare, *BUFFERS, "--push", "100,1", "--threads=100", "--check"]
     assert "write the SpecId 0" in unswitch("run", *flags, "--spec=SCALE=5", status=2).stderr
     unswitch("run", *flags, "--spec=0=5")
+
+
+def test_a_key_that_is_a_number_is_called_a_constant(unswitch):
+    unswitch.write("kernel.comp", KERNEL)
+    text = unswitch(*RUN, "--vary", 0, "--sweep", "0=1,2").stdout
+    assert "constant 0 is a" in text and "constant 0  variant" in text

@@ -78,7 +78,7 @@ static void a_varied_value_gets_a_yes_or_a_no_and_a_key(void **state) {
     ADD(*state, &result, 0, {"spec", 100}, {"push", 100.2});
     assert_contains(findings_of(*state, &result), "? No: with a push constant it takes the same time");
     ADD(*state, &result, 0, {"spec", 100}, {"push", 90, 0.3});
-    assert_contains(findings_of(*state, &result), "? Unclear. ");
+    assert_contains(findings_of(*state, &result), "? Unclear: with a push constant it takes ");
     ADD(*state, &result, 0, {"spec", 100}, {"ubo", 200});
     assert_contains(findings_of(*state, &result),
                     "Which form of RADIUS is the fastest? spec is the faster: ubo takes 2.00× as long");

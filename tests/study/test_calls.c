@@ -28,7 +28,9 @@ static MadeUp without_rays_or_statistics(const Params *params, const char *varia
 
 static void the_call_is_judged_apart_from_the_launch(void **state) {
     Conclusions found = conclude(state, as_claimed);
-    assert_string_equal(found.answer, "With small functions, the call takes 6.5% more time than a switch.");
+    assert_string_equal(
+        found.answer,
+        "With small functions, the call takes 6.5% more time than a switch in the same shader stage.");
     assert_contains(found.findings, "5-8% that is claimed? Yes, in 8 of 8 workloads.");
     assert_contains(found.findings, "Its switch takes 2.00× as long as the one in a compute shader");
 }

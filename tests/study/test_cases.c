@@ -53,6 +53,15 @@ static MadeUp with_first_case_peeled(const Params *params, const char *variant) 
     return (MadeUp){param_is(params, "at", "first") ? 100 : 170};
 }
 
+static MadeUp with_gentle_chain(const Params *params, const char *variant) {
+    (void)variant;
+    return (MadeUp){1000 + 190 * position(params) / params_number(params, "cases")};
+}
+
+static void a_chain_is_one_even_if_each_half_rises_little(void **state) {
+    assert_contains(conclude(state, with_gentle_chain).answer, "Yes: the last of 256 cases takes 1.19×");
+}
+
 static void one_cheap_case_makes_no_chain(void **state) {
     assert_string_equal(
         conclude(state, with_first_case_peeled).answer,
@@ -121,6 +130,7 @@ static void the_reference_tells_cases_apart(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_table_costs_the_same_at_any_position_and_count),
+        TEST(a_chain_is_one_even_if_each_half_rises_little),
         TEST(one_cheap_case_makes_no_chain),
         TEST(a_chain_costs_more_further_down),
         TEST(a_tree_costs_more_with_more_cases_only),

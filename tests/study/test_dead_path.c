@@ -51,6 +51,25 @@ static MadeUp without_subgroups_or_statistics(const Params *params, const char *
         strstr(variant, "shuffle") || strstr(variant, "vote") ? 0 : with_scarce_room(params, variant).ns};
 }
 
+// Shared memory costs 2% up to 8 KiB, and much from there on. A second pipeline has a price of its own.
+static MadeUp with_small_costs(const Params *params, const char *variant) {
+    double kib = params_number(params, "shared_kib");
+    double branch_ns = kib > 8 ? 2000 : kib > 0 ? 1020 : 1000;
+    double pipelines_ns = kib > 8 ? 1000 : 1090;
+    return (MadeUp){has_dead_path(variant)             ? branch_ns
+                    : text_equal(variant, "pipelines") ? pipelines_ns
+                                                       : 1000,
+                    .registers = 128};
+}
+
+static void small_costs_are_neither_the_onset_nor_a_cure(void **state) {
+    Conclusions found = conclude(state, with_small_costs);
+    assert_near(made_up_mark(&found, "dead-path-shared-memory"), 16, 0);
+    assert_contains(found.findings, "claim registers? Few");
+    assert_contains(found.findings, "a dead path that costs? Yes: the shader takes the same time");
+    assert_contains(found.findings, "costs little? Little: the shader takes 9.0% more time");
+}
+
 static void a_free_dead_path_is_reported_as_free(void **state) {
     Conclusions found = conclude(state, with_free_paths);
     assert_string_equal(
@@ -71,7 +90,7 @@ static void the_cost_starts_where_room_runs_out(void **state) {
                     "bound by memory? From 64 values, the shader takes 1.25× to 3.38× as long");
     assert_contains(found.findings, "bound by memory? From 16 KiB, the shader takes 2.00× to 4.00× as long");
     assert_contains(found.findings, "bound by arithmetic? With 200 values, the shader takes the same time");
-    assert_contains(found.findings, "cure it? Yes: the shader takes the same time");
+    assert_contains(found.findings, "a dead path that costs? Yes: the shader takes the same time");
     assert_contains(found.findings, "only the path is removed? The shader takes 1.00× to 4.00× as long");
     assert_near(made_up_mark(&found, "dead-path-values-memory"), 64, 0);
     assert_near(made_up_mark(&found, "dead-path-shared-memory"), 16, 0);
@@ -128,6 +147,7 @@ static void the_probe_shows_the_dead_path_and_its_shuffle(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_free_dead_path_is_reported_as_free),
+        TEST(small_costs_are_neither_the_onset_nor_a_cure),
         TEST(the_cost_starts_where_room_runs_out),
         TEST(the_worst_shuffle_and_the_votes_that_help_are_named),
         TEST(values_that_left_the_registers_are_reported),

@@ -30,6 +30,16 @@ static MadeUp without_regrouping(const Params *params, const char *variant) {
     return text_equal(variant, "regroup") ? (MadeUp){0} : with_divergence(params, variant);
 }
 
+static MadeUp with_only_select(const Params *params, const char *variant) {
+    return text_equal(variant, "binned") || text_equal(variant, "regroup")
+               ? (MadeUp){0}
+               : without_divergence(params, variant);
+}
+
+static void what_was_skipped_is_not_said_to_lose(void **state) {
+    assert_contains(conclude(state, with_only_select).answer, "Unclear: this device skipped some ways");
+}
+
 static void the_fastest_contender_is_named_and_never_the_yardstick(void **state) {
     Conclusions found = conclude(state, with_divergence);
     assert_string_equal(found.answer, "Yes: with 26 functions in random order, the switch takes 23.1× as "
@@ -122,6 +132,7 @@ static void a_probe_has_unknown_types_and_a_result_of_its_own_for_each_item(void
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        TEST(what_was_skipped_is_not_said_to_lose),
         TEST(the_fastest_contender_is_named_and_never_the_yardstick),
         TEST(where_divergence_is_free_nothing_beats_the_switch),
         TEST(the_worst_loss_of_regrouping_is_named),

@@ -99,11 +99,26 @@ static void the_findings_follow_the_numbers(void **state) {
     assert_lacks(never.findings, "repaid");
 }
 
+static MadeUp with_small_losses(const Params *params, const char *variant) {
+    double push_ns = param_is(params, "body", "storing")  ? 1000
+                     : params_number(params, "depth") > 1 ? 3000
+                                                          : 1090;
+    return (MadeUp){text_equal(variant, "push") ? push_ns : text_equal(variant, "baked") ? 1090 : 1000};
+}
+
+static void a_small_loss_is_no_gain_and_is_not_nothing(void **state) {
+    Conclusions found = made_up_conclude(*state, &study_uniform, with_small_losses);
+    assert_contains(found.findings, "faster than a specialization constant? No: it takes 9.0% more time");
+    assert_lacks(found.answer, "next to nothing");
+    assert_contains(found.findings, "64-bit floats? It takes 3.00× as long");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_item_count_fits_the_device),
         TEST(a_wrong_type_or_one_step_too_few_is_caught_at_every_depth),
         TEST(the_answer_is_in_a_newcomers_words_and_names_its_experiment),
+        TEST(a_small_loss_is_no_gain_and_is_not_nothing),
         TEST(the_findings_follow_the_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
