@@ -171,7 +171,7 @@ static KeySearch search_keys(Arena *arena, const ShaderInterface *interface, con
 }
 
 static bool can_be_typed(const char *name) {
-    return name && !is_number_or_offset(name) && !strpbrk(name, ",=: ");
+    return !is_number_or_offset(name) && !strpbrk(name, ",=: ");
 }
 
 static int compare_to_name(const void *text, const void *name) {
@@ -182,7 +182,7 @@ static int compare_to_name(const void *text, const void *name) {
 // kind.
 static const char *spell(Arena *arena, const ShaderInterface *interface, const char *name, KeyScope scope,
                          const char *number) {
-    if (!can_be_typed(name)) {
+    if (!name || !can_be_typed(name)) {
         return number;
     }
     const StringList *both = &interface->names_of_both;
@@ -224,7 +224,7 @@ static const char *uniform_path(Arena *arena, const ShaderInterface *interface, 
 Key key_of_uniform(Arena *arena, const ShaderInterface *interface, const Binding *binding,
                    const BlockMember *member) {
     Key key = {.member = member, binding, uniform_path(arena, interface, binding, member), member->type};
-    if (!can_be_typed(key.name)) {
+    if (!key.name || !can_be_typed(key.name)) {
         key.name = key_by_number(arena, key);
     } else if (search_keys(arena, interface, key.name, KEYS_SPEC).count ||
                search_keys(arena, interface, key.name, KEYS_PUSH).count) {

@@ -51,6 +51,8 @@ const char *key_option(Key key);
 
 // Variables that share a binding may each have a member at one offset. Those are one value.
 static inline bool key_equal(Key a, Key b) {
-    return a.uniform ? a.uniform == b.uniform && a.member->offset == b.member->offset
-                     : a.constant == b.constant && a.member == b.member;
+    if (a.uniform && a.member && b.member) {
+        return a.uniform == b.uniform && a.member->offset == b.member->offset;
+    }
+    return a.constant == b.constant && a.member == b.member;
 }
