@@ -7,6 +7,7 @@
 #include "base/os.h"
 #include "gpu/features.h"
 #include "gpu/gpu.h"
+#include "gpu/matrix_shapes.h"
 
 struct GpuBuffer {
     VkBuffer handle;
@@ -35,6 +36,7 @@ struct Gpu {
     Instance instance;
     Physical physical;
     size_t index;
+    MatrixShapes matrix_shapes; // read when a module first needs them
 
     FeatureSet wanted, enabled;
     GpuMode mode;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "gpu/internal.h"
+#include "gpu/pipeline_matrices.h"
 #include "gpu/pipeline_subgroups.h"
 
 static bool within(uint64_t value, uint64_t limit, const char *what, Error *why_not) {
@@ -28,10 +29,6 @@ static bool resources_fit(const DeviceLimits *limits, const ShaderRequirements *
            within(uniform_buffers, limits->uniform_buffers, "uniform buffers", why_not) &&
            within(needs->bindings.count - uniform_buffers, limits->storage_buffers, "storage buffers",
                   why_not);
-}
-
-static uint64_t workgroup_threads(const ShaderRequirements *needs) {
-    return (uint64_t)needs->workgroup_size[0] * needs->workgroup_size[1] * needs->workgroup_size[2];
 }
 
 static bool workgroups_fit(const DeviceLimits *limits, const ShaderRequirements *needs,
@@ -116,7 +113,8 @@ bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, 
               resources_fit(&physical->info.limits, needs, why_not) &&
               (needs->is_compute ? workgroups_fit(&physical->info.limits, needs, dispatch, why_not) &&
                                        subgroups_admit(&features, physical, pipeline, why_not) &&
-                                       subgroup_count_fits(physical, pipeline, why_not)
+                                       subgroup_count_fits(physical, pipeline, why_not) &&
+                                       matrices_admit(gpu, &features, pipeline, why_not)
                                  : rays_fit(physical, dispatch, why_not));
     if (ok) {
         gpu->wanted = features;

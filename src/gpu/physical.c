@@ -88,7 +88,7 @@ static DeviceLimits limits_of(const VkPhysicalDeviceLimits *from,
     return limits;
 }
 
-static void query_properties(const Physical *physical, void *properties) {
+void physical_query_properties(const Physical *physical, void *properties) {
     VkPhysicalDeviceProperties2 head = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, properties};
     vkGetPhysicalDeviceProperties2(physical->handle, &head);
 }
@@ -96,7 +96,7 @@ static void query_properties(const Physical *physical, void *properties) {
 static void describe_subgroups(Physical *physical) {
     DeviceInfo *info = &physical->info;
     VkPhysicalDeviceSubgroupProperties subgroup = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-    query_properties(physical, &subgroup);
+    physical_query_properties(physical, &subgroup);
     info->subgroup_size = info->min_subgroup_size = info->max_subgroup_size = subgroup.subgroupSize;
     if (subgroup.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) {
         physical->subgroup_operations = subgroup.supportedOperations;
@@ -104,7 +104,7 @@ static void describe_subgroups(Physical *physical) {
     if (features_offered(physical, NEED_SUBGROUP_SIZE)) {
         VkPhysicalDeviceSubgroupSizeControlProperties control = {
             VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
-        query_properties(physical, &control);
+        physical_query_properties(physical, &control);
         info->has_subgroup_size_control = control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
         info->min_subgroup_size = control.minSubgroupSize;
         info->max_subgroup_size = control.maxSubgroupSize;
@@ -118,25 +118,25 @@ static void describe_further(Arena *arena, Physical *physical) {
     describe_subgroups(physical);
     VkPhysicalDeviceMaintenance3Properties sizes = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES};
-    query_properties(physical, &sizes);
+    physical_query_properties(physical, &sizes);
     physical->max_allocation_bytes = sizes.maxMemoryAllocationSize;
     if (physical->api_version >= VK_API_VERSION_1_2 ||
         physical_has_extension(physical, "VK_KHR_driver_properties")) {
         VkPhysicalDeviceDriverProperties driver = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
-        query_properties(physical, &driver);
+        physical_query_properties(physical, &driver);
         info->driver = arena_format(arena, "%s %s", driver.driverName, driver.driverInfo);
         info->is_lavapipe = driver.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     }
     if (features_offered(physical, SpvCapabilityDenormPreserve)) {
         physical->float_controls.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES;
-        query_properties(physical, &physical->float_controls);
+        physical_query_properties(physical, &physical->float_controls);
     }
     info->has_float64 = features_offered(physical, SpvCapabilityFloat64);
     info->has_statistics = features_offered(physical, NEED_STATISTICS);
     info->has_callable_shaders = features_offered(physical, SpvCapabilityRayTracingKHR);
     if (info->has_callable_shaders) {
         physical->ray_tracing.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_PROPERTIES_KHR;
-        query_properties(physical, &physical->ray_tracing);
+        physical_query_properties(physical, &physical->ray_tracing);
     }
 }
 

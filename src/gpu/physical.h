@@ -35,3 +35,4 @@ bool physical_list(Arena *arena, VkInstance instance, uint32_t api_version, Phys
 bool physical_choose(Arena *arena, const Physicals *list, const char *wanted, size_t *chosen, Error *error);
 
 bool physical_has_extension(const Physical *physical, const char *name);
+void physical_query_properties(const Physical *physical, void *properties); // a structure with its type

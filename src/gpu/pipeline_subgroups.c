@@ -4,7 +4,7 @@
 
 static bool uses_cooperative_matrices(const ShaderRequirements *needs) {
     LIST_EACH (const uint32_t, capability, &needs->capabilities) {
-        if (*capability == CAPABILITY_COOPERATIVE_MATRIX) {
+        if (*capability == CAPABILITY_COOPERATIVE_MATRIX || *capability == SpvCapabilityCooperativeMatrixNV) {
             return true;
         }
     }

@@ -312,6 +312,10 @@ static bool rewrite_module(Rewriter *rewriter) {
         return false;
     }
     if (rewriter->movers.count) {
+        if (module_has_untyped_variables(&rewriter->entry->module)) {
+            return FAIL(rewriter->error, EXIT_BAD_INPUT,
+                        "a module with " UNTYPED_VARIABLES " cannot be rewritten");
+        }
         if (!run_passes(rewriter)) {
             return false;
         }

@@ -52,12 +52,18 @@ static void note_use(const Module *module, const Instruction *user, uint32_t pos
     case SpvOpAtomicLoad:
     case OP_COOPERATIVE_MATRIX_LOAD:
     case SpvOpCooperativeMatrixLoadNV:
+    case OP_COOPERATIVE_MATRIX_LOAD_TENSOR:
+    case OP_COOPERATIVE_VECTOR_LOAD:
+    case OP_COOPERATIVE_VECTOR_MATRIX_MUL:
+    case OP_COOPERATIVE_VECTOR_MATRIX_MUL_ADD:
         writes = false;
         break;
     case SpvOpStore:
     case SpvOpAtomicStore:
     case OP_COOPERATIVE_MATRIX_STORE:
     case SpvOpCooperativeMatrixStoreNV:
+    case OP_COOPERATIVE_MATRIX_STORE_TENSOR:
+    case OP_COOPERATIVE_VECTOR_STORE:
         reads = position != 1; // else the pointer itself is stored, and may be used for anything
         break;
     case SpvOpCopyMemory:

@@ -104,6 +104,14 @@ static const char *pinned_reason(Arena *arena, const Module *module, const char 
     case SpvOpCooperativeMatrixLoadNV:
     case SpvOpCooperativeMatrixStoreNV:
         return "sets a cooperative matrix's layout in memory";
+    case OP_TYPE_TENSOR_LAYOUT:
+    case OP_TYPE_TENSOR_VIEW:
+        return "sets the type of a tensor layout or view";
+    case OP_TYPE_VECTOR_ID:
+        return "sets a vector's length";
+    case OP_CONSTANT_REPLICATE:
+    case OP_SPEC_CONSTANT_REPLICATE:
+        return "fills a replicated constant";
     default:
         return arena_format(arena, "sets %s of %s", operand_purpose(user, use.position),
                             opcode_name(arena, user->opcode));

@@ -137,6 +137,9 @@ const Use *find_uses(Arena *arena, const SpirvEntry *entry) {
         if (is_workgroup_size(module, constant)) {
             use_whole(&uses, constant->result, (Use){USE_WORKGROUP_SIZE, constant});
         }
+        if (constant->opcode == SpvOpSpecConstantOp && is_long_vector(module, constant->type)) {
+            use_whole(&uses, constant->result, (Use){USE_UNKNOWN, constant}); // no pass computes with those
+        }
         if (is_derived_constant(constant)) {
             pass_on_to_operands(&uses, constant);
         }

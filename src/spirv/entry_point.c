@@ -55,8 +55,7 @@ typedef struct {
 
 // The function that an operand calls or may call, else the blank instruction.
 static const Instruction *callee_at(const Module *module, const Instruction *user, uint32_t position) {
-    bool may_call =
-        user->roles[position] == ROLE_UNKNOWN || (user->opcode == SpvOpFunctionCall && position == 3);
+    bool may_call = user->roles[position] == ROLE_UNKNOWN || user->roles[position] == ROLE_OTHER_ID;
     const Instruction *callee = definition_of(module, may_call ? user->words[position] : 0);
     return callee->opcode == SpvOpFunction ? callee : module->instructions;
 }

@@ -6,7 +6,7 @@
 enum {
     REACHED_BY_ENTRY = 1,
     REACHED_BY_OTHERS = 2,
-    REACHED_AS_CALLBACK = 4, // through an unknown instruction, so its signature is fixed
+    REACHED_AS_CALLBACK = 4, // through another instruction than a call, so its signature is fixed
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 } Access;
 
 // Its parts point at each other, so it is never copied.
-typedef struct {
+typedef struct SpirvEntry {
     Module module;
     const Instruction *declaration; // the OpEntryPoint
     const Instruction *function;    // its OpFunction

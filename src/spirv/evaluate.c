@@ -212,6 +212,9 @@ static Value evaluate_operation(Evaluator *evaluator, const Instruction *operati
     if (opcode == SpvOpSelect && first.known && first.count == 0) {
         return value_at(evaluator, operation, first.bits ? 5 : 6);
     }
+    if (is_long_vector(evaluator->module, operation->type)) {
+        return unknown;
+    }
     uint32_t count = component_count(evaluator->module, operation->type);
     if (count == 0) {
         return component(evaluator, operation, 0);
@@ -234,6 +237,10 @@ static Value evaluate(Evaluator *evaluator, const Instruction *constant, const S
     }
     if (constant->opcode == SpvOpSpecConstantOp) {
         return evaluate_operation(evaluator, constant);
+    }
+    if (constant->opcode == OP_CONSTANT_REPLICATE || constant->opcode == OP_SPEC_CONSTANT_REPLICATE) {
+        Value part = value_at(evaluator, constant, 3);
+        return part.count ? unknown : part; // a scalar is each of its own parts
     }
     if (is_derived_constant(constant)) {
         Value *parts = ARENA_NEW(evaluator->arena, Value, constant->count - 3);

@@ -38,11 +38,23 @@ static void add_for_atomic(Arena *arena, const Module *module, const Instruction
     add_once(arena, features, name);
 }
 
+static void add_for_fma(Arena *arena, const Module *module, const Instruction *fma, StringList *features) {
+    const Instruction *type = definition_of(module, fma->type);
+    uint32_t bits =
+        word_at(type->opcode == SpvOpTypeFloat ? type : definition_of(module, word_at(type, 2)), 2);
+    add_once(arena, features,
+             bits == 16   ? "shaderFmaFloat16"
+             : bits == 64 ? "shaderFmaFloat64"
+                          : "shaderFmaFloat32");
+}
+
 StringList implied_features(Arena *arena, const Module *module, const Value *values) {
     StringList features = {0};
     EACH_IN_FUNCTIONS (instruction, module) {
         if (atomic_kind(instruction->opcode)) {
             add_for_atomic(arena, module, instruction, &features);
+        } else if (instruction->opcode == OP_FMA) {
+            add_for_fma(arena, module, instruction, &features);
         } else if (instruction->opcode == SpvOpReadClockKHR) {
             bool of_device = values[global_index(module, instruction->words[3])].bits == SpvScopeDevice;
             add_once(arena, &features, of_device ? "shaderDeviceClock" : "shaderSubgroupClock");

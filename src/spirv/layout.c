@@ -120,10 +120,14 @@ static void lay_out_sequence(const Layouts *layouts, const Instruction *type, co
         layout->alignment *= type->opcode == SpvOpTypeMatrix ? 1 : layout->length == 2 ? 2 : 4;
     } else {
         Value length = values[global_index(module, word_at(type, 3))];
-        layout->length = type->opcode == SpvOpTypeArray && length.known ? length.bits : 0;
+        bool has_length = type->opcode != SpvOpTypeRuntimeArray;
+        layout->length = has_length && length.known ? length.bits : 0;
         layout->is_specialized |=
-            type->opcode == SpvOpTypeArray && definition_of(module, type->words[3])->opcode != SpvOpConstant;
-        layout->stride = decoration_value(module, decoration_find(module, type, SpvDecorationArrayStride));
+            has_length && definition_of(module, type->words[3])->opcode != SpvOpConstant;
+        layout->stride =
+            type->opcode == OP_TYPE_VECTOR_ID
+                ? (uint32_t)part->size
+                : decoration_value(module, decoration_find(module, type, SpvDecorationArrayStride));
         layout->padded = times(layout->length, layout->stride);
     }
     layout->std430 = times(layout->length, round_up(part->std430, part->alignment));
@@ -160,6 +164,7 @@ bool layouts_compute(Arena *arena, const Module *module, const Value *values, La
             lay_out_number(module, type, layout);
             break;
         case SpvOpTypeVector:
+        case OP_TYPE_VECTOR_ID:
         case SpvOpTypeMatrix:
         case SpvOpTypeArray:
         case SpvOpTypeRuntimeArray:

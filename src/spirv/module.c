@@ -239,6 +239,15 @@ bool module_parse(Arena *arena, ShaderCode code, Module *module, Error *error) {
     return check_references(&parser) && module_collect_decorations(arena, module, error);
 }
 
+bool module_has_untyped_variables(const Module *module) {
+    EACH_INSTRUCTION (instruction, module) {
+        if (instruction->opcode == OP_UNTYPED_VARIABLE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool scalar_type_of(const Module *module, uint32_t type, ScalarType *scalar) {
     const Instruction *declared = definition_of(module, type);
     if (declared->opcode == SpvOpTypeBool) {

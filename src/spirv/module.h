@@ -110,6 +110,12 @@ static inline bool is_derived_constant(const Instruction *instruction) {
            instruction->opcode == SpvOpConstantComposite;
 }
 
+static inline bool is_long_vector(const Module *module, uint32_t type) {
+    const Instruction *declared = definition_of(module, type);
+    return declared->opcode == OP_TYPE_VECTOR_ID ||
+           (declared->opcode == SpvOpTypeVector && declared->words[3] > 4);
+}
+
 static inline bool is_access_chain(const Instruction *instruction) {
     return instruction->opcode == SpvOpAccessChain || instruction->opcode == SpvOpInBoundsAccessChain;
 }
@@ -118,6 +124,10 @@ static inline bool is_access_chain(const Instruction *instruction) {
 static inline const char *string_at(const Instruction *instruction, uint32_t position) {
     return (const char *)&instruction->words[position];
 }
+
+// What such a variable holds has no type that could be read, so its module is neither run nor rewritten.
+bool module_has_untyped_variables(const Module *module);
+#define UNTYPED_VARIABLES "untyped variables (UntypedPointersKHR)"
 
 size_t byte_offset_of(const Module *module, const Instruction *instruction);
 

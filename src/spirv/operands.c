@@ -8,6 +8,7 @@
 // A pattern has a Role for each operand, or one of these:
 //   s  a string          m  memory operands      |  the rest is optional
 //   *  the last, again   i  image operands       b  a constant before SPIR-V 1.5, then a value
+//                        t  tensor operands
 typedef struct {
     uint32_t first, last;
     const char *pattern;
@@ -16,7 +17,7 @@ typedef struct {
 #define ONE(opcode, pattern) \
     { opcode, opcode, pattern }
 
-// By opcode. Instructions that only OpenCL has are left out.
+// By opcode. Instructions that only OpenCL has are left out. Numbers stand for those that old headers lack.
 static const OperandPattern shapes[] = {
     ONE(SpvOpNop, ""),
     ONE(SpvOpUndef, "Tr"),
@@ -132,7 +133,13 @@ static const OperandPattern shapes[] = {
     ONE(SpvOpGroupNonUniformQuadSwap, "TrSvc"),
     {SpvOpCopyLogical, SpvOpPtrDiff, "Trv|v"},
     ONE(SpvOpTerminateInvocation, ""),
+    ONE(OP_TYPE_UNTYPED_POINTER, "rl"),
+    ONE(OP_UNTYPED_VARIABLE, "Trl|oc"),
+    {4419, 4420, "Trov|v*"}, // untyped access chains
     {SpvOpSubgroupBallotKHR, SpvOpSubgroupFirstInvocationKHR, "Trv"},
+    {4423, 4424, "Trovv|v*"}, // and those with an element
+    ONE(4425, "Trovl"),       // OpUntypedArrayLengthKHR
+    ONE(OP_FMA, "Trvvv"),
     {SpvOpSubgroupAllKHR, SpvOpSubgroupAllEqualKHR, "Trv"},
     ONE(SpvOpGroupNonUniformRotateKHR, "TrSvv|c"),
     ONE(SpvOpSubgroupReadInvocationKHR, "Trvv"),
@@ -145,25 +152,50 @@ static const OperandPattern shapes[] = {
     ONE(OP_COOPERATIVE_MATRIX_STORE, "vvc|vm"),
     ONE(OP_COOPERATIVE_MATRIX_MUL_ADD, "Trvvv|l"),
     ONE(OP_COOPERATIVE_MATRIX_LENGTH, "Tro"),
+    {OP_CONSTANT_REPLICATE, OP_SPEC_CONSTANT_REPLICATE, "Trc"},
+    ONE(4463, "Trv"), // OpCompositeConstructReplicateEXT
     ONE(SpvOpTypeRayQueryKHR, "r"),
     ONE(SpvOpRayQueryInitializeKHR, "v|v*"),
     ONE(SpvOpReadClockKHR, "TrS"),
+    {5110, 5111, "Trv"}, // quad votes
+    ONE(OP_TYPE_VECTOR_ID, "roc"),
+    ONE(OP_COOPERATIVE_VECTOR_MATRIX_MUL, "Trvcvvccccc|vl"),
+    ONE(5290, "vvvvcc|v"), // OpCooperativeVectorOuterProductAccumulateNV
+    ONE(5291, "vvv"),      // OpCooperativeVectorReduceSumAccumulateNV
+    ONE(OP_COOPERATIVE_VECTOR_MATRIX_MUL_ADD, "Trvcvvcvvccccc|vl"),
+    ONE(5293, "Trv"), // OpCooperativeMatrixConvertNV
+    ONE(SpvOpGroupNonUniformPartitionNV, "Trv"),
+    ONE(OP_COOPERATIVE_VECTOR_LOAD, "Trvv|m"),
+    ONE(OP_COOPERATIVE_VECTOR_STORE, "vvv|m"),
     ONE(SpvOpTypeAccelerationStructureKHR, "r"),
     ONE(SpvOpTypeCooperativeMatrixNV, "roScc"),
     ONE(SpvOpCooperativeMatrixLoadNV, "Trvvc|m"),
     ONE(SpvOpCooperativeMatrixStoreNV, "vvvc|m"),
     ONE(SpvOpCooperativeMatrixMulAddNV, "Trvvv"),
     ONE(SpvOpCooperativeMatrixLengthNV, "Tro"),
+    ONE(5366, "Trvlo"), // OpCooperativeMatrixReduceNV
+    ONE(OP_COOPERATIVE_MATRIX_LOAD_TENSOR, "Trvvv|mt"),
+    ONE(OP_COOPERATIVE_MATRIX_STORE_TENSOR, "vvv|mt"),
+    ONE(5369, "Trvo|v*"), // OpCooperativeMatrixPerElementOpNV
+    {OP_TYPE_TENSOR_LAYOUT, OP_TYPE_TENSOR_VIEW, "rcc|c*"},
+    {5372, 5379, "Tr|v*"}, // they make and change tensor layouts and views
+    ONE(5382, "Trvvvvv"),  // OpTensorViewSetClipNV
+    ONE(5384, "Trv|v*"),   // OpTensorLayoutSetBlockSizeNV
+    ONE(5390, "Trv"),      // OpCooperativeMatrixTransposeNV
+    ONE(5398, "Trvcvv|l"), // OpRawAccessChainNV
+    {SpvOpUCountLeadingZerosINTEL, SpvOpUMul32x16INTEL, "Trv|v"},
     {SpvOpAtomicFMinEXT, SpvOpAtomicFMaxEXT, "TrvSMv"},
     ONE(SpvOpAssumeTrueKHR, "v"),
     ONE(SpvOpExpectKHR, "Trvc"),
     ONE(SpvOpDecorateString, "nls|l*"),
     ONE(SpvOpMemberDecorateString, "nlls|l*"),
     ONE(SpvOpAtomicFAddEXT, "TrvSMv"),
+    {6916, 6918, "Trvvv"}, // dot products of mixed floats
 };
 
 // The operands that follow a mask, for each of its bits from the lowest.
 static const char *const memory_operands[] = {"", "l", "", "S", "S", ""};
+static const char *const tensor_operands[] = {"v", "o", "o"};
 static const char *const image_operands[] = {"v", "v", "vv", "c", "v", "c", "v", "v", "S",
                                              "S", "",  "",   "",  "",  "",  "",  "v"};
 
@@ -224,6 +256,8 @@ static bool take_operand(Walk *walk, char kind) {
         return take_mask(walk, memory_operands, COUNT_OF(memory_operands));
     case 'i':
         return take_mask(walk, image_operands, COUNT_OF(image_operands));
+    case 't':
+        return take_mask(walk, tensor_operands, COUNT_OF(tensor_operands));
     case 'b':
         return take_operand(walk, walk->version < 0x10500 ? ROLE_CONSTANT : ROLE_VALUE);
     default:

@@ -48,6 +48,26 @@ static bool read_bindings(Arena *arena, Arena *scratch, const SpirvEntry *entry,
     return true;
 }
 
+// Derivatives are taken within groups of four threads.
+static bool fits_derivatives(const SpirvEntry *entry, const ShaderRequirements *needs, Error *error) {
+    const uint32_t *size = needs->workgroup_size;
+    EACH_HEADING (heading, &entry->module) {
+        uint32_t mode = is_mode_of_entry(entry, heading) ? heading->words[2] : 0;
+        if (mode == SpvExecutionModeDerivativeGroupQuadsNV && (size[0] % 2 || size[1] % 2)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "derivatives in quads take an even workgroup size in x and y, and it is %u × %u",
+                        size[0], size[1]);
+        }
+        if (mode == SpvExecutionModeDerivativeGroupLinearNV && workgroup_threads(needs) % 4) {
+            return FAIL(
+                error, EXIT_BAD_INPUT,
+                "linear derivatives take a multiple of 4 threads in a workgroup, and it is %u × %u × %u",
+                size[0], size[1], size[2]);
+        }
+    }
+    return true;
+}
+
 static bool read_workgroup(const SpirvEntry *entry, ShaderRequirements *needs, Error *error) {
     WorkgroupAxis axes[3];
     entry_workgroup(entry, axes);
@@ -60,7 +80,7 @@ static bool read_workgroup(const SpirvEntry *entry, ShaderRequirements *needs, E
                         "xyz"[i]);
         }
     }
-    return true;
+    return fits_derivatives(entry, needs, error);
 }
 
 static bool read_needs(Arena *arena, Arena *scratch, const SpirvEntry *entry, ShaderRequirements *needs,
@@ -72,6 +92,7 @@ static bool read_needs(Arena *arena, Arena *scratch, const SpirvEntry *entry, Sh
         .push_bytes = entry->push && entry->accesses[entry->push->index].used ? entry_push_bytes(entry) : 0,
         .shared_bytes = entry_shared_bytes(entry),
         .features = implied_features(arena, &entry->module, entry->values),
+        .matrices = entry_matrices(arena, entry),
         .loose_layouts = find_loose_layouts(arena, scratch, entry),
     };
     read_headings(arena, entry, needs);

@@ -3,6 +3,7 @@
 
 #include "model/shader.h"
 #include "spirv/binding.h"
+#include "spirv/matrices.h"
 
 // An execution mode that asks for a way of treating floats of one width.
 typedef struct {
@@ -32,7 +33,12 @@ typedef struct {
     bool uses_local_size_id;    // which needs the feature maintenance4
     bool initializes_shared;    // which needs the feature shaderZeroInitializeWorkgroupMemory
     LIST(FloatControl) float_controls;
+    Matrices matrices;
 } ShaderRequirements;
+
+static inline uint64_t workgroup_threads(const ShaderRequirements *needs) {
+    return (uint64_t)needs->workgroup_size[0] * needs->workgroup_size[1] * needs->workgroup_size[2];
+}
 
 // Reads compute, ray-generation and callable shaders. Safe on any bytes.
 bool spirv_requirements(Arena *arena, const Shader *shader, ShaderRequirements *needs, Error *error);

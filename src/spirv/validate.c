@@ -9,6 +9,7 @@
 #include "spirv/read.h"
 
 #define NEWEST_KNOWN_VERSION 0x10600
+#define MAX_DROPPED 64 // keeps time linear
 
 typedef struct {
     bool valid;
@@ -105,12 +106,38 @@ static ShaderCode without_debug_claims(Arena *arena, const Module *module) {
     return (ShaderCode){words, module->code.count};
 }
 
+// Maximal reconvergence relaxes no rule, and is often all that an old validator cannot parse. Returns how
+// many instructions were taken out.
+static size_t drop_reconvergence(Arena *arena, const Module *module, ShaderCode *code) {
+    enum { MAXIMALLY_RECONVERGES = 6023 };
+    uint32_t *words = arena_copy(arena, code->words, code->count * sizeof *words);
+    size_t dropped = 0;
+    for (uint32_t index = module->starts[SECTION_NAMES]; index-- > 1;) {
+        const Instruction *heading = &module->instructions[index];
+        if (heading->opcode == SpvOpExecutionMode && heading->words[2] == MAXIMALLY_RECONVERGES &&
+            dropped < MAX_DROPPED) {
+            size_t at = (size_t)(heading->words - module->code.words);
+            code->count -= heading->count;
+            memmove(words + at, words + at + heading->count, (code->count - at) * sizeof *words);
+            dropped++;
+        }
+    }
+    code->words = words;
+    return dropped;
+}
+
 static bool validate(Arena *arena, const Module *module, Error *error) {
     if (module->version > NEWEST_KNOWN_VERSION) {
         return true;
     }
     ShaderCode code = without_debug_claims(arena, module);
     Validation validation = run_validator(arena, SPV_ENV_VULKAN_1_3, code);
+    if (!validation.valid && !validator_parses(code)) {
+        size_t dropped = drop_reconvergence(arena, module, &code);
+        validation = dropped ? run_validator(arena, SPV_ENV_VULKAN_1_3, code) : validation;
+        validation.instruction +=
+            validation.instruction >= module->starts[SECTION_NAMES] - dropped ? dropped : 0;
+    }
     // A new extension may take over the capabilities of an older one, which the validator then misses.
     if (validation.valid || ((validation.misses_extension || !validator_parses(code)) &&
                              declares_something_newer(arena, module))) {

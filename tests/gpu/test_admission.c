@@ -203,6 +203,119 @@ static void cooperative_matrices_take_full_subgroups(void **state) {
     assert_true(pipeline.full_subgroups);
 }
 
+static void a_capability_brings_those_that_it_implies(void **state) {
+    Shader shader = assemble(
+        *state, 3, "OpCapability Shader OpCapability !5118 " HEADING_AFTER_CAPABILITY TYPES MAIN(""));
+    assert_string_equal(verdict(*state, shader, "shaderBFloat16CooperativeMatrix shaderBFloat16Type"),
+                        "the device lacks cooperativeMatrix (of VK_KHR_cooperative_matrix)");
+    assert_string_equal(
+        verdict(*state, shader, "shaderBFloat16CooperativeMatrix shaderBFloat16Type cooperativeMatrix"),
+        "ok");
+}
+
+static void maximal_reconvergence_takes_its_feature(void **state) {
+    Shader shader = assemble(
+        *state, 3,
+        "OpCapability Shader OpExtension \"SPV_KHR_maximal_reconvergence\" " HEADING_AFTER_CAPABILITY TYPES
+            MAIN(""));
+    assert_contains(verdict(*state, shader, ""), "lacks shaderMaximalReconvergence");
+    assert_string_equal(verdict(*state, shader, "shaderMaximalReconvergence"), "ok");
+}
+
+static void derivatives_take_groups_of_four(void **state) {
+    Shader shader = assemble(*state, 3,
+                             "OpCapability Shader OpCapability !5288 " HEADING_AFTER_CAPABILITY
+                             "OpExecutionMode %main !5289 " TYPES MAIN(""));
+    assert_contains(verdict(*state, shader, "computeDerivativeGroupQuads"),
+                    "an even workgroup size in x and y, and it is 1 × 1");
+}
+
+// ---- Cooperative matrices. Old assemblers lack their instructions, which are therefore raw words.
+
+typedef struct {
+    uint32_t m, n, k, threads, shared_words;
+    SpvScope scope;
+} Product;
+
+static Shader product_of(Arena *arena, Product product) {
+    return assemble(
+        arena, 6,
+        arena_format(arena,
+                     "OpCapability Shader OpCapability !6022 OpMemoryModel Logical GLSL450 "
+                     "OpEntryPoint GLCompute %%main \"main\" OpExecutionMode %%main LocalSize %u 1 1 %s"
+                     "%%half = OpTypeFloat 16 %%float = OpTypeFloat 32 %%0 = OpConstant %%uint 0 "
+                     "%%1 = OpConstant %%uint 1 %%2 = OpConstant %%uint 2 %%scope = OpConstant %%uint %u "
+                     "%%m = OpSpecConstant %%uint %u %%n = OpConstant %%uint %u %%k = OpConstant %%uint %u "
+                     "%%words = OpConstant %%uint %u %%array = OpTypeArray %%uint %%words "
+                     "!0x71168 %%A %%half %%scope %%m %%k %%0 !0x71168 %%B %%half %%scope %%k %%n %%1 "
+                     "!0x71168 %%C %%float %%scope %%m %%n %%2 "
+                     "%%pointer = OpTypePointer Workgroup %%array %%shared = OpVariable %%pointer Workgroup "
+                     "%%a = OpUndef %%A %%b = OpUndef %%B %%c = OpUndef %%C %s",
+                     product.threads, TYPES, product.scope, product.m, product.n, product.k,
+                     MAX_OF(product.shared_words, 1),
+                     MAIN("%all = OpLoad %array %shared OpNop !0x6116b %C %d %a %b %c")));
+}
+
+#define MATRICES SIZE_CONTROL " cooperativeMatrix"
+#define MATRICES_2 MATRICES " cooperativeMatrixWorkgroupScope cooperativeMatrixFlexibleDimensions"
+
+static Gpu *device_with_shapes(Arena *arena, const char *features) {
+    Gpu *gpu = device_with(arena, features);
+    MatrixShapes *shapes = &gpu->matrix_shapes;
+    *shapes = (MatrixShapes){true, .max_threads = 256, .max_dimension = 512, .reserved_shared_bytes = 8192};
+    LIST_ADD(arena, &shapes->shapes, (MatrixShape){16, 8, 16, "f16", "f16", "f32", "f32"});
+    LIST_ADD(arena, &shapes->shapes, (MatrixShape){16, 16, 8, "f16", "f16", "f32", "f32"});
+    LIST_ADD(arena, &shapes->shapes, (MatrixShape){16, 16, 16, "f16", "f16", "f16", "f16"});
+    LIST_ADD(arena, &shapes->shapes, (MatrixShape){16, 16, 16, "i8", "i8", "i32", "i32"});
+    LIST_ADD(arena, &shapes->shapes,
+             (MatrixShape){32, 16, 16, "f16", "f16", "f32", "f32", .spans_workgroup = true,
+                           .is_flexible = true, .threads = 128});
+    return gpu;
+}
+
+static const char *product_verdict(Arena *arena, Product product, const char *features) {
+    return verdict_of(arena, device_with_shapes(arena, features), (Dispatch){product_of(arena, product)});
+}
+
+static void a_product_must_have_one_of_the_devices_shapes(void **state) {
+    assert_string_equal(
+        product_verdict(*state, (Product){16, 8, 16, 32, .scope = SpvScopeSubgroup}, MATRICES), "ok");
+    // Each of its three matrices is part of some shape.
+    assert_string_equal(
+        product_verdict(*state, (Product){16, 16, 16, 32, .scope = SpvScopeSubgroup}, MATRICES),
+        "the device lacks the cooperative product 16 × 16 × 16 of f16 × f16 + f32 = f32; for a subgroup it "
+        "has "
+        "(M × N × K) 16 × 8 × 16 of f16 × f16 + f32 = f32; 16 × 16 × 8 of f16 × f16 + f32 = f32; "
+        "16 × 16 × 16 of f16 × f16 + f16 = f16");
+}
+
+static void matrices_that_span_a_workgroup_take_features_and_limits(void **state) {
+    Product product = {128, 64, 32, 128, .scope = SpvScopeWorkgroup};
+    assert_contains(product_verdict(*state, product, MATRICES), "lacks cooperativeMatrixWorkgroupScope");
+    Gpu *gpu = device_with_shapes(*state, MATRICES_2);
+    assert_string_equal(verdict_of(*state, gpu, (Dispatch){product_of(*state, product)}), "ok");
+    FeatureSet both = {0};
+    features_add(&both, &gpu->physical, NEED_FLEXIBLE_MATRICES, &(Error){0});
+    features_add(&both, &gpu->physical, NEED_WORKGROUP_MATRICES, &(Error){0});
+    assert_true(features_contain(&gpu->wanted, &both) && !features_contain(&(FeatureSet){0}, &both));
+
+    static const struct {
+        Product product;
+        const char *words;
+    } refused[] = {
+        {{48, 64, 32, 128}, "for a workgroup of 128 threads it has (M × N × K) multiples of 32 × 16 × 16"},
+        {{1024, 64, 32, 128}, "lacks the cooperative product 1024 × 64 × 32"},
+        {{128, 64, 32, 64}, "it has none for a workgroup of 64 threads"},
+        {{128, 64, 32, 96}, "a power of two up to 256 threads, and it has 96"},
+        {{128, 64, 32, 128, 7000}, "28000 bytes of shared memory and 8192 more"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        product = refused[i].product;
+        product.scope = SpvScopeWorkgroup;
+        assert_contains(product_verdict(*state, product, MATRICES_2), refused[i].words);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(standard_layouts_need_no_feature),
@@ -214,6 +327,11 @@ int main(void) {
         TEST(each_choice_of_subgroups_is_a_pipeline_of_its_own),
         TEST(full_subgroups_must_divide_the_width),
         TEST(cooperative_matrices_take_full_subgroups),
+        TEST(a_capability_brings_those_that_it_implies),
+        TEST(maximal_reconvergence_takes_its_feature),
+        TEST(derivatives_take_groups_of_four),
+        TEST(a_product_must_have_one_of_the_devices_shapes),
+        TEST(matrices_that_span_a_workgroup_take_features_and_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
