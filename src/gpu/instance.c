@@ -22,12 +22,19 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL on_message(VkDebugUtilsMessageSeverityFlag
     ValidationLog *log = own_log ? own_log : context;
     if (atomic_fetch_add(&log->count, 1) == 0) {
         snprintf(log->first, sizeof log->first, "%s", data->pMessage);
+        log->is_outdated = text_equal(data->pMessageIdName, "VUID-VkDeviceCreateInfo-pNext-pNext");
     }
     return VK_FALSE;
 }
 
 bool validation_is_clean(ValidationLog *log, Error *error) {
     unsigned count = atomic_exchange(&log->count, 0);
+    if (count && log->is_outdated) {
+        return FAIL(
+            error, EXIT_CHECK_FAILED,
+            "the validation layer is older than a feature that the shader takes, and cannot check it; "
+            "install a current layer, or leave out --validate");
+    }
     return count == 0 ||
            FAIL(error, EXIT_CHECK_FAILED, "the validation layer gave %u message%s. The first:\n%s", count,
                 count == 1 ? "" : "s", log->first);

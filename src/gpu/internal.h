@@ -21,6 +21,7 @@ struct GpuBuffer {
 typedef struct {
     atomic_uint count;
     char first[2048];
+    bool is_outdated; // the first says that the layer does not know a feature structure
 } ValidationLog;
 
 typedef struct {

@@ -125,6 +125,27 @@ static void a_broadcast_id_pins_before_spirv_1_5(void **state) {
     assert_string_equal(verdict_on(*state, assemble(*state, 5, text)), "movable");
 }
 
+static void instructions_newer_than_the_headers_pin_only_their_constant_operands(void **state) {
+    assert_string_equal(verdict_on_text(*state, "!0x71168 %matrix %uint %n %m %n %n", ""),
+                        "sets a cooperative matrix's shape");
+    assert_string_equal(verdict_on_text(*state, "!0x414fa %layout %m %m", ""),
+                        "sets the type of a tensor layout or view");
+    assert_string_equal(verdict_on_text(*state, "!0x414a8 %vector %uint %m", ""), "sets a vector's length");
+    assert_string_equal(verdict_on_text(*state, "!0x4116e %uint %all %m", ""), "fills a replicated constant");
+    // The dimensions of a tensor layout, and an operand of OpFmaKHR.
+    assert_string_equal(verdict_on_text(*state, "%u = OpUndef %uint", "!0x514fd %uint %x %u %m"), "movable");
+    assert_string_equal(verdict_on_text(*state, "", "!0x6114b %uint %x %m %m %m"), "movable");
+}
+
+static void a_callback_is_part_of_the_entry_point(void **state) {
+    static const char callback[] = "%u = OpUndef %uint %f = OpFunction %void None %fn %k = OpLabel "
+                                   "%y = OpIAdd %uint %m %m OpReturn OpFunctionEnd";
+    assert_string_equal(verdict_on_text(*state, callback, ""), "unused");
+    // A reduction, and a tensor load with a function that decodes.
+    assert_string_equal(verdict_on_text(*state, callback, "!0x614f6 %uint %x %u !1 %f"), "movable");
+    assert_string_equal(verdict_on_text(*state, callback, "!0x914f7 %uint %x %u %u %u !0 !2 %f"), "movable");
+}
+
 static void unknown_instructions_pin(void **state) {
     assert_contains(verdict_on_text(*state, "", "!0x0002fde8 %m"),
                     "unknown instruction (opcode 65000 at byte");
@@ -164,6 +185,8 @@ int main(void) {
         TEST(the_parts_of_a_composite_pin_one_by_one),
         TEST(operands_that_must_be_constants_pin),
         TEST(a_broadcast_id_pins_before_spirv_1_5),
+        TEST(instructions_newer_than_the_headers_pin_only_their_constant_operands),
+        TEST(a_callback_is_part_of_the_entry_point),
         TEST(unknown_instructions_pin),
         TEST(a_literal_that_equals_an_id_is_no_use),
         TEST(declarations_of_one_id_are_one_constant),

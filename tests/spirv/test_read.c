@@ -99,6 +99,18 @@ static void a_newer_source_or_extension_hides_no_fault(void **state) {
     assert_contains(refusal_of_text(*state, arena_format(*state, "%s%s", heading, fault)), "FAdd");
 }
 
+static void maximal_reconvergence_hides_no_fault(void **state) {
+    static const char heading[] =
+        "OpCapability Shader OpExtension \"SPV_KHR_maximal_reconvergence\" " HEADING_AFTER_CAPABILITY
+        "OpExecutionMode %main !6023 " TYPES "%one = OpConstant %uint 1";
+    const char *text = arena_format(*state, "%s %s", heading, MAIN("%x = OpFAdd %uint %one %one"));
+    assert_contains(refusal_of_text(*state, text), "FAdd");
+    assert_contains(refusal_of_text(*state, text), "at byte 212");
+    Error error;
+    Shader sound = assemble(*state, 3, arena_format(*state, "%s %s", heading, MAIN("")));
+    assert_succeeds(spirv_validate(sound.code, &error), &error);
+}
+
 static void an_unknown_opcode_needs_a_newer_declaration(void **state) {
     assert_contains(refusal_of_text(*state, HEADING TYPES MAIN("!0x0001fde8")), "65000");
     const char *text =
@@ -137,6 +149,7 @@ int main(void) {
         TEST(gives_the_place_of_a_fault),
         TEST(gives_the_place_of_what_the_validator_refuses),
         TEST(accepts_what_is_newer_than_the_validator),
+        TEST(maximal_reconvergence_hides_no_fault),
         TEST(a_newer_source_or_extension_hides_no_fault),
         TEST(an_unknown_opcode_needs_a_newer_declaration),
         TEST(accepts_the_scalar_layout),
