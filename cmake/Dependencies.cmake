@@ -7,6 +7,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 
@@ -26,5 +27,5 @@ add_library(unswitch_dependencies INTERFACE)
 target_include_directories(unswitch_dependencies SYSTEM INTERFACE
   ${SPIRV_HEADERS_INCLUDE_DIR} ${SPIRV_TOOLS_INCLUDE_DIR})
 target_link_libraries(unswitch_dependencies INTERFACE
-  unswitch_volk PkgConfig::jansson PkgConfig::yaml PkgConfig::utf8proc PkgConfig::muparser
+  unswitch_volk PkgConfig::jansson PkgConfig::yaml PkgConfig::png PkgConfig::utf8proc PkgConfig::muparser
   ${SPIRV_TOOLS_LIBRARY} ${CXX_RUNTIME} Threads::Threads m)

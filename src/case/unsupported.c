@@ -5,7 +5,7 @@
 #include "spirv/names.h"
 
 StringList shader_unsupported(Arena *arena, const ShaderInterface *interface) {
-    StringList all = bindings_unsupported(arena, &interface->bindings, interface->uses_addresses);
+    StringList all = bindings_unsupported(arena, &interface->bindings);
     StringList needs = unknown_needs(arena, interface->capabilities.items, interface->capabilities.count,
                                      &interface->extensions);
     LIST_EACH (const char *, need, &needs) {
@@ -20,7 +20,7 @@ static bool takes_only_buffers(Arena *arena, const ShaderInterface *interface) {
             return false;
         }
     }
-    return bindings_unsupported(arena, &interface->bindings, interface->uses_addresses).count == 0;
+    return bindings_unsupported(arena, &interface->bindings).count == 0;
 }
 
 bool shader_check_runnable(Arena *arena, const CaseShader *shader, Error *error) {
@@ -28,8 +28,7 @@ bool shader_check_runnable(Arena *arena, const CaseShader *shader, Error *error)
         if (entry->is_compute && text_equal(entry->name, shader->interface.entry)) {
             StringList unsupported = shader_unsupported(arena, &shader->interface);
             return takes_only_buffers(arena, &shader->interface) ||
-                   FAIL(error, EXIT_BAD_INPUT,
-                        "%s uses %s; only storage and uniform buffers can be supplied so far", shader->path,
+                   FAIL(error, EXIT_BAD_INPUT, "%s uses %s, which unswitch cannot supply", shader->path,
                         text_list(arena, &unsupported, "and"));
         }
     }

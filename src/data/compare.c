@@ -8,13 +8,14 @@
 #include "data/elements.h"
 #include "data/fill.h"
 #include "data/magnitude.h"
+#include "data/texel_compare.h"
 
 double usual_rtol(ScalarType type) {
     return type == SCALAR_F16 ? 4e-3 : type == SCALAR_F32 ? 1e-5 : 1e-12;
 }
 
 OutputDiff output_diff_start(ScalarType type, Tolerance tolerance, Bytes reference) {
-    OutputDiff diff = {.type = type};
+    OutputDiff diff = {.type = type, .given = tolerance};
     if (scalar_is_float(type)) {
         diff.magnitude = typical_magnitude(type, reference);
         diff.rtol = tolerance.has_rtol ? tolerance.rtol : usual_rtol(type);
@@ -55,6 +56,30 @@ static bool floats_agree(OutputDiff *diff, Difference pair) {
     return error <= diff->atol + diff->rtol * fabs(expected);
 }
 
+static bool numbers_agree(OutputDiff *diff, Difference pair) {
+    if (pair.actual.bits == pair.expected.bits) {
+        return true;
+    }
+    if (scalar_is_float(diff->type)) {
+        return floats_agree(diff, pair);
+    }
+    const TexelInfo *encoding = member_encoding(diff->member);
+    if (encoding) {
+        return encoded_numbers_agree(encoding, diff->given, pair.actual.bits, pair.expected.bits,
+                                     &diff->max_error);
+    }
+    if (!fill_is_poison(pair.actual, pair.index)) {
+        double error = fabs(scalar_to_double(pair.actual) - scalar_to_double(pair.expected));
+        diff->max_error = MAX_OF(diff->max_error, error);
+    }
+    return false;
+}
+
+bool output_diff_allows(const OutputDiff *diff, Difference pair) {
+    OutputDiff trial = *diff;
+    return numbers_agree(&trial, pair);
+}
+
 static void compare_each(OutputDiff *diff, uint64_t first, const void *actual, const void *expected,
                          size_t count) {
     ScalarType type = diff->type;
@@ -62,12 +87,8 @@ static void compare_each(OutputDiff *diff, uint64_t first, const void *actual, c
     for (size_t i = 0; i < count; i++) {
         Difference pair = {
             first + i, {type, element_load(actual, i, size)}, {type, element_load(expected, i, size)}};
-        if (pair.actual.bits == pair.expected.bits || (scalar_is_float(type) && floats_agree(diff, pair))) {
+        if (numbers_agree(diff, pair)) {
             continue;
-        }
-        if (!scalar_is_float(type) && !fill_is_poison(pair.actual, pair.index)) {
-            double error = fabs(scalar_to_double(pair.actual) - scalar_to_double(pair.expected));
-            diff->max_error = MAX_OF(diff->max_error, error);
         }
         if (diff->differing < SHOWN_DIFFERENCES) {
             diff->first[diff->differing] = pair;
@@ -130,25 +151,31 @@ void output_diff_add(OutputDiff *diff, uint64_t first, const void *actual, const
     }
 }
 
-static const char *describe_value(Arena *arena, Scalar value, uint64_t index) {
+static const char *describe_value(Arena *arena, const TexelInfo *encoding, Scalar value, uint64_t index) {
     // One byte in 256 looks like poison by chance.
     return fill_is_poison(value, index) && scalar_size(value.type) > 1 ? "unwritten"
-                                                                       : scalar_format(arena, value);
+           : encoding ? encoded_number_format(arena, encoding, value)
+                      : scalar_format(arena, value);
 }
 
 const char *output_diff_describe(Arena *arena, const OutputDiff *diff, uint64_t count) {
     Text text = {.arena = arena};
     BufferMember plain = member_plain(diff->type, 0);
-    text_add(&text, "%" PRIu64 " of %" PRIu64 " elements differ", diff->differing, count);
+    text_add(&text, "%" PRIu64 " of %" PRIu64 " %s differ", diff->differing, count,
+             diff->member && diff->member->image ? "texels" : "elements");
+    const TexelInfo *encoding = member_encoding(diff->member);
     if (scalar_is_float(diff->type)) {
         text_add(&text, " (rtol %.3g, atol %.3g)", diff->rtol, diff->atol);
+    } else if (encoding && encoding->kind != CHANNEL_UINT) {
+        Tolerance tolerance = channel_tolerance(encoding, 0, diff->given);
+        text_add(&text, " (rtol %.3g, atol %.3g)", tolerance.rtol, tolerance.atol);
     }
     for (size_t i = 0; i < MIN_OF(diff->differing, (uint64_t)SHOWN_DIFFERENCES); i++) {
         const Difference *pair = &diff->first[i];
         text_add(&text, "\n%s is %s, expected %s",
                  member_label(arena, diff->member ? diff->member : &plain, pair->index),
-                 describe_value(arena, pair->actual, pair->index),
-                 describe_value(arena, pair->expected, pair->index));
+                 describe_value(arena, encoding, pair->actual, pair->index),
+                 describe_value(arena, encoding, pair->expected, pair->index));
     }
     return text_string(&text);
 }

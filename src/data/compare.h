@@ -16,6 +16,7 @@ typedef struct {
     double rtol, atol;
     double magnitude;           // the reference's typical one
     const BufferMember *member; // that names the elements; may be null
+    Tolerance given;            // by which a member of an encoded format goes instead: see texel_compare.h
 
     uint64_t differing;
     double max_error; // the largest finite one, among the elements that pass too
@@ -37,6 +38,9 @@ OutputDiff output_diff_start(ScalarType type, Tolerance tolerance, Bytes referen
 // equals any NaN, except that poison equals only poison.
 void output_diff_add(OutputDiff *diff, uint64_t first, const void *actual, const void *expected,
                      size_t count);
+
+// Whether output_diff_add would pass the pair.
+bool output_diff_allows(const OutputDiff *diff, Difference pair);
 
 // A quick test that may fail although all pass. It notes only the largest error, and only when it succeeds.
 bool output_diff_all_pass(OutputDiff *diff, const void *actual, const void *expected, size_t count);

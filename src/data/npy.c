@@ -37,7 +37,8 @@ static bool read_type(Arena *arena, const char *header, ScalarType *type, Error 
                 *descr == '[' ? "is a record, which" : descr);
 }
 
-static bool read_count(const char *header, uint64_t *count, Error *error) {
+static bool read_count(const char *header, uint64_t *count, NpyShape *shape, Error *error) {
+    *shape = (NpyShape){0};
     const char *at = header_value(header, "shape");
     if (*at++ != '(') {
         return FAIL(error, EXIT_BAD_INPUT, "its header has no shape");
@@ -50,6 +51,9 @@ static bool read_count(const char *header, uint64_t *count, Error *error) {
             return FAIL(error, EXIT_BAD_INPUT, "the shape in its header is damaged");
         }
         *count *= length;
+        if (shape->rank++ < NPY_KEPT_AXES) {
+            shape->lengths[shape->rank - 1] = length;
+        }
         long_axes += length > 1;
         at = end;
     }
@@ -57,7 +61,8 @@ static bool read_count(const char *header, uint64_t *count, Error *error) {
            FAIL(error, EXIT_BAD_INPUT, "it is in Fortran order; save numpy.ascontiguousarray(array)");
 }
 
-bool npy_read(Arena *arena, Bytes file, ScalarType *type, Bytes *elements, Error *error) {
+bool npy_read_shaped(Arena *arena, Bytes file, ScalarType *type, NpyShape *shape, Bytes *elements,
+                     Error *error) {
     if (!npy_has_magic(file) || file.size < LENGTH_AT + sizeof(uint32_t)) {
         return FAIL(error, EXIT_BAD_INPUT, "it does not start like a file from numpy.save");
     }
@@ -74,13 +79,17 @@ bool npy_read(Arena *arena, Bytes file, ScalarType *type, Bytes *elements, Error
     }
     const char *header = arena_copy(arena, file.data + start, length);
     uint64_t count = 0;
-    if (!read_type(arena, header, type, error) || !read_count(header, &count, error)) {
+    if (!read_type(arena, header, type, error) || !read_count(header, &count, shape, error)) {
         return false;
     }
     *elements = (Bytes){file.data + start + length, file.size - start - length};
     return elements->size == count * scalar_size(*type) ||
            FAIL(error, EXIT_BAD_INPUT, "its shape takes %" PRIu64 " bytes, but %zu follow the header",
                 count * scalar_size(*type), elements->size);
+}
+
+bool npy_read(Arena *arena, Bytes file, ScalarType *type, Bytes *elements, Error *error) {
+    return npy_read_shaped(arena, file, type, &(NpyShape){0}, elements, error);
 }
 
 bool npy_write(const char *path, ScalarType type, Bytes elements, Error *error) {

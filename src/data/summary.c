@@ -9,6 +9,8 @@
 #include "data/fill.h"
 #include "data/slices.h"
 #include "data/sort.h"
+#include "data/texel_compare.h"
+#include "data/texels.h"
 
 enum { SUM_COUNT = 4, SUMMED_APART = 4096 };
 
@@ -98,6 +100,7 @@ typedef struct {
 typedef struct {
     const BufferMember *member;
     const uint8_t *numbers; // side by side
+    uint64_t stream;        // of its random weights
     OutputDiff tolerance;
     double scale;
     double weight; // of the compressed values, so that a coarse type does not drown a fine one
@@ -116,10 +119,10 @@ typedef struct {
     double weights[BATCH * SUM_COUNT];
 } SumBatch;
 
-static void draw_weights(const BufferMember *member, SumBatch *batch) {
+static void draw_weights(const BufferMember *member, uint64_t stream, SumBatch *batch) {
     const BufferMember own = *member; // which no store can change
     for (size_t i = 0; i < batch->count; i++) {
-        batch->random.whole[i] = random_at(0, member_offset(&own, batch->first + i));
+        batch->random.whole[i] = random_at(stream, member_offset(&own, batch->first + i));
     }
     for (size_t i = 0; i < COUNT_OF(batch->weights); i++) {
         batch->weights[i] = (double)((float)batch->random.parts[i] * 0x1p-15F - 1);
@@ -165,7 +168,7 @@ static void sum_slice(void *context, Slice slice) {
     SumBatch batch = {.first = slice.first};
     for (size_t end = slice.first + slice.count; batch.first < end; batch.first += BATCH) {
         batch.count = MIN_OF(end - batch.first, (size_t)BATCH);
-        draw_weights(summer->member, &batch);
+        draw_weights(summer->member, summer->stream, &batch);
         load_values(summer->member->type, summer->numbers, &batch);
         sum_batch(summer, &batch, &summer->runs[batch.first / SUMMED_APART]);
     }
@@ -182,7 +185,7 @@ static void add_run(FloatSummary *summary, const RunSums *run) {
 }
 
 static void sum_member(FloatSummary *summary, const BufferMember *member, const Resource *resource,
-                       Bytes values) {
+                       Bytes values, uint64_t stream) {
     Arena scratch = {0};
     size_t size = scalar_size(member->type);
     size_t count = member_count_within(member, values.size);
@@ -202,6 +205,7 @@ static void sum_member(FloatSummary *summary, const BufferMember *member, const 
     MemberSummer summer = {
         .member = member,
         .numbers = numbers,
+        .stream = stream,
         .tolerance = tolerance,
         .scale = ldexp(1, exponent),
         .weight = 1 / fmax(usual_rtol(member->type), FINEST_RTOL),
@@ -218,11 +222,52 @@ static void sum_member(FloatSummary *summary, const BufferMember *member, const 
     arena_free(&scratch);
 }
 
+// Normalized and packed channels are rounded as floats are.
+static bool is_rounded_channel(const BufferMember *member) {
+    const TexelInfo *encoding = member_encoding(member);
+    return encoding && encoding->kind != CHANNEL_UINT;
+}
+
+typedef struct {
+    const BufferMember *member;
+    uint32_t channel;
+    const uint8_t *texels;
+    float *values;
+} ChannelDecoder;
+
+static void decode_slice(void *context, Slice slice) {
+    const ChannelDecoder *decoder = context;
+    const BufferMember *member = decoder->member;
+    const TexelInfo *encoding = member_encoding(member);
+    for (size_t i = slice.first; i < slice.first + slice.count; i++) {
+        Scalar number = scalar_load(member->type, decoder->texels + member_offset(member, i), 0);
+        decoder->values[i] = (float)channel_decode(encoding, decoder->channel, number.bits);
+    }
+}
+
+// Each channel gets weights of its own, or swapping two would change no sum.
+static void sum_channels(FloatSummary *summary, const BufferMember *member, const Resource *resource,
+                         Bytes values) {
+    const TexelInfo *encoding = member_encoding(member);
+    size_t count = member_count_within(member, values.size);
+    Arena scratch = {0};
+    ChannelDecoder decoder = {member, 0, values.data, ARENA_NEW(&scratch, float, count)};
+    for (; decoder.channel < (texel_is_packed(encoding) ? encoding->channels : 1); decoder.channel++) {
+        for_each_slice(count, decode_slice, &decoder);
+        BufferMember floats = member_plain(SCALAR_F32, count * sizeof(float));
+        Resource rules = {.tolerance = channel_tolerance(encoding, decoder.channel, resource->tolerance),
+                          .unordered = resource->unordered};
+        sum_member(summary, &floats, &rules, (Bytes){(uint8_t *)decoder.values, count * sizeof(float)},
+                   1 + member->offset + decoder.channel);
+    }
+    arena_free(&scratch);
+}
+
 const FloatSummary *summary_of_floats(Arena *arena, const BufferLayout *layout, const Resource *resource,
                                       Bytes values) {
     bool has_floats = false;
     LIST_EACH (const BufferMember, member, &layout->members) {
-        has_floats |= scalar_is_float(member->type);
+        has_floats |= scalar_is_float(member->type) || is_rounded_channel(member);
     }
     if (!has_floats) {
         return NULL;
@@ -234,7 +279,9 @@ const FloatSummary *summary_of_floats(Arena *arena, const BufferLayout *layout, 
     }
     LIST_EACH (const BufferMember, member, &layout->members) {
         if (scalar_is_float(member->type)) {
-            sum_member(summary, member, resource, values);
+            sum_member(summary, member, resource, values, 0);
+        } else if (is_rounded_channel(member)) {
+            sum_channels(summary, member, resource, values);
         } else {
             summary->exact += digest_of_member(member, resource->unordered, piece_of(values));
         }

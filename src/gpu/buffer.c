@@ -30,34 +30,12 @@ static uint64_t guarded_start(const Gpu *gpu, uint64_t size) {
                : 0;
 }
 
-// Types are listed best first, and the specification promises one with what is required.
-static uint32_t memory_type(const VkPhysicalDeviceMemoryProperties *memory, uint32_t allowed,
-                            BufferKind kind) {
-    uint32_t fallback = UINT32_MAX;
-    for (uint32_t i = 0; i < memory->memoryTypeCount; i++) {
-        VkMemoryPropertyFlags flags = memory->memoryTypes[i].propertyFlags;
-        if (!(allowed >> i & 1) || (kind.required & ~flags)) {
-            continue;
-        }
-        if (!(kind.preferred & ~flags)) {
-            return i;
-        }
-        fallback = MIN_OF(fallback, i);
-    }
-    return fallback;
-}
-
 static bool allocate(Gpu *gpu, GpuBuffer *buffer, BufferKind kind, Error *error) {
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = allocated_size(buffer),
         .usage = kind.usage,
     };
-    // Some drivers would spill into the host's memory instead, and the times would be those of the bus.
-    if (info.size > gpu->physical.max_allocation_bytes ||
-        gpu->allocated_bytes > gpu_info(gpu)->limits.memory_bytes) {
-        return FAIL(error, EXIT_DEVICE_FAILED, "the device is out of memory; use smaller buffers");
-    }
     if (!VULKAN_CREATE(error, &buffer->handle, vkCreateBuffer, gpu->device, &info)) {
         return false;
     }
@@ -69,7 +47,7 @@ static bool allocate(Gpu *gpu, GpuBuffer *buffer, BufferKind kind, Error *error)
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
         .pNext = kind.usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT ? &addressed : NULL,
         .allocationSize = requirements.size,
-        .memoryTypeIndex = memory_type(&gpu->physical.memory, requirements.memoryTypeBits, kind),
+        .memoryTypeIndex = memory_type(gpu, requirements.memoryTypeBits, kind.required, kind.preferred),
     };
     return VULKAN_CREATE(error, &buffer->memory, vkAllocateMemory, gpu->device, &allocation) &&
            VULKAN(error, vkBindBufferMemory, gpu->device, buffer->handle, buffer->memory, 0) &&
@@ -85,10 +63,7 @@ static GpuBuffer *create(Gpu *gpu, uint64_t size, BufferKind kind, Error *error)
         return buffer;
     }
     buffer = arena_copy(&gpu->arena, &wanted, sizeof wanted);
-    gpu->allocated_bytes += allocated_size(buffer);
-    // Other programs use the device's memory too, so spares must not be what makes it run out.
-    spares_trim(gpu, MIN_OF(gpu_info(gpu)->limits.memory_bytes / 8, (uint64_t)1 << 30));
-    if (!allocate(gpu, buffer, kind, error)) {
+    if (!memory_claim(gpu, allocated_size(buffer), error) || !allocate(gpu, buffer, kind, error)) {
         error_prefix(error, "cannot make a buffer of %s: ", text_size(&gpu->arena, size));
         buffer_free(gpu, buffer);
         return NULL;
@@ -115,8 +90,11 @@ GpuBuffer *gpu_buffer_create(Gpu *gpu, uint64_t size, Error *error) {
     return buffer_create_local(gpu, size, SHADER_USAGE, error);
 }
 
-GpuBuffer *gpu_buffer_create_guarded(Gpu *gpu, uint64_t size, Error *error) {
-    BufferKind kind = local_kind(SHADER_USAGE);
+GpuBuffer *gpu_buffer_create_guarded(Gpu *gpu, uint64_t size, GpuUses uses, Error *error) {
+    BufferKind kind =
+        local_kind(SHADER_USAGE | (uses & GPU_USE_SAMPLED ? VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT : 0) |
+                   (uses & GPU_USE_STORAGE ? VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT : 0) |
+                   (uses & GPU_USE_ADDRESS ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0));
     kind.guarded = true;
     GpuBuffer *buffer = create(gpu, size, kind, error);
     if (buffer && !gpu_guards_fill(gpu, buffer, 0, error)) {
@@ -128,6 +106,14 @@ GpuBuffer *gpu_buffer_create_guarded(Gpu *gpu, uint64_t size, Error *error) {
 
 bool gpu_buffer_is_guarded(const GpuBuffer *buffer) {
     return buffer->start > 0;
+}
+
+uint64_t gpu_buffer_address(const Gpu *gpu, const GpuBuffer *buffer) {
+    VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                      .buffer = buffer->handle};
+    bool is_core = gpu->physical.api_version >= VK_API_VERSION_1_2;
+    return (is_core ? vkGetBufferDeviceAddress : vkGetBufferDeviceAddressKHR)(gpu->device, &info) +
+           buffer->start;
 }
 
 bool buffer_have_staging(Gpu *gpu, Error *error) {

@@ -96,6 +96,7 @@ static void stop(Gpu *gpu) {
         pipeline_unbuild(gpu, *pipeline);
     }
     submit_close(gpu);
+    samplers_destroy(gpu);
     spares_trim(gpu, 0);
     vkDestroyDevice(gpu->device, NULL);
     gpu->device = VK_NULL_HANDLE;

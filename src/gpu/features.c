@@ -101,7 +101,7 @@ bool features_offered_by_name(const Physical *physical, const char *name) {
     return find_offered(physical, name) != NULL;
 }
 
-static bool add_by_name(FeatureSet *set, const Physical *physical, const char *name, Error *why_not) {
+bool features_add_by_name(FeatureSet *set, const Physical *physical, const char *name, Error *why_not) {
     const Feature *feature = find_offered(physical, name);
     if (feature) {
         enable(set, physical, feature);
@@ -142,7 +142,7 @@ bool features_add_for_shader(FeatureSet *set, const Physical *physical, const Sh
                              Error *why_not) {
     bool ok = takes_spirv_version(physical, needs->spirv_version, why_not) && knows_all(needs, why_not);
     LIST_EACH (const char *, name, &needs->features) { // first, since they tell which alternative it takes
-        ok = ok && add_by_name(set, physical, *name, why_not);
+        ok = ok && features_add_by_name(set, physical, *name, why_not);
     }
     LIST_EACH (const uint32_t, capability, &needs->capabilities) {
         ok = ok && add_capability(set, physical, *capability, why_not);

@@ -12,8 +12,9 @@ typedef struct {
 bool features_offered(const Physical *physical, uint32_t need);
 bool features_offered_by_name(const Physical *physical, const char *name);
 
-// Both add to the set, or name what the device or this build lacks. A `need` must be in the table.
+// These add to the set, or name what the device or this build lacks. A `need` must be in the table.
 bool features_add(FeatureSet *set, const Physical *physical, uint32_t need, Error *why_not);
+bool features_add_by_name(FeatureSet *set, const Physical *physical, const char *name, Error *why_not);
 bool features_add_for_shader(FeatureSet *set, const Physical *physical, const ShaderRequirements *needs,
                              Error *why_not);
 

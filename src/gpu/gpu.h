@@ -11,6 +11,7 @@
 
 typedef struct Gpu Gpu;
 typedef struct GpuBuffer GpuBuffer;
+typedef struct GpuImage GpuImage;
 typedef struct GpuPipeline GpuPipeline;
 typedef struct GpuWork GpuWork;
 
@@ -44,6 +45,21 @@ size_t gpu_index(const Gpu *gpu); // in gpu_list
 // Whether the device can run the dispatch; if so, gpu_start will enable what it needs. A missing feature has
 // the status EXIT_DEVICE_FAILED and a passed limit EXIT_BAD_INPUT.
 bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, Error *why_not);
+
+// What passes do with a resource, beyond what any buffer allows.
+enum {
+    GPU_USE_SAMPLED = 1, // an image or a texel buffer, as are the next four
+    GPU_USE_STORAGE = 2,
+    GPU_USE_ATOMICS = 4,
+    GPU_USE_LINEAR = 8,
+    GPU_USE_CLEAR = 16,
+    GPU_USE_ADDRESS = 32,
+};
+typedef unsigned GpuUses;
+
+// Likewise for an image or a texel buffer, and for taking the addresses of buffers.
+bool gpu_admit_image(const Gpu *gpu, const Image *image, GpuUses uses, QueueKind queue, Error *why_not);
+bool gpu_admit_addresses(Gpu *gpu, Error *why_not);
 
 // What a logical device is made for. It gets no other queue: on NVIDIA's GPUs, merely having a graphics queue
 // changes the times on a compute queue.
@@ -80,7 +96,8 @@ void gpu_pipeline_request(Gpu *gpu, GpuPipeline *pipeline);
 // Builds it, or waits for the thread that does. Only then may it be used, or its facts read.
 bool gpu_pipeline_build(Gpu *gpu, GpuPipeline *pipeline, Error *error);
 
-const ShaderRequirements *gpu_pipeline_requirements(const GpuPipeline *pipeline); // of all its stages
+// Of all its stages. An unbounded array has the length that the dispatch gave it.
+const ShaderRequirements *gpu_pipeline_requirements(const GpuPipeline *pipeline);
 PipelineFacts *gpu_pipeline_facts(GpuPipeline *pipeline);
 
 // ---- Buffers, in the device's own memory
@@ -107,8 +124,9 @@ bool gpu_buffer_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word, Error *error);
 // A buffer with a zone on either side, which starts as zeros and catches stray writes. All calls above see
 // only what lies between. One that is too large to allocate with the zones has none.
 enum { GPU_GUARD_BYTES = 256 << 10 };
-GpuBuffer *gpu_buffer_create_guarded(Gpu *gpu, uint64_t size, Error *error);
+GpuBuffer *gpu_buffer_create_guarded(Gpu *gpu, uint64_t size, GpuUses uses, Error *error);
 bool gpu_buffer_is_guarded(const GpuBuffer *buffer);
+uint64_t gpu_buffer_address(const Gpu *gpu, const GpuBuffer *buffer); // takes GPU_USE_ADDRESS
 
 // How many bytes from the buffer the furthest change lies; 0 when there is none.
 typedef struct {
@@ -118,19 +136,33 @@ typedef struct {
 bool gpu_guards_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word, Error *error);
 bool gpu_guards_inspect(Gpu *gpu, GpuBuffer *buffer, uint32_t word, GpuBreach *breach, Error *error);
 
-// ---- Work: passes with their buffers bound
+// ---- Images. Their texels come from and go to buffers, laid out as model/image.h says.
 
+// It must be written before any other use.
+GpuImage *gpu_image_create(Gpu *gpu, const Image *shape, GpuUses uses, Error *error);
+void gpu_image_destroy(Gpu *gpu, GpuImage *image);
+
+// ---- Work: passes with their resources bound
+
+// Its binding's kind says which parts count.
 typedef struct {
     GpuBuffer *buffer;
     uint64_t offset, range; // in bytes; the range may reach into a guard zone
-} GpuRange;
+    TexelFormat format;     // of a texel buffer
+    GpuImage *image;
+    uint32_t level, levels; // as in a Bind
+    Sampler sampler;
+} GpuDescriptor;
 
-// A dispatch, or without one the clearing of `target`.
+// A dispatch, or without one the clearing of `image` or else of `target`.
 typedef struct {
-    const Dispatch *dispatch; // must outlive the work
-    GpuPipeline *pipeline;    // built
-    const GpuRange *bound;    // one for each binding of the pipeline's requirements
-    GpuBuffer *target;        // of a dispatch: where an indirect one reads its grid
+    const Dispatch *dispatch;   // must outlive the work
+    GpuPipeline *pipeline;      // built
+    const GpuDescriptor *bound; // one for each element of each binding of the pipeline's requirements
+    GpuBuffer *target;          // of a dispatch: where an indirect one reads its grid
+    GpuImage *image;
+    Bytes push;      // in place of the dispatch's, which lacks the addresses
+    uint32_t repeat; // 0 counts as 1
 } GpuPass;
 
 GpuWork *gpu_work_create(Gpu *gpu, const GpuPass *passes, size_t count, Error *error);
@@ -149,8 +181,12 @@ typedef struct {
 bool gpu_begin(Gpu *gpu, Error *error);
 void gpu_record_copy(Gpu *gpu, GpuBuffer *to, const GpuBuffer *from); // of one size
 void gpu_record_fill(Gpu *gpu, GpuBuffer *buffer, uint32_t word);
+void gpu_record_image_write(Gpu *gpu, GpuImage *to, const GpuBuffer *from);
+void gpu_record_image_read(Gpu *gpu, GpuBuffer *to,
+                           const GpuImage *from); // of one that is stored to or cleared
 void gpu_record_work(Gpu *gpu, const GpuWork *work);
-void gpu_record_timed_work(Gpu *gpu, const GpuWork *work); // needs a device with a tick_ns
+void gpu_record_timed_work(Gpu *gpu, const GpuWork *work);   // needs a device with a tick_ns
+void gpu_record_timed_passes(Gpu *gpu, const GpuWork *work); // a bracket for each, with all its repeats
 
 // Submits and waits. `times` may be null.
 bool gpu_submit(Gpu *gpu, GpuTimes *times, Error *error);

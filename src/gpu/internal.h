@@ -18,6 +18,25 @@ struct GpuBuffer {
     void *mapped; // of a buffer that the host can reach
 };
 
+struct GpuImage {
+    VkImage handle;
+    VkDeviceMemory memory;
+    uint64_t allocated_bytes;
+    Image shape;
+    VkImageLayout layout; // whenever it is not being written from a buffer
+};
+
+typedef struct {
+    Sampler sampler;
+    VkSampler handle;
+} KnownSampler;
+
+typedef struct {
+    Arena *arena;
+    LIST(VkImageView) of_images;
+    LIST(VkBufferView) of_buffers;
+} Views;
+
 typedef struct {
     atomic_uint count;
     char first[2048];
@@ -56,6 +75,7 @@ struct Gpu {
     uint64_t allocated_bytes; // spares included
     GpuBuffer *spares[32];    // the oldest first
     size_t spare_count;
+    LIST(KnownSampler) samplers;
 
     LIST(ShaderCode) modules;
     LIST(GpuPipeline *) pipelines;
@@ -72,7 +92,8 @@ struct GpuPipeline {
 
     StringList entries; // of the stages
     ShaderRequirements needs;
-    uint32_t subgroup_size; // that is required of the driver; 0: none
+    LIST(const Binding *) unbounded; // the arrays among them that took their length from a dispatch
+    uint32_t subgroup_size;          // that is required of the driver; 0: none
     bool full_subgroups;
     PipelineFacts facts;
 
@@ -117,6 +138,30 @@ void instance_close(Instance *instance);
 bool validation_is_clean(ValidationLog *log, Error *error); // and empties it
 void validation_divert(ValidationLog *log);                 // this thread's messages; null: to the instance's
 
+// limits.c
+bool within(uint64_t value, uint64_t limit, const char *what, Error *why_not);
+
+// memory.c
+uint32_t memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags required,
+                     VkMemoryPropertyFlags preferred);
+bool memory_claim(Gpu *gpu, uint64_t bytes, Error *error); // counts them as allocated, even when it fails
+
+// image.c
+VkImageCreateInfo image_create_info(const Image *image, GpuUses uses);
+VkImageSubresourceRange image_range(const GpuImage *image, uint32_t level, uint32_t levels);
+void image_record_clear(Gpu *gpu, const GpuImage *image); // with no barrier
+
+// image_formats.c
+VkFormat image_format(TexelFormat format);
+
+// views.c
+bool views_add_image(Gpu *gpu, Views *views, const Binding *binding, const GpuDescriptor *bound,
+                     VkImageView *view, Error *error);
+bool views_add_buffer(Gpu *gpu, Views *views, const GpuDescriptor *bound, VkBufferView *view, Error *error);
+void views_destroy(Gpu *gpu, const Views *views);
+bool samplers_get(Gpu *gpu, Sampler wanted, VkSampler *handle, Error *error);
+void samplers_destroy(Gpu *gpu);
+
 // buffer.c
 void buffer_record_fill(Gpu *gpu, const GpuBuffer *buffer, uint32_t word); // with no barrier
 GpuBuffer *buffer_create_local(Gpu *gpu, uint64_t size, VkBufferUsageFlags usage, Error *error);
@@ -130,10 +175,11 @@ void spares_trim(Gpu *gpu, uint64_t allocated_bytes); // frees them until no mor
 
 // descriptors.c
 VkDescriptorType descriptor_type(const Binding *binding);
+const char *descriptor_indexing_feature(const Binding *binding); // for an index that is no constant
 bool descriptors_create_pool(Gpu *gpu, const GpuPass *passes, size_t count, VkDescriptorPool *pool,
                              Error *error);
-bool descriptors_write(Gpu *gpu, VkDescriptorPool pool, const GpuPass *pass, VkDescriptorSet *sets,
-                       Error *error);
+bool descriptors_write(Gpu *gpu, VkDescriptorPool pool, Views *views, const GpuPass *pass,
+                       VkDescriptorSet *sets, Error *error);
 
 // pipeline_build.c
 bool pipeline_compile(Gpu *gpu, GpuPipeline *pipeline, Error *error); // on any thread
@@ -155,6 +201,7 @@ bool statistics_read(Gpu *gpu, GpuPipeline *built, Error *error);
 void submit_close(Gpu *gpu);
 void record_full_barrier(Gpu *gpu);
 
-// record.c: the two halves of recording a work, so that a timestamp can stand between them.
-void work_bind_first(Gpu *gpu, const GpuWork *work);
-void work_dispatch(Gpu *gpu, const GpuWork *work);
+// record.c: the two halves of recording some passes of a work, so that a timestamp can stand between them.
+size_t work_pass_count(const GpuWork *work);
+void work_bind_first(Gpu *gpu, const GpuWork *work, size_t first);
+void work_dispatch(Gpu *gpu, const GpuWork *work, size_t first, size_t end);

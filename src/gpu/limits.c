@@ -6,7 +6,7 @@
 #include "gpu/pipeline_matrices.h"
 #include "gpu/pipeline_subgroups.h"
 
-static bool within(uint64_t value, uint64_t limit, const char *what, Error *why_not) {
+bool within(uint64_t value, uint64_t limit, const char *what, Error *why_not) {
     return value <= limit ||
            FAIL(why_not, EXIT_BAD_INPUT, "it needs %" PRIu64 " %s, and the device's limit is %" PRIu64, value,
                 what, limit);
@@ -15,9 +15,22 @@ static bool within(uint64_t value, uint64_t limit, const char *what, Error *why_
 static bool resources_fit(const DeviceLimits *limits, const ShaderRequirements *needs, Error *why_not) {
     uint64_t sets = 0;
     uint64_t uniform_buffers = 0;
+    uint64_t storage_buffers = 0;
+    uint64_t storage_images = 0; // texel buffers count as images
+    uint64_t sampled_images = 0;
+    uint64_t samplers = 0;
     LIST_EACH (const Binding, buffer, &needs->bindings) {
         sets = MAX_OF(sets, (uint64_t)buffer->slot.set + 1);
-        uniform_buffers += binding_is_uniform(buffer);
+        uniform_buffers += buffer->kind == BINDING_UNIFORM_BUFFER ? buffer->count : 0;
+        storage_buffers += buffer->kind == BINDING_STORAGE_BUFFER ? buffer->count : 0;
+        storage_images += buffer->image.is_storage ? buffer->count : 0;
+        sampled_images += binding_takes_image(buffer) && !buffer->image.is_storage ? buffer->count : 0;
+        samplers += binding_takes_sampler(buffer) ? buffer->count : 0;
+        if (buffer->count > MAX_ARRAY_DESCRIPTORS) {
+            return FAIL(why_not, EXIT_BAD_INPUT,
+                        "it has an array of %u descriptors, and unswitch's limit is %u", buffer->count,
+                        MAX_ARRAY_DESCRIPTORS);
+        }
         // No limit says so, but drivers size their tables by the highest binding.
         if (buffer->slot.binding > UINT16_MAX) {
             return FAIL(why_not, EXIT_BAD_INPUT, "it uses binding %u, and unswitch's limit is %u",
@@ -27,8 +40,24 @@ static bool resources_fit(const DeviceLimits *limits, const ShaderRequirements *
     return within(needs->push_bytes, limits->push_bytes, "bytes of push constants", why_not) &&
            within(sets, limits->sets, "descriptor sets", why_not) &&
            within(uniform_buffers, limits->uniform_buffers, "uniform buffers", why_not) &&
-           within(needs->bindings.count - uniform_buffers, limits->storage_buffers, "storage buffers",
-                  why_not);
+           within(storage_buffers, limits->storage_buffers, "storage buffers", why_not) &&
+           within(storage_images, limits->storage_images, "storage images", why_not) &&
+           within(sampled_images, limits->sampled_images, "sampled images", why_not) &&
+           within(samplers, limits->samplers, "samplers", why_not) &&
+           within(uniform_buffers + storage_buffers + storage_images + sampled_images, limits->resources,
+                  "buffers and images", why_not);
+}
+
+// Compilers leave out the capabilities that would ask for these.
+static bool arrays_fit(FeatureSet *features, const Physical *physical, const ShaderRequirements *needs,
+                       Error *why_not) {
+    LIST_EACH (const Binding, binding, &needs->bindings) {
+        if (binding->has_dynamic_index &&
+            !features_add_by_name(features, physical, descriptor_indexing_feature(binding), why_not)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool workgroups_fit(const DeviceLimits *limits, const ShaderRequirements *needs,
@@ -111,6 +140,7 @@ bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, 
     bool ok = features_add_for_shader(&features, physical, needs, why_not) &&
               layouts_fit(physical, &needs->loose_layouts, why_not) && floats_fit(physical, needs, why_not) &&
               resources_fit(&physical->info.limits, needs, why_not) &&
+              arrays_fit(&features, physical, needs, why_not) &&
               (needs->is_compute ? workgroups_fit(&physical->info.limits, needs, dispatch, why_not) &&
                                        subgroups_admit(&features, physical, pipeline, why_not) &&
                                        subgroup_count_fits(physical, pipeline, why_not) &&
@@ -120,4 +150,8 @@ bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, 
         gpu->wanted = features;
     }
     return ok;
+}
+
+bool gpu_admit_addresses(Gpu *gpu, Error *why_not) {
+    return features_add(&gpu->wanted, &gpu->physical, SpvCapabilityPhysicalStorageBufferAddresses, why_not);
 }

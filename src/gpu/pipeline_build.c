@@ -14,7 +14,7 @@ static bool create_set_layout(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, u
             LIST_ADD(scratch, &bindings,
                      (VkDescriptorSetLayoutBinding){.binding = buffer->slot.binding,
                                                     .descriptorType = descriptor_type(buffer),
-                                                    .descriptorCount = 1,
+                                                    .descriptorCount = buffer->count,
                                                     .stageFlags = pipeline_stages(pipeline)});
         }
     }

@@ -49,6 +49,15 @@ static bool same_pipeline(const GpuPipeline *a, const GpuPipeline *b) {
     return same;
 }
 
+static bool has_array_lengths(const GpuPipeline *pipeline, const Dispatch *dispatch) {
+    LIST_EACH (const Binding *const, array, &pipeline->unbounded) {
+        if ((*array)->count != dispatch_array_length(dispatch, (*array)->slot)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void merge_needs(Arena *arena, ShaderRequirements *all, const ShaderRequirements *stage) {
     all->spirv_version = MAX_OF(all->spirv_version, stage->spirv_version);
     all->push_bytes = MAX_OF(all->push_bytes, stage->push_bytes);
@@ -97,7 +106,8 @@ static bool add_stage(Gpu *gpu, GpuPipeline *pipeline, Shader shader, Error *err
     return true;
 }
 
-static GpuPipeline *add_pipeline(Gpu *gpu, const GpuPipeline *wanted, Error *error) {
+static GpuPipeline *add_pipeline(Gpu *gpu, const GpuPipeline *wanted, const Dispatch *dispatch,
+                                 Error *error) {
     GpuPipeline *pipeline = ARENA_NEW(&gpu->arena, GpuPipeline, 1);
     *pipeline = *wanted;
     pipeline->gpu = gpu;
@@ -105,6 +115,12 @@ static GpuPipeline *add_pipeline(Gpu *gpu, const GpuPipeline *wanted, Error *err
     LIST_EACH (const Shader, stage, &wanted->stages) {
         if (!add_stage(gpu, pipeline, *stage, error)) {
             return NULL;
+        }
+    }
+    LIST_EACH (Binding, binding, &pipeline->needs.bindings) {
+        if (binding->count == 0) {
+            binding->count = dispatch_array_length(dispatch, binding->slot);
+            LIST_ADD(&gpu->arena, &pipeline->unbounded, binding);
         }
     }
     subgroups_settle(gpu_info(gpu), pipeline);
@@ -125,9 +141,9 @@ GpuPipeline *gpu_pipeline(Gpu *gpu, const Dispatch *dispatch, bool robust, Error
     }
     GpuPipeline *found = NULL;
     LIST_EACH (GpuPipeline *, known, &gpu->pipelines) {
-        found = same_pipeline(*known, &wanted) ? *known : found;
+        found = same_pipeline(*known, &wanted) && has_array_lengths(*known, dispatch) ? *known : found;
     }
-    found = found ? found : add_pipeline(gpu, &wanted, error);
+    found = found ? found : add_pipeline(gpu, &wanted, dispatch, error);
     arena_free(&scratch);
     return found;
 }

@@ -57,10 +57,7 @@ bool ray_tracing_make_shader_table(Gpu *gpu, GpuPipeline *pipeline, Error *error
     if (!pipeline->shader_table) {
         return false;
     }
-    VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                      .buffer = pipeline->shader_table->handle};
-    VkDeviceAddress address = (vkGetBufferDeviceAddress ? vkGetBufferDeviceAddress
-                                                        : vkGetBufferDeviceAddressKHR)(gpu->device, &info);
+    VkDeviceAddress address = gpu_buffer_address(gpu, pipeline->shader_table);
     VkDeviceAddress start = round_up(address, rules->shaderGroupBaseAlignment);
     pipeline->ray_generation = (VkStridedDeviceAddressRegionKHR){start, stride, stride};
     pipeline->callables = (VkStridedDeviceAddressRegionKHR){callables ? start + region : 0,

@@ -4,38 +4,43 @@
 #include "gpu/internal.h"
 
 typedef struct {
-    const Dispatch *dispatch; // null: it clears the target
+    const Dispatch *dispatch; // null: it clears the image or the target
     const GpuPipeline *pipeline;
     VkDescriptorSet *sets;
     const void *push; // the whole range
     const GpuBuffer *target;
+    const GpuImage *image;
+    uint32_t repeat;
 } Step;
 
 struct GpuWork {
     Arena arena;
     VkDescriptorPool pool;
+    Views views;
     LIST(Step) steps;
 };
 
 static bool add_step(Gpu *gpu, GpuWork *work, const GpuPass *pass, Error *error) {
-    Step step = {pass->dispatch, pass->pipeline, .target = pass->target};
+    Step step = {pass->dispatch, pass->pipeline, .target = pass->target, .image = pass->image,
+                 .repeat = MAX_OF(pass->repeat, 1)};
     if (step.dispatch) {
         uint8_t *push = ARENA_NEW(&work->arena, uint8_t, push_range_bytes(step.pipeline));
-        if (step.dispatch->push.size) {
-            memcpy(push, step.dispatch->push.data,
-                   MIN_OF(step.dispatch->push.size, push_range_bytes(step.pipeline)));
+        Bytes given = pass->push.size ? pass->push : step.dispatch->push;
+        if (given.size) {
+            memcpy(push, given.data, MIN_OF(given.size, push_range_bytes(step.pipeline)));
         }
         step.push = push;
         step.sets = ARENA_NEW(&work->arena, VkDescriptorSet, step.pipeline->set_count);
     }
     LIST_ADD(&work->arena, &work->steps, step);
-    return !step.dispatch || descriptors_write(gpu, work->pool, pass, step.sets, error);
+    return !step.dispatch || descriptors_write(gpu, work->pool, &work->views, pass, step.sets, error);
 }
 
 GpuWork *gpu_work_create(Gpu *gpu, const GpuPass *passes, size_t count, Error *error) {
     Arena arena = {0};
     GpuWork *work = ARENA_NEW(&arena, GpuWork, 1);
     work->arena = arena;
+    work->views.arena = &work->arena;
     bool ok = descriptors_create_pool(gpu, passes, count, &work->pool, error);
     for (size_t i = 0; ok && i < count; i++) {
         ok = add_step(gpu, work, &passes[i], error);
@@ -53,6 +58,7 @@ void gpu_work_destroy(Gpu *gpu, GpuWork *work) {
     }
     if (!gpu->stuck) {
         vkDestroyDescriptorPool(gpu->device, work->pool, NULL);
+        views_destroy(gpu, &work->views);
     }
     Arena arena = work->arena;
     arena_free(&arena);
@@ -77,6 +83,10 @@ static void bind(Gpu *gpu, const Step *step) {
 }
 
 static void launch(Gpu *gpu, const Step *step) {
+    if (step->image) {
+        image_record_clear(gpu, step->image);
+        return;
+    }
     if (!step->dispatch) {
         buffer_record_fill(gpu, step->target, 0);
         return;
@@ -117,18 +127,27 @@ static void record_barrier_between(Gpu *gpu, const GpuWork *work) {
     vkCmdPipelineBarrier(gpu->commands, stages, stages, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
-void work_bind_first(Gpu *gpu, const GpuWork *work) {
-    bind(gpu, &work->steps.items[0]);
+size_t work_pass_count(const GpuWork *work) {
+    return work->steps.count;
 }
 
-void work_dispatch(Gpu *gpu, const GpuWork *work) {
-    launch(gpu, &work->steps.items[0]);
-    for (size_t i = 1; i < work->steps.count; i++) {
+void work_bind_first(Gpu *gpu, const GpuWork *work, size_t first) {
+    bind(gpu, &work->steps.items[first]);
+}
+
+void work_dispatch(Gpu *gpu, const GpuWork *work, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
         const Step *step = &work->steps.items[i];
-        if (!step->dispatch || !step->dispatch->overlaps) {
-            record_barrier_between(gpu, work);
+        if (i > first) {
+            if (!step->dispatch || !step->dispatch->overlaps) {
+                record_barrier_between(gpu, work);
+            }
+            bind(gpu, step);
         }
-        bind(gpu, step);
         launch(gpu, step);
+        for (uint32_t done = 1; done < step->repeat; done++) {
+            record_barrier_between(gpu, work);
+            launch(gpu, step);
+        }
     }
 }

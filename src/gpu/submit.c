@@ -59,23 +59,33 @@ void record_full_barrier(Gpu *gpu) {
 
 void gpu_record_work(Gpu *gpu, const GpuWork *work) {
     record_full_barrier(gpu);
-    work_bind_first(gpu, work);
-    work_dispatch(gpu, work);
+    work_bind_first(gpu, work, 0);
+    work_dispatch(gpu, work, 0, work_pass_count(work));
 }
 
-void gpu_record_timed_work(Gpu *gpu, const GpuWork *work) {
+static void record_bracket(Gpu *gpu, const GpuWork *work, size_t first_pass, size_t end) {
     const VkPipelineStageFlagBits all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     if (gpu->brackets == 0) {
         vkCmdResetQueryPool(gpu->commands, gpu->timestamps, 0, 2 * GPU_MAX_BRACKETS);
     }
     uint32_t first = 2 * gpu->brackets++;
     record_full_barrier(gpu);
-    work_bind_first(gpu, work);
+    work_bind_first(gpu, work, first_pass);
     vkCmdWriteTimestamp(gpu->commands, all, gpu->timestamps, first);
     // A timestamp waits for earlier commands but holds no later one back; this barrier does.
     vkCmdPipelineBarrier(gpu->commands, all, all, 0, 0, NULL, 0, NULL, 0, NULL);
-    work_dispatch(gpu, work);
+    work_dispatch(gpu, work, first_pass, end);
     vkCmdWriteTimestamp(gpu->commands, all, gpu->timestamps, first + 1);
+}
+
+void gpu_record_timed_work(Gpu *gpu, const GpuWork *work) {
+    record_bracket(gpu, work, 0, work_pass_count(work));
+}
+
+void gpu_record_timed_passes(Gpu *gpu, const GpuWork *work) {
+    for (size_t i = 0; i < work_pass_count(work); i++) {
+        record_bracket(gpu, work, i, i + 1);
+    }
 }
 
 static bool submit_and_wait(Gpu *gpu, Error *error) {

@@ -121,6 +121,14 @@ static const JsonField output_fields[] = {
 };
 static const JsonRecord output_record = RECORD(OutputResult, output_fields);
 
+static const JsonField pass_fields[] = {
+    {FIELD(PassResult, name, FIELD_NAME), .required = true},
+    {FIELD(PassResult, repeat, FIELD_U32)},
+    {FIELD(PassResult, median_ns, FIELD_MEASURED)},
+    {FIELD(PassResult, share, FIELD_MEASURED)},
+};
+static const JsonRecord pass_record = RECORD(PassResult, pass_fields);
+
 static const JsonField variant_fields[] = {
     {FIELD(VariantResult, name, FIELD_NAME), .required = true},
     {FIELD(VariantResult, status, FIELD_CHOICE), .choices = &statuses, .required = true},
@@ -135,6 +143,7 @@ static const JsonField variant_fields[] = {
     {FIELD(VariantResult, break_even, FIELD_MEASURED)},
     {FIELD(VariantResult, driver_statistics, FIELD_PARAMS)},
     {FIELD(VariantResult, outputs, FIELD_RECORDS), .record = &output_record},
+    {FIELD(VariantResult, passes, FIELD_RECORDS), .record = &pass_record},
     {FIELD(VariantResult, samples_ns, FIELD_SAMPLES)},
 };
 static const JsonRecord variant_record = RECORD(VariantResult, variant_fields);

@@ -1,8 +1,6 @@
 #include "measure/admission.h"
 
-#include <inttypes.h>
-
-#include "base/text.h"
+#include "measure/resource_uses.h"
 
 static void add_resources(LoadedExperiment *loaded, LoadedVariant *variant, const Resources *resources) {
     LIST_EACH (const Resource, resource, resources) {
@@ -12,82 +10,15 @@ static void add_resources(LoadedExperiment *loaded, LoadedVariant *variant, cons
     }
 }
 
-static LoadedResource *use(LoadedExperiment *loaded, LoadedVariant *variant, ResourceId id, Error *why_not) {
-    LoadedResource *held = loaded_resource(variant, id);
-    if (held) {
-        held->used = true;
-    } else {
-        error_set(why_not, EXIT_BAD_INPUT, "it uses %s, which has no buffer",
-                  resource_describe(&loaded->arena, &(Resource){id}));
-    }
-    return held;
-}
-
-static bool range_fits(LoadedExperiment *loaded, Bind bind, const Resource *resource, bool uniform,
-                       Error *why_not) {
-    Arena *arena = &loaded->arena;
-    const DeviceLimits *limits = &gpu_info(loaded->engine->gpu)->limits;
-    uint64_t limit = uniform ? limits->uniform_buffer_bytes : limits->storage_buffer_bytes;
-    uint64_t alignment = MAX_OF(uniform ? limits->uniform_alignment : limits->storage_alignment, 1);
-    uint64_t size = resource_size(resource);
-    if (bind.offset >= size || bind.range > size - bind.offset) {
-        return FAIL(why_not, EXIT_BAD_INPUT, "it binds bytes past the end of %s, which has %" PRIu64,
-                    resource_describe(arena, resource), size);
-    }
-    if (bind.offset % alignment) {
-        return FAIL(why_not, EXIT_BAD_INPUT,
-                    "it binds %s from byte %" PRIu64 ", and the device needs a multiple of %" PRIu64,
-                    resource_describe(arena, resource), bind.offset, alignment);
-    }
-    return bind_size(bind, resource) <= limit ||
-           FAIL(why_not, EXIT_BAD_INPUT, "%s takes %s, and the device's limit for a %s buffer is %s",
-                resource_describe(arena, resource), text_size(arena, bind_size(bind, resource)),
-                uniform ? "uniform" : "storage", text_size(arena, limit));
-}
-
-// A declaration says nothing of the bytes outside its range.
-static void note_layout(LoadedResource *held, Bind bind, const Binding *binding) {
-    bool is_whole = bind_size(bind, held->resource) == resource_size(held->resource);
-    BufferLayout layout = is_whole ? binding->layout : (BufferLayout){0};
-    held->declared = held->written ? buffer_layout_choose(&held->declared, &layout) : layout;
-    held->written = true;
-}
-
-static bool use_resources(LoadedExperiment *loaded, LoadedVariant *variant, size_t index, Error *why_not) {
-    const Pass *pass = &variant->variant->passes.items[index];
-    if (pass->kind == PASS_CLEAR) {
-        LoadedResource *held = use(loaded, variant, pass->cleared, why_not);
-        if (held) {
-            held->writable = held->cleared = true;
-        }
-        return held != NULL;
-    }
-    LIST_EACH (const Binding, binding, &gpu_pipeline_requirements(variant->pipelines[index])->bindings) {
-        Bind bind = dispatch_bind(&pass->dispatch, binding->slot);
-        LoadedResource *held = use(loaded, variant, bind.resource, why_not);
-        if (!held || !range_fits(loaded, bind, held->resource, binding_is_uniform(binding), why_not)) {
-            return false;
-        }
-        if (binding->written) {
-            note_layout(held, bind, binding);
-        }
-        held->read |= binding->may_read;
-        held->writable |= binding->writable;
-        held->uniform |= binding_is_uniform(binding);
-    }
-    return !pass->dispatch.indirect || use(loaded, variant, pass->dispatch.grid, why_not);
-}
-
 static bool admit(LoadedExperiment *loaded, LoadedVariant *variant, Stage last, Error *why_not) {
     for (size_t i = 0; i < variant->variant->passes.count; i++) {
         const Dispatch *dispatch = &variant->variant->passes.items[i].dispatch;
-        if ((last > STAGE_COMPILE && !use_resources(loaded, variant, i, why_not)) ||
-            (variant->pipelines[i] &&
-             !gpu_admit(loaded->engine->gpu, variant->pipelines[i], dispatch, why_not))) {
+        if (variant->pipelines[i] &&
+            !gpu_admit(loaded->engine->gpu, variant->pipelines[i], dispatch, why_not)) {
             return false;
         }
     }
-    return true;
+    return last == STAGE_COMPILE || admit_resource_uses(loaded, variant, why_not);
 }
 
 static bool plan_variant(LoadedExperiment *loaded, LoadedVariant *variant, Stage last, Error *error) {

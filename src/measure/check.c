@@ -11,6 +11,7 @@
 #include "measure/check_rerun.h"
 #include "measure/check_verdict.h"
 #include "measure/dump_names.h"
+#include "measure/dump_pictures.h"
 
 typedef struct {
     LoadedExperiment *loaded;
@@ -74,7 +75,8 @@ static bool scan_variant(Checker *checker, Arena *arena, LoadedVariant *variant,
         }
         if (scan.dump_to || scan.reference.size ||
             ((held->writable || resource_is_output(resource)) && !is_known_scratch)) {
-            if (!scan_buffer(checker->loaded, arena, &scan, error)) {
+            if (!scan_buffer(checker->loaded, arena, &scan, error) ||
+                !dump_pictures(checker->loaded, &scan, error)) {
                 return false;
             }
             held->storage->holds_fill =

@@ -50,6 +50,7 @@ static bool repeats_baseline(const LoadedExperiment *loaded, const LoadedVariant
         const Dispatch *a = &ours->passes.items[i].dispatch;
         const Dispatch *b = &theirs->passes.items[i].dispatch;
         same = variant->pipelines[i] == baseline->pipelines[i] && bytes_equal(a->push, b->push) &&
+               ours->passes.items[i].repeat == theirs->passes.items[i].repeat &&
                memcmp(a->groups, b->groups, sizeof a->groups) == 0;
     }
     for (size_t i = 0; same && i < ours->resources.count; i++) {

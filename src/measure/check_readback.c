@@ -178,6 +178,7 @@ static bool scan_chunk(void *context, GpuChunk chunk, Error *error) {
     Scanner *scanner = context;
     Scan *scan = scanner->scan;
     scanner->chunk = chunk;
+    storage_hide_addresses(scan->held->storage, chunk);
     do {
         os_parallel(scanner->lanes.count, scan_lane, scanner);
     } while (make_room(scanner));

@@ -54,6 +54,17 @@ static bool wrote_as_much(const Scan *scan, const Scan *baseline) {
                                         : !lags_behind(scan, baseline) && !lags_behind(baseline, scan);
 }
 
+// A byte of poison looks like any other value, so the differences that are shown cannot say it.
+static const char *describe_unwritten(Arena *arena, const Scan *scan) {
+    const Resource *resource = scan->held->resource;
+    if (resource->kind != RESOURCE_IMAGE || !resource_is_output(resource) || !scan->untouched) {
+        return "";
+    }
+    return arena_format(arena, "\nit left %" PRIu64 " of the %" PRIu64 " texels unwritten",
+                        scan->untouched / texel_numbers(texel_info(resource->image.format)),
+                        image_texels(&resource->image));
+}
+
 const char *describe_mismatch(LoadedExperiment *loaded, const LoadedVariant *variant, const Scans *scans) {
     Arena *arena = &loaded->arena;
     LIST_EACH (const Scan, scan, scans) {
@@ -62,9 +73,9 @@ const char *describe_mismatch(LoadedExperiment *loaded, const LoadedVariant *var
                             : loaded->timed->reference_name ? loaded->timed->reference_name
                                                             : "the expected values";
         if (scan->diff.differing) {
-            return arena_format(arena, "%s%s does not match %s: %s%s", resource_describe(arena, resource),
+            return arena_format(arena, "%s%s does not match %s: %s%s%s", resource_describe(arena, resource),
                                 resource->unordered ? ", sorted," : "", other,
-                                buffer_diff_describe(arena, &scan->diff),
+                                buffer_diff_describe(arena, &scan->diff), describe_unwritten(arena, scan),
                                 near_miss_hint(loaded, variant, scans));
         }
     }

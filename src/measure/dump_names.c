@@ -25,3 +25,11 @@ const char *dump_file_name(Arena *arena, const char *variant, ResourceId id) {
                         id.name ? file_safe(arena, id.name)
                                 : arena_format(arena, "%u.%u", id.slot.set, id.slot.binding));
 }
+
+const char *dump_picture_name(Arena *arena, const char *dump) {
+    return arena_format(arena, "%.*s.png", (int)(strlen(dump) - strlen(".bin")), dump);
+}
+
+const char *dump_differences_name(Arena *arena, const char *dump) {
+    return arena_format(arena, "%.*s.diff.png", (int)(strlen(dump) - strlen(".bin")), dump);
+}

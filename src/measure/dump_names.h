@@ -9,3 +9,7 @@ const char *dump_folder_of(Arena *arena, const char *root, const Params *params)
 
 // "push.0.1.bin"
 const char *dump_file_name(Arena *arena, const char *variant, ResourceId id);
+
+// Beside an image's dump, by name or by path: "push.0.1.png" and "push.0.1.diff.png".
+const char *dump_picture_name(Arena *arena, const char *dump);
+const char *dump_differences_name(Arena *arena, const char *dump);

@@ -15,7 +15,8 @@ bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buf
         !gpu_pipeline_build(gpu, pipeline, error)) {
         return false;
     }
-    GpuRange bound[] = {{instrument->buffer, 0, buffer_bytes}, instrument->inputs[0], instrument->inputs[1]};
+    GpuDescriptor bound[] = {
+        {instrument->buffer, 0, buffer_bytes}, instrument->inputs[0], instrument->inputs[1]};
     instrument->work = gpu_work_create(gpu, &(GpuPass){&instrument->dispatch, pipeline, bound}, 1, error);
     return instrument->work != NULL;
 }

@@ -5,7 +5,7 @@
 
 typedef struct {
     Dispatch dispatch;
-    GpuRange inputs[2]; // bound after its own buffer, if it has any
+    GpuDescriptor inputs[2]; // bound after its own buffer, if it has any
     GpuBuffer *buffer;
     GpuWork *work;
 } Instrument;

@@ -1,7 +1,7 @@
 #include "measure/loaded_experiment.h"
 
-#include "data/fill.h"
-#include "data/slices.h"
+#include "data/texels.h"
+#include "measure/loaded_work.h"
 
 void loaded_announce(LoadedExperiment *loaded, const char *doing, const LoadedVariant *variant) {
     Engine *engine = loaded->engine;
@@ -77,23 +77,28 @@ bool loaded_compile(LoadedExperiment *loaded, Error *error) {
     return true;
 }
 
-static bool can_share(const Resource *a, const Resource *b) {
-    return a == b || (resource_is_output(a) && resource_is_output(b) && resource_id_equal(a->id, b->id) &&
-                      resource_size(a) == resource_size(b));
+static GpuUses uses_of_all(const LoadedExperiment *loaded, const Resource *resource) {
+    GpuUses uses = 0;
+    LIST_EACH (const LoadedVariant, variant, &loaded->variants) {
+        const LoadedResource *held = loaded_resource(variant, resource->id);
+        if (held && loaded_takes_part(variant) && storage_can_serve(resource, held->resource)) {
+            uses |= held->uses;
+        }
+    }
+    return uses;
 }
 
+// Addresses may lead to a variant's own buffers, so a buffer that holds any is never shared.
 static Storage *storage_for(LoadedExperiment *loaded, const Resource *resource, Error *error) {
     LIST_EACH (Storage *, storage, &loaded->storages) {
-        if (can_share((*storage)->resource, resource)) {
+        if (storage_can_serve((*storage)->resource, resource) && !resource->addresses.count) {
             return *storage;
         }
     }
     Storage *storage = ARENA_NEW(&loaded->arena, Storage, 1);
-    *storage =
-        (Storage){.resource = resource,
-                  .memory = gpu_buffer_create_guarded(loaded->engine->gpu, resource_size(resource), error)};
+    *storage = (Storage){.resource = resource, .seed = loaded->engine->settings->seed};
     LIST_ADD(&loaded->arena, &loaded->storages, storage);
-    return storage->memory ? storage : NULL;
+    return storage_open(loaded->engine->gpu, storage, uses_of_all(loaded, resource), error) ? storage : NULL;
 }
 
 // Null when the baseline cannot write it.
@@ -104,43 +109,6 @@ static const LoadedResource *written_by_baseline(const LoadedExperiment *loaded,
         }
     }
     return NULL;
-}
-
-// Many devices drop a write outside the bound range, so it reaches the guard zone only if that is bound too.
-// A shader that asks for the length would take the zone for part of the buffer.
-static GpuRange widen(const LoadedExperiment *loaded, const Binding *binding, const LoadedResource *held,
-                      GpuRange bound) {
-    if (binding->written && !binding->asks_length && gpu_buffer_is_guarded(bound.buffer) &&
-        bound.offset + bound.range == resource_size(held->resource)) {
-        bound.range =
-            MIN_OF(bound.range + GPU_GUARD_BYTES, gpu_info(loaded->engine->gpu)->limits.storage_buffer_bytes);
-    }
-    return bound;
-}
-
-static GpuPass bind_pass(LoadedExperiment *loaded, const LoadedVariant *variant, size_t index, bool wide) {
-    const Pass *pass = &variant->variant->passes.items[index];
-    if (pass->kind == PASS_CLEAR) {
-        return (GpuPass){.target = loaded_resource(variant, pass->cleared)->storage->memory};
-    }
-    const Dispatch *dispatch = &pass->dispatch;
-    LIST(GpuRange) bound = {0};
-    LIST_EACH (const Binding, binding, &gpu_pipeline_requirements(variant->pipelines[index])->bindings) {
-        Bind bind = dispatch_bind(dispatch, binding->slot);
-        const LoadedResource *held = loaded_resource(variant, bind.resource);
-        GpuRange exact = {held->storage->memory, bind.offset, bind_size(bind, held->resource)};
-        LIST_ADD(&loaded->arena, &bound, wide ? widen(loaded, binding, held, exact) : exact);
-    }
-    return (GpuPass){dispatch, variant->pipelines[index], bound.items,
-                     dispatch->indirect ? loaded_resource(variant, dispatch->grid)->storage->memory : NULL};
-}
-
-static GpuWork *make_work(LoadedExperiment *loaded, const LoadedVariant *variant, bool wide, Error *error) {
-    LIST(GpuPass) passes = {0};
-    for (size_t i = 0; i < variant->variant->passes.count; i++) {
-        LIST_ADD(&loaded->arena, &passes, bind_pass(loaded, variant, i, wide));
-    }
-    return gpu_work_create(loaded->engine->gpu, passes.items, passes.count, error);
 }
 
 // What a fill put into the baseline's padding may be data to a variant that declares the buffer otherwise.
@@ -155,25 +123,39 @@ static bool has_rival_variant(const LoadedExperiment *loaded, const LoadedResour
     return false;
 }
 
+static void place_addresses(LoadedExperiment *loaded, const LoadedVariant *variant) {
+    LIST_EACH (const LoadedResource, held, &variant->resources) {
+        for (size_t i = 0; held->used && i < held->resource->addresses.count; i++) {
+            const AddressPatch *patch = &held->resource->addresses.items[i];
+            LIST_ADD(&loaded->arena, &held->storage->addresses,
+                     (PlacedAddress){patch->at, loaded_address(loaded, variant, patch)});
+        }
+    }
+}
+
 static bool allocate_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     loaded_announce(loaded, "building", variant);
     LIST_EACH (LoadedResource, held, &variant->resources) {
         const Resource *resource = held->resource;
         const LoadedResource *baseline = written_by_baseline(loaded, resource);
         // A variant that leaves an output alone must still be found out.
-        if (held->used || (!resource->ignored && (resource->expected.size || baseline))) {
+        if (resource->kind != RESOURCE_SAMPLER &&
+            (held->used || (!resource->ignored && (resource->expected.size || baseline)))) {
             // The baseline says what the bytes mean, however a variant declares them.
             const LoadedResource *declarer = baseline && baseline->written ? baseline : held;
             BufferLayout declared = declarer->declared;
             declared.has_rival |= has_rival_variant(loaded, declarer);
             held->layout =
-                buffer_layout_fit(&loaded->arena, &declared, resource->type, resource_size(resource));
+                resource->kind == RESOURCE_IMAGE
+                    ? texels_layout(&loaded->arena, &resource->image)
+                    : buffer_layout_fit(&loaded->arena, &declared, resource->type, resource_size(resource));
             held->storage = storage_for(loaded, resource, error);
             if (!held->storage) {
                 return false;
             }
         }
     }
+    place_addresses(loaded, variant);
     return true;
 }
 
@@ -187,8 +169,9 @@ bool loaded_allocate(LoadedExperiment *loaded, Error *error) {
 }
 
 bool loaded_bind(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
-    variant->work = compile_variant(loaded, variant, error) ? make_work(loaded, variant, false, error) : NULL;
-    variant->wide_work = variant->work ? make_work(loaded, variant, true, error) : NULL;
+    variant->work =
+        compile_variant(loaded, variant, error) ? loaded_work_create(loaded, variant, false, error) : NULL;
+    variant->wide_work = variant->work ? loaded_work_create(loaded, variant, true, error) : NULL;
     return variant->wide_work != NULL;
 }
 
@@ -199,53 +182,27 @@ void loaded_close(LoadedExperiment *loaded) {
         gpu_work_destroy(gpu, variant->wide_work);
     }
     LIST_EACH (Storage *, storage, &loaded->storages) {
-        gpu_buffer_destroy(gpu, (*storage)->memory);
-        gpu_buffer_destroy(gpu, (*storage)->copy);
-        gpu_buffer_destroy(gpu, (*storage)->seen);
+        storage_close(gpu, *storage);
     }
     arena_free(&loaded->arena);
     *loaded = (LoadedExperiment){.engine = loaded->engine};
 }
 
-typedef struct {
-    const Resource *resource;
-    uint64_t seed;
-    GpuChunk chunk;
-} Upload;
-
-static void fill_slice(void *context, Slice bytes) {
-    const Upload *upload = context;
-    fill_part(upload->resource, upload->seed, upload->chunk.offset + bytes.first,
-              (uint8_t *)upload->chunk.data + bytes.first, bytes.count);
-}
-
-static bool produce_fill(void *context, GpuChunk chunk, Error *error) {
-    (void)error;
-    ((Upload *)context)->chunk = chunk;
-    for_each_slice(chunk.size, fill_slice, context);
-    return true;
-}
-
-bool loaded_upload(LoadedExperiment *loaded, const Resource *resource, GpuBuffer *memory, Error *error) {
-    Gpu *gpu = loaded->engine->gpu;
-    Upload upload = {resource, loaded->engine->settings->seed};
-    return resource->fill.kind == FILL_ZERO
-               ? gpu_buffer_fill(gpu, memory, 0, error)
-               : gpu_buffer_write(gpu, memory, fill_period(resource), produce_fill, &upload, error);
-}
-
-bool loaded_reset_storage(LoadedExperiment *loaded, Storage *storage, uint32_t poison, Error *error) {
-    if (resource_is_output(storage->resource)) {
-        return gpu_buffer_fill(loaded->engine->gpu, storage->memory, poison, error);
+void loaded_record_restoring(const LoadedExperiment *loaded, const LoadedVariant *variant) {
+    const Engine *engine = loaded->engine;
+    LIST_EACH (const LoadedResource, held, &variant->resources) {
+        if (held->used && held->storage) {
+            storage_record_restoring(engine->gpu, held->storage);
+        }
     }
-    bool ok = storage->holds_fill || loaded_upload(loaded, storage->resource, storage->memory, error);
-    storage->holds_fill = ok;
-    return ok;
+    if (engine->instruments.evict.work) {
+        gpu_record_work(engine->gpu, engine->instruments.evict.work);
+    }
 }
 
 bool loaded_reset(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error) {
     LIST_EACH (LoadedResource, held, &variant->resources) {
-        if (held->storage && !loaded_reset_storage(loaded, held->storage, poison, error)) {
+        if (held->storage && !storage_reset(loaded->engine->gpu, held->storage, poison, error)) {
             return false;
         }
         if (held->storage && held->writable) {
@@ -265,6 +222,11 @@ bool loaded_launch(LoadedExperiment *loaded, LoadedVariant *variant, const GpuWo
         return false;
     }
     variant->run_ns = times.host_ns;
+    LIST_EACH (const LoadedResource, held, &variant->resources) {
+        if (held->writable && !storage_fetch(loaded->engine->gpu, held->storage, error)) {
+            return false;
+        }
+    }
     return true;
 }
 

@@ -1,23 +1,14 @@
-// An experiment set up on the device: its buffers, and each variant's pipelines and work.
+// An experiment set up on the device: its resources, and each variant's pipelines and work.
 #pragma once
 
 #include "measure/engine.h"
-
-// Device memory. Outputs of one id and size share it, so that variants write to the same addresses.
-typedef struct {
-    GpuBuffer *memory;
-    const Resource *resource; // the first that asked for it
-    bool holds_fill;          // nothing has changed it since it was filled
-    bool restored;            // before each sample, since a variant could see what an earlier one left
-    GpuBuffer *copy;          // of a fill that is restored
-    GpuBuffer *seen;          // a copy of what `passed` found in it: see check_repeat.h
-    const struct Scan *passed;
-} Storage;
+#include "measure/storage.h"
 
 typedef struct {
     const Resource *resource;
-    Storage *storage; // null when the variant neither uses the buffer nor should have written it
+    Storage *storage; // null for a sampler, and when the variant neither uses it nor should have written it
     bool used, read, writable, uniform, cleared;
+    GpuUses uses;
     bool written;          // by some shader's instructions
     BufferLayout declared; // by the shaders that write it
     BufferLayout layout;   // by which it is compared, once it has storage
@@ -65,11 +56,8 @@ bool loaded_bind(LoadedExperiment *loaded, LoadedVariant *variant, Error *error)
 // May be repeated.
 void loaded_close(LoadedExperiment *loaded);
 
-// Gives it its fill, or this poison.
-bool loaded_reset_storage(LoadedExperiment *loaded, Storage *storage, uint32_t poison, Error *error);
-
-// Writes the fill of a buffer that is no output.
-bool loaded_upload(LoadedExperiment *loaded, const Resource *resource, GpuBuffer *memory, Error *error);
+// What stands in front of each sample: restoring, and the eviction of caches.
+void loaded_record_restoring(const LoadedExperiment *loaded, const LoadedVariant *variant);
 
 // Once and untimed, from the fills and this poison.
 bool loaded_run(LoadedExperiment *loaded, LoadedVariant *variant, uint32_t poison, Error *error);

@@ -4,8 +4,8 @@
 
 #include "base/os.h"
 #include "base/text.h"
-#include "data/fill.h"
 #include "measure/clock_gauge.h"
+#include "measure/pass_shares.h"
 #include "measure/schedule.h"
 #include "stats/stats.h"
 
@@ -26,34 +26,11 @@ typedef struct {
 
 static bool prepare_buffers(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     LIST_EACH (LoadedResource, held, &variant->resources) {
-        Storage *storage = held->storage;
-        if (!storage || (storage->restored && resource_is_output(storage->resource))) {
-            continue;
-        }
-        if (storage->restored && !storage->copy) {
-            storage->copy = gpu_buffer_create(loaded->engine->gpu, resource_size(storage->resource), error);
-            if (!storage->copy || !loaded_upload(loaded, storage->resource, storage->copy, error)) {
-                return false;
-            }
-        } else if (!storage->restored && !loaded_reset_storage(loaded, storage, POISON_WORD, error)) {
+        if (held->storage && !storage_prepare_samples(loaded->engine->gpu, held->storage, error)) {
             return false;
         }
     }
     return true;
-}
-
-static void record_sample(Timer *timer, const LoadedVariant *variant) {
-    LIST_EACH (const LoadedResource, held, &variant->resources) {
-        if (held->used && held->storage->copy) {
-            gpu_record_copy(timer->gpu, held->storage->memory, held->storage->copy);
-        } else if (held->used && held->storage->restored) {
-            gpu_record_fill(timer->gpu, held->storage->memory, POISON_WORD);
-        }
-    }
-    if (timer->instruments->evict.work) {
-        gpu_record_work(timer->gpu, timer->instruments->evict.work);
-    }
-    gpu_record_timed_work(timer->gpu, variant->work);
 }
 
 static double resolution_ns(void *context) {
@@ -69,7 +46,9 @@ static bool run_batch(void *context, const size_t *order, size_t count, double *
     // So that the device's own account of the submission starts before the first restoring or eviction.
     gpu_record_timed_work(timer->gpu, timer->instruments->empty.work);
     for (size_t i = 0; i < count; i++) {
-        record_sample(timer, timer->variants.items[order[i]]);
+        const LoadedVariant *variant = timer->variants.items[order[i]];
+        loaded_record_restoring(timer->loaded, variant);
+        gpu_record_timed_work(timer->gpu, variant->work);
     }
     // Twice, since the first run after another shader is up to a tenth slower.
     const GpuWork *gauge = timer->instruments->gauge.work;
@@ -246,6 +225,9 @@ bool time_variants(LoadedExperiment *loaded, Error *error) {
     ok = ok && instrument_time(timer.gpu, &instruments->empty, 15, &loaded->result->floor_ns, error);
     if (ok) {
         record_results(&timer, &sampled);
+    }
+    LIST_EACH (LoadedVariant *, variant, &timer.variants) {
+        ok = ok && (loaded->timed->study || time_passes(loaded, *variant, error));
     }
     return ok;
 }

@@ -137,6 +137,9 @@ BufferLayout buffer_layout_fit(Arena *arena, const BufferLayout *declared, Scala
 }
 
 const char *member_label(Arena *arena, const BufferMember *member, uint64_t index) {
+    if (member->image) {
+        return image_texel_label(arena, member->image, index);
+    }
     uint64_t indices[MAX_REPEATS] = {0};
     for (uint32_t level = member->depth; level-- > 1;) {
         indices[level] = index % member->repeats[level].count;

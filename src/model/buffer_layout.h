@@ -1,7 +1,7 @@
 // Where the numbers of a buffer lie, and what type each has. Bytes that belong to no member are padding.
 #pragma once
 
-#include "model/scalar.h"
+#include "model/image.h"
 
 enum { MAX_REPEATS = 8 };
 
@@ -18,9 +18,10 @@ typedef struct {
     uint64_t offset;
     Repeat repeats[MAX_REPEATS]; // the outermost first
     uint32_t depth;
-    uint32_t record; // members of one outermost array have the same; 0 outside arrays
-    bool is_bulk;    // of an array of numbers or vectors that is the block's content, so it may be packed
-    uint64_t count;  // of its numbers, once the layout is fitted to a buffer
+    uint32_t record;    // members of one outermost array have the same; 0 outside arrays
+    bool is_bulk;       // of an array of numbers or vectors that is the block's content, so it may be packed
+    uint64_t count;     // of its numbers, once the layout is fitted to a buffer
+    const Image *image; // of a channel, or of packed texels; else null
 } BufferMember;
 
 typedef LIST(BufferMember) BufferMembers;

@@ -15,10 +15,12 @@ typedef struct {
     uint32_t shared_bytes;
     uint32_t push_bytes;
     uint32_t sets;
-    uint32_t storage_buffers, uniform_buffers; // in one shader
+    uint32_t storage_buffers, uniform_buffers; // in one shader, as are the next four
+    uint32_t storage_images, sampled_images, samplers, resources;
+    uint32_t buffer_texels;
     uint64_t storage_buffer_bytes, uniform_buffer_bytes;
-    uint64_t storage_alignment, uniform_alignment; // of a bind's offset
-    uint64_t memory_bytes;                         // the largest device-local heap
+    uint64_t storage_alignment, uniform_alignment, texel_alignment; // of a bind's offset
+    uint64_t memory_bytes;                                          // the largest device-local heap
 } DeviceLimits;
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "model/image.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 ImageLevel image_level(const Image *image, uint32_t level) {
@@ -28,6 +30,22 @@ uint32_t image_most_levels(const Image *image) {
     return image->dimension == IMAGE_BUFFER ? 1 : levels;
 }
 
+bool image_shapes_equal(const Image *a, const Image *b) {
+    return a->format == b->format && a->dimension == b->dimension && a->layers == b->layers &&
+           a->levels == b->levels && memcmp(a->size, b->size, sizeof a->size) == 0;
+}
+
+uint32_t image_axes(ImageDimension dimension) {
+    return dimension == IMAGE_1D || dimension == IMAGE_BUFFER ? 1
+           : dimension == IMAGE_2D || dimension == IMAGE_CUBE ? 2
+                                                              : 3;
+}
+
+const char *image_size_pattern(ImageDimension dimension, bool arrayed) {
+    static const char *const patterns[][2] = {{"W", "WxLAYERS"}, {"WxH", "WxHxLAYERS"}, {"WxHxD", "WxHxD"}};
+    return dimension == IMAGE_CUBE && !arrayed ? "WxWx6" : patterns[image_axes(dimension) - 1][arrayed];
+}
+
 const char *image_kind_name(ImageDimension dimension, bool arrayed) {
     static const char *const names[][2] = {
         [IMAGE_UNSETTLED] = {"image", "image"},      [IMAGE_1D] = {"1D image", "1D array image"},
@@ -43,12 +61,9 @@ const char *image_texel_label(Arena *arena, const Image *image, uint64_t texel) 
     while (texel >= level.first + level.count) {
         level = image_level(image, ++number);
     }
-    int axes = image->dimension == IMAGE_3D                                       ? 3
-               : image->dimension == IMAGE_1D || image->dimension == IMAGE_BUFFER ? 1
-                                                                                  : 2;
     Text label = {.arena = arena};
     texel -= level.first;
-    for (int axis = 0; axis < axes; axis++) {
+    for (uint32_t axis = 0; axis < image_axes(image->dimension); axis++) {
         text_add(&label, "%s%u", axis ? ", " : "texel (", (uint32_t)(texel % level.size[axis]));
         texel /= level.size[axis];
     }

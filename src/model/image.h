@@ -20,6 +20,7 @@ typedef struct {
         size[3]; // of level 0, each at least 1. While it is unsettled, they are as typed: layers included.
     uint32_t layers; // at least 1
     uint32_t levels; // at least 1
+    bool has_file;   // its fill is a file's texels, and no pattern to repeat
 } Image;
 
 typedef struct {
@@ -30,6 +31,12 @@ typedef struct {
 ImageLevel image_level(const Image *image, uint32_t level);
 uint64_t image_texels(const Image *image);      // of all levels
 uint32_t image_most_levels(const Image *image); // down to one texel
+
+bool image_shapes_equal(const Image *a, const Image *b);
+uint32_t image_axes(ImageDimension dimension); // that a coordinate has, without the layer
+
+// How a size is typed: "WxH", "WxHxLAYERS".
+const char *image_size_pattern(ImageDimension dimension, bool arrayed);
 
 // "2D image", "cube array", "texel buffer".
 const char *image_kind_name(ImageDimension dimension, bool arrayed);

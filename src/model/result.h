@@ -37,6 +37,14 @@ typedef struct {
     const OutputSummary *summary; // null when the variant is not ok, or the buffer is ignored or unsteady
 } OutputResult;
 
+// One of a variant's several passes, timed by itself in runs of its own.
+typedef struct {
+    const char *name;
+    uint32_t repeat;
+    double median_ns; // of all its repeats
+    double share;     // of the sum over the variant's passes
+} PassResult;
+
 typedef struct {
     const char *name;
     Status status;
@@ -47,8 +55,9 @@ typedef struct {
 
     LIST(double) samples_ns; // one for each round, so sample i of two variants is a pair
     double median_ns;
-    bool near_floor; // the empty bracket is a tenth of the time or more
-    Ratio ratio;     // over the baseline
+    bool near_floor;         // the empty bracket is a tenth of the time or more
+    Ratio ratio;             // over the baseline
+    LIST(PassResult) passes; // none for a variant with one, and in a study
 
     double other_queue_ns; // its time on the other kind of queue, from fewer samples
     double compile_ns;     // cold, of all its pipelines

@@ -151,6 +151,7 @@ static void add_folded_details(Text *out, const Report *report, size_t index, co
     if (section.experiments.count) {
         Document details = {out->arena};
         add_variant_table(&details, &section, true);
+        add_pass_shares(&details, &section);
         add_driver_statistics(&details, &section);
         add_remarks(&details, &section, NULL, true);
         text_add(out, "<details%s>", report->details ? " open" : "");

@@ -27,6 +27,7 @@ static void add_section(Document *document, const ReportSection *section, const 
     }
     add_remarks(document, section, NULL, by_variant);
     if (details) {
+        add_pass_shares(document, section);
         add_driver_statistics(document, section);
     }
     if (has_advice) {

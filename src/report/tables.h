@@ -7,6 +7,9 @@
 // A row for each variant: time, ratio, price, and what it wrote. `with_samples` needs spread_sorted.
 void add_variant_table(Document *document, const ReportSection *section, bool with_samples);
 
+// A row for each pass of the variants that have several.
+void add_pass_shares(Document *document, const ReportSection *section);
+
 void add_driver_statistics(Document *document, const ReportSection *section);
 
 // A row for each experiment and a column for each variant, in as few tables as stay narrow.

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "model/buffer_layout.h"
-#include "model/image.h"
-#include "model/shader.h"
+#include "model/resource.h"
 
 typedef enum {
     ADDRESS_NEVER,
@@ -37,7 +36,7 @@ typedef enum {
 
 // How a shader declares an image or a texel buffer.
 typedef struct {
-    ImageDimension dimension; // unsettled for one that a compute shader cannot be given
+    ImageDimension dimension; // unsettled where no one image would do, as when aliases disagree
     bool arrayed;             // it has layers; `is_array` is about descriptors
     bool multisampled;
     bool is_storage;    // else it is sampled or fetched from
@@ -51,7 +50,7 @@ typedef struct {
 typedef struct {
     Slot slot;
     BindingKind kind;
-    bool is_array;
+    bool is_array, has_dynamic_index;
     uint32_t count;           // of descriptors; 0 for an array with no bound
     const char *name;         // the variable's, else its only member's, else its block's; may be null
     bool used;                // by the entry point; an unused one needs no resource
@@ -99,5 +98,10 @@ static inline bool binding_is_uniform(const Binding *binding) {
 // "storage buffer", "sampled 2D image", "sampler".
 const char *binding_kind_name(Arena *arena, const Binding *binding);
 
-// What is in use and cannot be supplied, in words: "the image tex (binding 0.1)", "buffer addresses".
-StringList bindings_unsupported(Arena *arena, const Bindings *bindings, bool uses_addresses);
+// What is in use and cannot be supplied, in words: "the acceleration structure scene (binding 0.1)".
+StringList bindings_unsupported(Arena *arena, const Bindings *bindings);
+
+TexelFormat binding_usual_format(const Binding *binding); // one that would suit it
+
+// Whether a resource is what the binding takes, whatever the device. An image must be settled.
+bool binding_accepts(Arena *arena, const Binding *binding, const Resource *resource, Error *why_not);

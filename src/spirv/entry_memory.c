@@ -132,6 +132,7 @@ static void add_alias(Arena *arena, Binding *binding, const Binding *alias) {
                 binding->written ? buffer_layout_choose(&binding->layout, &alias->layout) : alias->layout;
         }
         binding->count = binding->count && alias->count ? MAX_OF(binding->count, alias->count) : 0;
+        image_facts_merge(&binding->image, &alias->image);
         binding->asks_length |= alias->asks_length;
         binding->read |= alias->read;
         binding->may_read |= alias->may_read;
@@ -176,7 +177,7 @@ Bindings entry_bindings(Arena *arena, const SpirvEntry *entry) {
             LIST_ADD(arena, &bindings, declared->binding);
         }
     }
-    image_uses_find(arena, entry, &bindings);
+    binding_uses_find(arena, entry, &bindings);
     return bindings;
 }
 

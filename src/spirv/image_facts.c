@@ -19,10 +19,21 @@ ImageFacts image_facts(const Module *module, const Instruction *type) {
         .is_storage = word_at(image, 7) == 2,
         .format = word_at(image, 8) <= TEXEL_LAST_DECLARED ? word_at(image, 8) : TEXEL_UNKNOWN,
     };
-    if (!scalar_type_of(module, word_at(image, 2), &facts.sampled) || scalar_is_float(facts.sampled)) {
+    if (!scalar_type_of(module, word_at(image, 2), &facts.sampled) || scalar_is_float(facts.sampled) ||
+        facts.sampled == SCALAR_BOOL || scalar_size(facts.sampled) < 4) {
         facts.sampled = SCALAR_F32;
     }
     return facts;
+}
+
+void image_facts_merge(ImageFacts *facts, const ImageFacts *alias) {
+    if (facts->dimension != alias->dimension || facts->arrayed != alias->arrayed ||
+        facts->multisampled != alias->multisampled || facts->is_storage != alias->is_storage ||
+        facts->sampled != alias->sampled ||
+        (facts->format && alias->format && facts->format != alias->format)) {
+        facts->dimension = IMAGE_UNSETTLED;
+    }
+    facts->format = facts->format ? facts->format : alias->format;
 }
 
 static bool compares_depth(uint32_t opcode) {
@@ -45,7 +56,7 @@ static void add_sampler(Arena *arena, ImageFacts *image, Slot sampler) {
     LIST_ADD(arena, &image->samplers, sampler);
 }
 
-void image_uses_find(Arena *arena, const SpirvEntry *entry, Bindings *bindings) {
+void binding_uses_find(Arena *arena, const SpirvEntry *entry, Bindings *bindings) {
     const Module *module = &entry->module;
     Binding **by_variable = ARENA_NEW(arena, Binding *, module_global_count(module));
     LIST_EACH (Binding, binding, bindings) {
@@ -56,17 +67,19 @@ void image_uses_find(Arena *arena, const SpirvEntry *entry, Bindings *bindings) 
     by_variable[0] = NULL;
     EACH_IN_FUNCTIONS (user, module) {
         const Instruction *handle = definition_of(module, word_at(user, 3));
-        Binding *image = by_variable[entry->origins[handle->index]];
-        if (!image || !entry_runs(entry, user)) {
+        Binding *used = by_variable[entry->origins[handle->index]];
+        if (!used || !entry_runs(entry, user)) {
             continue;
         }
-        image->image.has_atomics |= user->opcode == SpvOpImageTexelPointer;
+        used->has_dynamic_index |= used->is_array && is_access_chain(user) &&
+                                   handle->opcode == SpvOpVariable && !global_index(module, word_at(user, 4));
+        used->image.has_atomics |= user->opcode == SpvOpImageTexelPointer;
         Binding *sampler = handle->opcode == SpvOpSampledImage
                                ? by_variable[entry->origins[definition_of(module, word_at(handle, 4))->index]]
-                               : image;
+                               : used;
         if (samples(user->opcode) && sampler && binding_takes_sampler(sampler)) {
-            add_sampler(arena, &image->image, sampler->slot);
-            image->is_shadow |= compares_depth(user->opcode);
+            add_sampler(arena, &used->image, sampler->slot);
+            used->is_shadow |= compares_depth(user->opcode);
             sampler->is_shadow |= compares_depth(user->opcode);
         }
     }

@@ -26,10 +26,9 @@ static void read_headings(Arena *arena, const SpirvEntry *entry, ShaderRequireme
 static bool read_bindings(Arena *arena, Arena *scratch, const SpirvEntry *entry, ShaderRequirements *needs,
                           Error *error) {
     Bindings declared = entry_bindings(arena, entry);
-    StringList unsupported = bindings_unsupported(scratch, &declared, entry_uses_addresses(entry));
+    StringList unsupported = bindings_unsupported(scratch, &declared);
     if (unsupported.count) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "the shader uses %s; only storage and uniform buffers are supported",
+        return FAIL(error, EXIT_BAD_INPUT, "the shader uses %s, which unswitch cannot supply",
                     text_join(scratch, &unsupported, ", "));
     }
     const Binding *previous = NULL;
@@ -39,8 +38,9 @@ static bool read_bindings(Arena *arena, Arena *scratch, const SpirvEntry *entry,
         }
         if (previous && slot_equal(previous->slot, binding->slot)) {
             return FAIL(error, EXIT_BAD_INPUT,
-                        "binding %u.%u is both a uniform and a storage buffer; give each its own binding",
-                        binding->slot.set, binding->slot.binding);
+                        "binding %u.%u is both a %s and a %s; give each its own binding", binding->slot.set,
+                        binding->slot.binding, binding_kind_name(scratch, binding),
+                        binding_kind_name(scratch, previous));
         }
         LIST_ADD(arena, &needs->bindings, *binding);
         previous = binding;

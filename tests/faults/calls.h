@@ -17,6 +17,10 @@
     X(vkEnumerateDeviceExtensionProperties, lying, (VkPhysicalDevice physical, const char *layer, uint32_t *count, VkExtensionProperties *out), (physical, layer, count, out)) \
     X(vkCreateDevice, lying, (VkPhysicalDevice physical, const VkDeviceCreateInfo *info, ALLOCATOR, VkDevice *out), (physical, info, allocator, out)) \
     CREATE(X, CreateBuffer, VkBufferCreateInfo, VkBuffer) \
+    CREATE(X, CreateBufferView, VkBufferViewCreateInfo, VkBufferView) \
+    CREATE(X, CreateImage, VkImageCreateInfo, VkImage) \
+    CREATE(X, CreateImageView, VkImageViewCreateInfo, VkImageView) \
+    CREATE(X, CreateSampler, VkSamplerCreateInfo, VkSampler) \
     CREATE(X, AllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory) \
     CREATE(X, CreateCommandPool, VkCommandPoolCreateInfo, VkCommandPool) \
     CREATE(X, CreateFence, VkFenceCreateInfo, VkFence) \
@@ -31,6 +35,8 @@
     X(vkGetPipelineExecutablePropertiesKHR, lying, (VkDevice device, const VkPipelineInfoKHR *info, uint32_t *count, VkPipelineExecutablePropertiesKHR *out), (device, info, count, out)) \
     X(vkGetPipelineExecutableStatisticsKHR, lying, (VkDevice device, const VkPipelineExecutableInfoKHR *info, uint32_t *count, VkPipelineExecutableStatisticKHR *out), (device, info, count, out)) \
     X(vkBindBufferMemory, real, (VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset), (device, buffer, memory, offset)) \
+    X(vkBindImageMemory, real, (VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset), (device, image, memory, offset)) \
+    X(vkGetPhysicalDeviceImageFormatProperties, real, (VkPhysicalDevice physical, VkFormat format, VkImageType type, VkImageTiling tiling, VkImageUsageFlags usage, VkImageCreateFlags flags, VkImageFormatProperties *out), (physical, format, type, tiling, usage, flags, out)) \
     X(vkMapMemory, real, (VkDevice device, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size, VkMemoryMapFlags flags, void **out), (device, memory, offset, size, flags, out)) \
     X(vkAllocateCommandBuffers, real, (VkDevice device, const VkCommandBufferAllocateInfo *info, VkCommandBuffer *out), (device, info, out)) \
     X(vkAllocateDescriptorSets, real, (VkDevice device, const VkDescriptorSetAllocateInfo *info, VkDescriptorSet *out), (device, info, out)) \
@@ -50,6 +56,10 @@
     X(vkDestroyDevice, (VkDevice object, ALLOCATOR), (object, allocator)) \
     X(vkDestroyDebugUtilsMessengerEXT, (VkInstance instance, VkDebugUtilsMessengerEXT object, ALLOCATOR), (instance, object, allocator)) \
     DESTROY(X, DestroyBuffer, VkBuffer) \
+    DESTROY(X, DestroyBufferView, VkBufferView) \
+    DESTROY(X, DestroyImage, VkImage) \
+    DESTROY(X, DestroyImageView, VkImageView) \
+    DESTROY(X, DestroySampler, VkSampler) \
     DESTROY(X, FreeMemory, VkDeviceMemory) \
     DESTROY(X, DestroyCommandPool, VkCommandPool) \
     DESTROY(X, DestroyFence, VkFence) \

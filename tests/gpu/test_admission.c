@@ -34,6 +34,7 @@ static Gpu *device_with(Arena *arena, const char *features) {
                                                    .push_bytes = 128,
                                                    .sets = 4,
                                                    .storage_buffers = 4,
+                                                   .resources = 8,
                                                    .uniform_buffers = 4}},
                                .max_subgroups = 64};
     for (const Feature *feature = feature_table; feature < feature_table + feature_count; feature++) {

@@ -17,7 +17,7 @@ static void the_contents_and_both_zones_lie_apart(void **state) {
     Error error;
     Gpu *gpu = gpu_open(&(GpuDesc){.device = "llvmpipe", .validate = true, .timeout_s = 60}, &error);
     assert_succeeds(gpu && gpu_start(gpu, (GpuMode){0}, &error), &error);
-    GpuBuffer *buffer = gpu_buffer_create_guarded(gpu, SIZE, &error);
+    GpuBuffer *buffer = gpu_buffer_create_guarded(gpu, SIZE, 0, &error);
     GpuBreach breach = {1, 1};
     assert_succeeds(buffer && gpu_buffer_fill(gpu, buffer, 0x01010101, &error) &&
                         gpu_guards_inspect(gpu, buffer, 0, &breach, &error),

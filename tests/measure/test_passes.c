@@ -30,13 +30,6 @@ static Variant two_halves(Arena *arena, const char *name, bool clears, uint64_t 
     return variant;
 }
 
-static Bench *open_validating(Arena *arena) {
-    Settings settings = DEFAULT_SETTINGS;
-    settings.validate = true;
-    settings.max_time_s = 0.01;
-    return open_lavapipe(arena, settings);
-}
-
 static const VariantResult *run(Bench *bench, const Experiment *experiment, Stage last) {
     Error error;
     assert_succeeds(bench_run(bench, experiment, last, &error) != NULL, &error);

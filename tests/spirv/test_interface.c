@@ -73,7 +73,7 @@ static void describes_bindings_by_their_use(void **state) {
     assert_int_equal(needs_of(*state, shader).bindings.count, 4);
 }
 
-static void names_what_it_cannot_supply(void **state) {
+static void describes_images_arrays_and_addresses(void **state) {
     Shader shader =
         compile(*state, "vulkan1.2",
                 "#extension GL_EXT_buffer_reference : require\n"
@@ -85,16 +85,30 @@ static void names_what_it_cannot_supply(void **state) {
                 "layout(binding = 3) uniform sampler idle;"
                 "void main() { far.x = imageLoad(picture, ivec2(0)).x + texelFetch(photo, ivec2(0), 0).x"
                 "  + many[1].x; }");
-    const char *expected = "the image picture (binding 0.0), the combined image sampler photo (binding 0.1), "
-                           "the descriptor array many (binding 0.2), buffer addresses";
     const ShaderInterface *interface = interface_of(*state, shader);
-    StringList unsupported = bindings_unsupported(*state, &interface->bindings, interface->uses_addresses);
-    assert_string_equal(text_join(*state, &unsupported, ", "), expected);
+    assert_int_equal(interface->push.items[0].address, ADDRESS_POINTER);
+    const Binding *picture = interface->bindings.items;
+    assert_string_equal(binding_kind_name(*state, picture), "storage 2D image");
+    assert_int_equal(picture->image.format, TEXEL_R32F);
+    assert_true(picture->read && !picture->written);
+    assert_string_equal(binding_kind_name(*state, picture + 1), "sampled 2D image with a sampler");
     const Binding *many = &interface->bindings.items[2];
     assert_int_equal(many->kind, BINDING_STORAGE_BUFFER);
     assert_int_equal(many->count, 2);
     assert_int_equal(interface->bindings.items[3].kind, BINDING_SAMPLER);
-    assert_contains(needs_refusal(*state, shader), expected);
+    assert_int_equal(bindings_unsupported(*state, &interface->bindings).count, 0);
+}
+
+static void names_images_that_cannot_be_supplied(void **state) {
+    Shader shader = compile(*state, "vulkan1.2",
+                            "layout(binding = 0) uniform sampler2DMS samples;"
+                            "layout(binding = 1, r32f) uniform image2D flat_one;"
+                            "layout(binding = 1, r32f) uniform image3D deep_one;"
+                            "void main() { imageStore(flat_one, ivec2(0), texelFetch(samples, ivec2(0), 0)"
+                            "  + imageLoad(deep_one, ivec3(0))); }");
+    const char *refusal = needs_refusal(*state, shader);
+    assert_contains(refusal, "the multisampled 2D image with a sampler samples (binding 0.0)");
+    assert_contains(refusal, "flat_one (binding 0.1), which is not declared as one kind of image");
 }
 
 static void stays_within_its_tables_on_invalid_modules(void **state) {
@@ -195,7 +209,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(takes_a_push_block_apart),
         TEST(describes_bindings_by_their_use),
-        TEST(names_what_it_cannot_supply),
+        TEST(describes_images_arrays_and_addresses),
+        TEST(names_images_that_cannot_be_supplied),
         TEST(stays_within_its_tables_on_invalid_modules),
         TEST(asks_which_entry_point),
         TEST(evaluates_chains_of_constants),

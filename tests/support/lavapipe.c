@@ -15,3 +15,15 @@ Bench *open_lavapipe_to_check(Arena *arena) {
     settings.check_only = true;
     return open_lavapipe(arena, settings);
 }
+
+Bench *open_validating(Arena *arena) {
+    Settings settings = DEFAULT_SETTINGS;
+    settings.validate = true;
+    settings.max_time_s = 0.01;
+    return open_lavapipe(arena, settings);
+}
+
+void close_cleanly(Bench *bench) {
+    Error error;
+    assert_succeeds(bench_close(bench, &error), &error);
+}

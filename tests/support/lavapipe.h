@@ -7,3 +7,6 @@
 Bench *open_lavapipe(Arena *arena, Settings settings);
 
 Bench *open_lavapipe_to_check(Arena *arena); // with the defaults, and timing nothing
+Bench *open_validating(Arena *arena);        // and timing briefly
+
+void close_cleanly(Bench *bench); // with no validation message

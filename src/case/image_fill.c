@@ -1,0 +1,100 @@
+#include "case/image_fill.h"
+
+#include <math.h>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "data/texels.h"
+#include "model/scalar_parse.h"
+
+static bool parse_value(const char *text, const TexelInfo *texel, uint32_t channel, double *value,
+                        Error *error) {
+    Scalar number;
+    if (!scalar_parse(text, SCALAR_F64, &number, error)) {
+        return false;
+    }
+    *value = scalar_to_double(number);
+    bool is_normalized = channel_step(texel, channel) > 0 || texel->is_depth;
+    return channel_holds(texel, channel, *value) ||
+           FAIL(error, EXIT_BAD_INPUT, "%s cannot hold %s%s", texel->name, text,
+                !is_normalized                 ? ""
+                : texel->kind == CHANNEL_SNORM ? "; its values run from -1 to 1"
+                                               : "; its values run from 0 to 1");
+}
+
+static bool parse_const(Arena *arena, StringList words, const TexelInfo *texel, Fill *fill, Error *error) {
+    double rgba[4] = {0};
+    if (words.count != 2 && words.count != 1 + texel->channels) {
+        return FAIL(error, EXIT_BAD_INPUT, "const takes one value, or one for each of the %u channels of %s",
+                    texel->channels, texel->name);
+    }
+    for (uint32_t i = 0; i < texel->channels; i++) {
+        if (!parse_value(words.items[words.count == 2 ? 1 : 1 + i], texel, i, &rgba[i], error)) {
+            return false;
+        }
+    }
+    uint8_t *bytes = arena_alloc(arena, 1, texel_size(texel));
+    texel_store(texel, bytes, 0, rgba);
+    *fill = (Fill){FILL_BYTES, .bytes = {bytes, texel_size(texel)}};
+    return true;
+}
+
+// The channels of a packed format are no numbers of their own, so they get a pattern. Its length is a prime,
+// so that no row is like the one before.
+static Fill random_pattern(Arena *arena, const TexelInfo *texel, double low, double high) {
+    enum { TEXELS = 65521 };
+    uint8_t *bytes = arena_alloc(arena, TEXELS, texel_size(texel));
+    for (uint64_t i = 0; i < TEXELS; i++) {
+        double rgba[4];
+        for (uint64_t channel = 0; channel < 4; channel++) {
+            rgba[channel] = low + (high - low) * random_bits_to_unit(random_at(channel, i));
+        }
+        texel_store(texel, bytes, i, rgba);
+    }
+    return (Fill){FILL_BYTES, .bytes = {bytes, TEXELS * texel_size(texel)}};
+}
+
+// Without a range, floats lie in [0, 1), and other channels take all that they hold.
+static bool parse_random(Arena *arena, StringList words, const TexelInfo *texel, Fill *fill, Error *error) {
+    double low = texel->kind == CHANNEL_FLOAT ? 0 : -(double)INFINITY;
+    double high = texel->kind == CHANNEL_FLOAT ? 1 : (double)INFINITY;
+    if (words.count == 3 && (!parse_value(words.items[1], texel, 0, &low, error) ||
+                             !parse_value(words.items[2], texel, 0, &high, error))) {
+        return false;
+    }
+    if (words.count == 3 && !(low <= high && isfinite(high - low))) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "random:%s:%s is no range; give two finite numbers, the smaller first", words.items[1],
+                    words.items[2]);
+    }
+    if (!texel_is_packed(texel)) {
+        *fill = (Fill){FILL_RANDOM,
+                       {texel->stored, channel_encode(texel, 0, low)},
+                       {texel->stored, channel_encode(texel, 0, high)}};
+    } else if (isfinite(high)) {
+        *fill = random_pattern(arena, texel, low, high);
+    } else {
+        *fill = (Fill){FILL_RANDOM, {SCALAR_U32, 0}, {SCALAR_U32, UINT32_MAX}};
+    }
+    return true;
+}
+
+bool image_fill_parse(Arena *arena, StringList words, TexelFormat format, Fill *fill, Error *error) {
+    const TexelInfo *texel = texel_info(format);
+    const char *kind = words.items[0];
+    if (words.count == 1 &&
+        (text_equal(kind, "zero") || (text_equal(kind, "index") && format != TEXEL_D32F))) {
+        fill->kind = text_equal(kind, "zero") ? FILL_ZERO : FILL_INDEX;
+        return true;
+    }
+    if (text_equal(kind, "const")) {
+        return parse_const(arena, words, texel, fill, error);
+    }
+    if (text_equal(kind, "random") && (words.count == 1 || words.count == 3)) {
+        return parse_random(arena, words, texel, fill, error);
+    }
+    return FAIL(error, EXIT_BAD_INPUT,
+                "'%s' is not a fill of %s; write zero, const:V, const:R:G:B:A, random or random:LO:HI, or "
+                "@FILE for a file",
+                text_join(arena, &words, ":"), texel->name);
+}

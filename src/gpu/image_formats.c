@@ -1,0 +1,127 @@
+// Which Vulkan format a texel format is, and what the device can do with it.
+#include <inttypes.h>
+
+#include "gpu/internal.h"
+
+static const VkFormat formats[TEXEL_FORMAT_COUNT] = {
+    [TEXEL_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
+    [TEXEL_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
+    [TEXEL_R32F] = VK_FORMAT_R32_SFLOAT,
+    [TEXEL_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
+    [TEXEL_RGBA8_SNORM] = VK_FORMAT_R8G8B8A8_SNORM,
+    [TEXEL_RG32F] = VK_FORMAT_R32G32_SFLOAT,
+    [TEXEL_RG16F] = VK_FORMAT_R16G16_SFLOAT,
+    [TEXEL_R11F_G11F_B10F] = VK_FORMAT_B10G11R11_UFLOAT_PACK32,
+    [TEXEL_R16F] = VK_FORMAT_R16_SFLOAT,
+    [TEXEL_RGBA16] = VK_FORMAT_R16G16B16A16_UNORM,
+    [TEXEL_RGB10_A2] = VK_FORMAT_A2B10G10R10_UNORM_PACK32,
+    [TEXEL_RG16] = VK_FORMAT_R16G16_UNORM,
+    [TEXEL_RG8] = VK_FORMAT_R8G8_UNORM,
+    [TEXEL_R16] = VK_FORMAT_R16_UNORM,
+    [TEXEL_R8] = VK_FORMAT_R8_UNORM,
+    [TEXEL_RGBA16_SNORM] = VK_FORMAT_R16G16B16A16_SNORM,
+    [TEXEL_RG16_SNORM] = VK_FORMAT_R16G16_SNORM,
+    [TEXEL_RG8_SNORM] = VK_FORMAT_R8G8_SNORM,
+    [TEXEL_R16_SNORM] = VK_FORMAT_R16_SNORM,
+    [TEXEL_R8_SNORM] = VK_FORMAT_R8_SNORM,
+    [TEXEL_RGBA32I] = VK_FORMAT_R32G32B32A32_SINT,
+    [TEXEL_RGBA16I] = VK_FORMAT_R16G16B16A16_SINT,
+    [TEXEL_RGBA8I] = VK_FORMAT_R8G8B8A8_SINT,
+    [TEXEL_R32I] = VK_FORMAT_R32_SINT,
+    [TEXEL_RG32I] = VK_FORMAT_R32G32_SINT,
+    [TEXEL_RG16I] = VK_FORMAT_R16G16_SINT,
+    [TEXEL_RG8I] = VK_FORMAT_R8G8_SINT,
+    [TEXEL_R16I] = VK_FORMAT_R16_SINT,
+    [TEXEL_R8I] = VK_FORMAT_R8_SINT,
+    [TEXEL_RGBA32UI] = VK_FORMAT_R32G32B32A32_UINT,
+    [TEXEL_RGBA16UI] = VK_FORMAT_R16G16B16A16_UINT,
+    [TEXEL_RGBA8UI] = VK_FORMAT_R8G8B8A8_UINT,
+    [TEXEL_R32UI] = VK_FORMAT_R32_UINT,
+    [TEXEL_RGB10_A2UI] = VK_FORMAT_A2B10G10R10_UINT_PACK32,
+    [TEXEL_RG32UI] = VK_FORMAT_R32G32_UINT,
+    [TEXEL_RG16UI] = VK_FORMAT_R16G16_UINT,
+    [TEXEL_RG8UI] = VK_FORMAT_R8G8_UINT,
+    [TEXEL_R16UI] = VK_FORMAT_R16_UINT,
+    [TEXEL_R8UI] = VK_FORMAT_R8_UINT,
+    [TEXEL_R64UI] = VK_FORMAT_R64_UINT,
+    [TEXEL_R64I] = VK_FORMAT_R64_SINT,
+    [TEXEL_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
+    [TEXEL_D16] = VK_FORMAT_D16_UNORM,
+    [TEXEL_D32F] = VK_FORMAT_D32_SFLOAT,
+};
+
+VkFormat image_format(TexelFormat format) {
+    return formats[format];
+}
+
+static bool format_serves(const Gpu *gpu, const Image *image, GpuUses uses, Error *why_not) {
+    static const struct {
+        GpuUses use;
+        VkFormatFeatureFlags of_image, of_buffer;
+        const char *doing;
+    } needs[] = {
+        {GPU_USE_SAMPLED, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT, VK_FORMAT_FEATURE_UNIFORM_TEXEL_BUFFER_BIT,
+         "sampling; choose another format"},
+        {GPU_USE_STORAGE, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT, VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_BIT,
+         "storage; choose another format"},
+        {GPU_USE_ATOMICS, VK_FORMAT_FEATURE_STORAGE_IMAGE_ATOMIC_BIT,
+         VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT, "atomics; choose another format"},
+        {GPU_USE_LINEAR, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT, 0,
+         "linear filtering; give a nearest sampler"},
+    };
+    VkFormatProperties offered;
+    vkGetPhysicalDeviceFormatProperties(gpu->physical.handle, formats[image->format], &offered);
+    bool is_buffer = image->dimension == IMAGE_BUFFER;
+    for (size_t i = 0; i < COUNT_OF(needs); i++) {
+        if (uses & needs[i].use && (is_buffer ? needs[i].of_buffer & ~offered.bufferFeatures
+                                              : needs[i].of_image & ~offered.optimalTilingFeatures)) {
+            return FAIL(why_not, EXIT_DEVICE_FAILED, "the device lacks %s %s for %s",
+                        texel_info(image->format)->name, is_buffer ? "texel buffers" : "images",
+                        needs[i].doing);
+        }
+    }
+    return true;
+}
+
+static bool size_fits(const Gpu *gpu, const Image *image, GpuUses uses, Error *why_not) {
+    VkImageCreateInfo info = image_create_info(image, uses);
+    VkImageFormatProperties most;
+    VkResult result = vkGetPhysicalDeviceImageFormatProperties(
+        gpu->physical.handle, info.format, info.imageType, info.tiling, info.usage, info.flags, &most);
+    if (result == VK_ERROR_FORMAT_NOT_SUPPORTED) {
+        return FAIL(why_not, EXIT_DEVICE_FAILED, "the device lacks %s for a %s; choose another format",
+                    texel_info(image->format)->name, image_kind_name(image->dimension, false));
+    }
+    return vulkan_succeeded(result, "vkGetPhysicalDeviceImageFormatProperties", why_not) &&
+           within(image->size[0], most.maxExtent.width, "texels in x", why_not) &&
+           within(image->size[1], most.maxExtent.height, "texels in y", why_not) &&
+           within(image->size[2], most.maxExtent.depth, "texels in z", why_not) &&
+           within(image->layers, most.maxArrayLayers, "layers", why_not) &&
+           within(image->levels, most.maxMipLevels, "mip levels", why_not) &&
+           within(image_texels(image) * texel_size(texel_info(image->format)),
+                  MIN_OF(most.maxResourceSize, gpu->physical.max_allocation_bytes), "bytes", why_not);
+}
+
+// The rules of vkCmdCopyBufferToImage for a depth aspect.
+static bool depths_can_be_copied(const Gpu *gpu, const Image *image, QueueKind queue, Error *why_not) {
+    for (uint32_t level = 0; level < image->levels; level++) {
+        if (image_level(image, level).first * texel_size(texel_info(image->format)) % 4) {
+            return FAIL(why_not, EXIT_BAD_INPUT, "its level %u would start in the middle of a word; use d32f",
+                        level);
+        }
+    }
+    return device_queue(gpu_info(gpu), queue) == QUEUE_GRAPHICS ||
+           FAIL(why_not, EXIT_DEVICE_FAILED,
+                "only a graphics queue can fill a depth image; give --queue graphics");
+}
+
+bool gpu_admit_image(const Gpu *gpu, const Image *image, GpuUses uses, QueueKind queue, Error *why_not) {
+    if (!format_serves(gpu, image, uses, why_not)) {
+        return false;
+    }
+    if (image->dimension == IMAGE_BUFFER) {
+        return within(image->size[0], gpu_info(gpu)->limits.buffer_texels, "texels", why_not);
+    }
+    return size_fits(gpu, image, uses, why_not) &&
+           (!texel_info(image->format)->is_depth || depths_can_be_copied(gpu, image, queue, why_not));
+}
