@@ -143,9 +143,9 @@ def test_one_of_several_entry_points_must_be_chosen(unswitch):
     assert dumped(unswitch, slot="0.0") == [2] * 8
 
 
-def test_an_image_is_refused_by_name(unswitch):
-    body = "imageStore(picture, ivec2(i), vec4(1));"
-    unswitch.write("s.comp", shader(body, "layout(binding = 0, rgba8) uniform image2D picture;"))
+def test_a_multisampled_image_is_refused_by_name(unswitch):
+    body = "imageStore(picture, ivec2(i), 0, vec4(1));"
+    unswitch.write("s.comp", shader(body, "layout(binding = 0, rgba8) uniform image2DMS picture;"))
     assert "image picture" in unswitch("run", "s.comp", "--groups=1", status=2).stderr
 
 
