@@ -52,7 +52,10 @@ static void count_slice(void *context, Slice slice) {
 
 FloatCensus float_census(const BufferLayout *layout, Bytes values) {
     CensusTaker taker = {.values = values};
-    LIST_EACH (const BufferMember, member, &layout->members) {
+    BufferMember all =
+        member_plain(layout->is_dense ? layout->members.items[0].type : SCALAR_U8, values.size);
+    for (size_t i = 0; i < (layout->is_dense ? 1 : layout->members.count); i++) {
+        const BufferMember *member = layout->is_dense ? &all : &layout->members.items[i];
         if (scalar_is_float(member->type)) {
             taker.member = member;
             for_each_slice(member->count, count_slice, &taker);

@@ -9,6 +9,7 @@
 #include "data/fill.h"
 #include "data/magnitude.h"
 #include "data/texel_compare.h"
+#include "model/half.h"
 
 double usual_rtol(ScalarType type) {
     return type == SCALAR_F16 ? 4e-3 : type == SCALAR_F32 ? 1e-5 : 1e-12;
@@ -120,6 +121,25 @@ static bool f32_all_pass(OutputDiff *diff, const float *actual, const float *exp
     return true;
 }
 
+static bool f16_all_pass(OutputDiff *diff, const uint16_t *actual, const uint16_t *expected, size_t count) {
+    enum { BATCH = 1024 };
+    float got[BATCH];
+    float wanted[BATCH];
+    OutputDiff trial = *diff;
+    for (size_t done = 0; done < count; done += BATCH) {
+        size_t length = MIN_OF(count - done, (size_t)BATCH);
+        for (size_t i = 0; i < length; i++) {
+            got[i] = half_to_float(actual[done + i]);
+            wanted[i] = half_to_float(expected[done + i]);
+        }
+        if (!f32_all_pass(&trial, got, wanted, length)) {
+            return false;
+        }
+    }
+    diff->max_error = trial.max_error;
+    return true;
+}
+
 static bool f64_all_pass(OutputDiff *diff, const double *actual, const double *expected, size_t count) {
     double largest = 0;
     size_t failures = 0;
@@ -133,7 +153,8 @@ static bool f64_all_pass(OutputDiff *diff, const double *actual, const double *e
 }
 
 bool output_diff_all_pass(OutputDiff *diff, const void *actual, const void *expected, size_t count) {
-    return (diff->type == SCALAR_F32 && f32_all_pass(diff, actual, expected, count)) ||
+    return (diff->type == SCALAR_F16 && f16_all_pass(diff, actual, expected, count)) ||
+           (diff->type == SCALAR_F32 && f32_all_pass(diff, actual, expected, count)) ||
            (diff->type == SCALAR_F64 && f64_all_pass(diff, actual, expected, count));
 }
 

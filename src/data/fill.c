@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "data/elements.h"
+#include "model/half.h"
 
 void fill_repeat(Bytes pattern, uint64_t offset, void *out, size_t size) {
     uint8_t *bytes = out;
@@ -81,6 +82,16 @@ static void fill_random_f32(const RandomRange *range, uint64_t first, float *out
     }
 }
 
+static void fill_random_f16(RandomRange range, uint64_t first, uint16_t *out, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] = half_from_finite(random_float(&range, first + i));
+    }
+    float high = (float)range.float_high;
+    for (size_t i = 0; i < count; i++) {
+        out[i] = half_to_float(out[i]) < high ? out[i] : (uint16_t)range.float_largest;
+    }
+}
+
 static uint64_t random_bits(const RandomRange *range, bool is_float, uint64_t index) {
     if (is_float) {
         Scalar value = scalar_from_double(range->type, random_float(range, index));
@@ -102,6 +113,10 @@ static void fill_elements(const Resource *resource, uint64_t seed, uint64_t firs
         return;
     }
     RandomRange range = random_range(resource, seed);
+    if (resource->type == SCALAR_F16) {
+        fill_random_f16(range, first, out, count);
+        return;
+    }
     if (resource->type == SCALAR_F32) {
         fill_random_f32(&range, first, out, count);
         return;

@@ -16,14 +16,20 @@ MemberRun run_next(MemberRun run) {
     return run;
 }
 
-static void copy_numbers(const BufferMember *member, uint64_t first, size_t count, BufferPiece piece,
-                         void *out) {
+static inline void copy_of_size(size_t size, const BufferMember *member, uint64_t first, size_t count,
+                                BufferPiece piece, void *out) {
     const BufferMember own = *member; // which no store can change, so the loop keeps it in registers
-    size_t size = scalar_size(own.type);
+    const uint8_t *start = piece.data + (member_offset(&own, first) - piece.offset);
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *number = piece.data + (member_offset(&own, first + i) - piece.offset);
+        const uint8_t *number = own.depth == 1 ? start + i * own.repeats[0].stride
+                                               : piece.data + (member_offset(&own, first + i) - piece.offset);
         element_store(out, i, size, element_load(number, 0, size));
     }
+}
+
+static void copy_numbers(const BufferMember *member, uint64_t first, size_t count, BufferPiece piece,
+                         void *out) {
+    WITH_CONSTANT_SIZE(scalar_size(member->type), copy_of_size, member, first, count, piece, out);
 }
 
 const void *run_gather(MemberRun run, BufferPiece piece, RunSpace space) {

@@ -11,6 +11,7 @@
 #include "data/sort.h"
 #include "data/texel_compare.h"
 #include "data/texels.h"
+#include "model/half.h"
 
 enum { SUM_COUNT = 4, SUMMED_APART = 4096 };
 
@@ -132,10 +133,9 @@ static void draw_weights(const BufferMember *member, uint64_t stream, SumBatch *
 static void load_values(ScalarType type, const void *numbers, SumBatch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
         size_t index = batch->first + i;
-        batch->values[i] = type == SCALAR_F32 ? (double)((const float *)numbers)[index]
-                           : type == SCALAR_F64
-                               ? ((const double *)numbers)[index]
-                               : scalar_to_double((Scalar){type, ((const uint16_t *)numbers)[index]});
+        batch->values[i] = type == SCALAR_F32   ? (double)((const float *)numbers)[index]
+                           : type == SCALAR_F64 ? ((const double *)numbers)[index]
+                                                : (double)half_to_float(((const uint16_t *)numbers)[index]);
     }
 }
 

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/half.h"
+
 static const struct {
     const char *name;
     size_t size;
@@ -15,16 +17,6 @@ static const struct {
     [SCALAR_I32] = {"i32", 4}, [SCALAR_I64] = {"i64", 8}, [SCALAR_F16] = {"f16", 2},
     [SCALAR_F32] = {"f32", 4}, [SCALAR_F64] = {"f64", 8}, [SCALAR_BOOL] = {"bool", 4},
 };
-
-typedef union {
-    uint32_t bits;
-    float value;
-} Single;
-
-typedef union {
-    uint64_t bits;
-    double value;
-} Double;
 
 const char *scalar_type_name(ScalarType type) {
     return types[type].name;
@@ -47,34 +39,17 @@ int64_t scalar_to_integer(Scalar value) {
     return (int64_t)((value.bits ^ sign) - sign);
 }
 
-static double half_to_double(uint64_t bits) {
-    uint64_t exponent = bits >> 10 & 31;
-    uint64_t fraction = bits & 1023;
-    double magnitude = exponent == 0    ? (double)fraction * 0x1p-24
-                       : exponent == 31 ? (fraction ? (double)NAN : (double)INFINITY)
-                                        : (Double){.bits = (exponent + 1008) << 52 | fraction << 42}.value;
-    return bits & 0x8000 ? -magnitude : magnitude;
-}
-
 static uint64_t half_from_double(double value) {
-    uint64_t sign = signbit(value) ? 0x8000 : 0;
-    double magnitude = fabs(value);
-    if (isnan(value)) {
-        return 0x7e00;
-    }
-    if (magnitude >= 65520) {
-        return sign | 0x7c00;
-    }
-    uint64_t exponent = MAX_OF((Double){.value = magnitude}.bits >> 52, (uint64_t)1009);
-    double steps = magnitude * (Double){.bits = (2056 - exponent) << 52}.value;
-    // The leading one, and a carry out of the fraction, both land in the exponent field.
-    return sign | (((exponent - 1009) << 10) + (uint64_t)llrint(steps));
+    return isnan(value)          ? 0x7e00
+           : fabs(value) < 65520 ? half_from_finite(value)
+           : value < 0           ? 0xfc00
+                                 : 0x7c00;
 }
 
 double scalar_to_double(Scalar value) {
     switch (value.type) {
     case SCALAR_F16:
-        return half_to_double(value.bits);
+        return (double)half_to_float((uint16_t)value.bits);
     case SCALAR_F32:
         return (double)(Single){.bits = (uint32_t)value.bits}.value;
     case SCALAR_F64:
