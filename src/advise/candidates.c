@@ -22,7 +22,12 @@ static bool has_pushed_namesake(const CasePass *pass, const SpecConstant *consta
 static void see_value(Arena *arena, const CasePass *pass, size_t shape, Key key, Candidate *candidate) {
     Scalar value = pass_value(pass, key);
     bool is_zero = key.constant && value.type != SCALAR_BOOL && value.bits == 0;
-    candidate->weighed_at[shape] = arena_string(arena, scalar_format(arena, value));
+    const char *text = scalar_format(arena, value);
+    const char *before = candidate->weighed_at[shape]; // in an earlier pass
+    StringList earlier = text_split(arena, before ? before : "", '/');
+    if (!text_list_has(&earlier, text)) {
+        candidate->weighed_at[shape] = before ? arena_format(arena, "%s/%s", before, text) : text;
+    }
     candidate->is_default_zero &= is_zero && !spec_value_find(&pass->dispatch.shader.spec, key.constant->id);
     candidate->is_placeholder &= is_zero && has_pushed_namesake(pass, key.constant);
 }
@@ -39,7 +44,8 @@ static void see_key(Arena *arena, const Case *loaded, size_t shape, const CasePa
                                pass_move(pass, key).hoisted.count,
                                ARENA_NEW(arena, const char *, loaded->shapes.count),
                                .is_default_zero = true,
-                               .is_placeholder = true};
+                               .is_placeholder = true,
+                               .is_uniform = key.uniform != NULL};
         LIST_ADD(arena, keys, (SeenKey){candidate});
     }
     SeenKey *seen = &keys->items[index];
@@ -55,13 +61,15 @@ static bool see_shape(Arena *arena, Question *question, size_t index, SeenKeys *
     Shape shape;
     bool ok = case_open_shape(&scratch, loaded, index, &shape, error);
     if (ok) {
-        const CasePass *pass = shape.spec.passes.items;
-        question->lacks_names |= keys_lack_names(&pass->interface);
-        LIST_EACH (const SpecConstant, constant, &pass->interface.constants) {
-            see_key(arena, loaded, index, pass, key_of_constant(&scratch, &pass->interface, constant), keys);
-        }
-        LIST_EACH (const Move, move, &pass->moves) {
-            see_key(arena, loaded, index, pass, move->key, keys);
+        LIST_EACH (const CasePass, pass, &shape.spec.points.items[0].passes) {
+            question->lacks_names |= keys_lack_names(&pass->interface);
+            LIST_EACH (const SpecConstant, constant, &pass->interface.constants) {
+                see_key(arena, loaded, index, pass, key_of_constant(&scratch, &pass->interface, constant),
+                        keys);
+            }
+            LIST_EACH (const Move, move, &pass->moves) {
+                see_key(arena, loaded, index, pass, move->key, keys);
+            }
         }
     }
     arena_free(&scratch);
@@ -70,9 +78,10 @@ static bool see_shape(Arena *arena, Question *question, size_t index, SeenKeys *
 
 bool advise_prepare(Arena *arena, const Case *loaded, Question *question, Error *error) {
     *question = (Question){.loaded = loaded};
-    if (loaded->shaders.count > 1) {
-        return FAIL(error, EXIT_BAD_INPUT, "advise takes one shader, but the case has %zu variants",
-                    loaded->shaders.count);
+    if (loaded->variants.count > 1) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "advise takes one shader or one list of passes, but the case has %zu variants",
+                    loaded->variants.count);
     }
     if (!case_try_shapes(loaded, NULL, error)) {
         return false;
@@ -99,4 +108,9 @@ bool advise_prepare(Arena *arena, const Case *loaded, Question *question, Error 
            FAIL(error, EXIT_BAD_INPUT,
                 "there are %zu values to weigh, and the limit is %d; name fewer with --vary",
                 question->candidates.count, MAX_CANDIDATES);
+}
+
+bool candidate_key(Arena *arena, const Candidate *candidate, const CasePass *pass, Key *key) {
+    return key_find(arena, &pass->interface, candidate->name, KEYS_ALL, key, &(Error){0}) == KEY_FOUND &&
+           (key->constant || pass_is_varied(pass, *key));
 }

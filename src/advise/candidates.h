@@ -7,7 +7,7 @@ enum { MAX_CANDIDATES = 256 };
 
 typedef struct {
     const char *name; // a key
-    bool is_pushed;   // in the shader as it is
+    bool is_pushed;   // in the shader as it is: a push or uniform member
     size_t values;    // how many --values lists
 
     const char **weighed_at; // its value in each shape; null in a shape that lacks it
@@ -15,6 +15,7 @@ typedef struct {
     bool is_default_zero; // it is a number that the user left at a default of 0
     bool is_placeholder;  // it is 0 beside a push member of its name, which is ncnn's way to leave it to run
                           // time
+    bool is_uniform;      // a member of a uniform buffer, where it stays unless it is specialized
 } Candidate;
 
 typedef struct {
@@ -24,6 +25,9 @@ typedef struct {
     bool lacks_names;
 } Question;
 
-// The movable constants, or only those of --vary if it names any constant, and the push members of --vary.
+// Finds the candidate in one pass. A member counts only where --vary names it.
+bool candidate_key(Arena *arena, const Candidate *candidate, const CasePass *pass, Key *key);
+
+// The movable constants, or only those of --vary if it names any constant, and the members of --vary.
 // Needs no device.
 bool advise_prepare(Arena *arena, const Case *loaded, Question *question, Error *error);

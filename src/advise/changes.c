@@ -1,5 +1,6 @@
 #include "advise/changes.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "case/shape.h"
 #include "inspect/change_names.h"
@@ -20,8 +21,8 @@ static bool add_moves(const ChangeFinder *finder, const CasePass *pass, Form for
         const Candidate *candidate = &question->candidates.items[i];
         Key key;
         if (decision_changes_form(finder->conclusion, i) && candidate->is_pushed == (form == FORM_SPEC) &&
-            key_find(finder->scratch, &pass->interface, candidate->name, KEYS_ALL, &key, &(Error){0}) ==
-                KEY_FOUND) {
+            candidate_key(finder->scratch, candidate, pass, &key) &&
+            (key.constant != NULL) == (form == FORM_PUSH)) {
             LIST_ADD(finder->scratch, &rewrite.moves, pass_move(pass, key));
         }
     }
@@ -77,45 +78,84 @@ static bool same_change(const SourceChange *a, const SourceChange *b) {
     return same;
 }
 
-static void add_change(Arena *arena, SourceChanges *changes, SourceChange change, const char *shape) {
-    LIST_EACH (SourceChange, known, changes) {
-        if (same_change(known, &change)) {
-            known->shapes = arena_format(arena, "%s; %s", known->shapes, shape);
-            return;
-        }
+// The change of one module, and the shapes that have it.
+typedef struct {
+    const char *path;
+    Shader shader; // the last that was seen to have it; shapes that have one module share its words
+    SourceChange change;
+    StringList shapes;
+} ShaderChange;
+
+typedef LIST(ShaderChange) ShaderChanges;
+
+static bool add_change(const ChangeFinder *finder, const CasePass *pass, const char *shape,
+                       ShaderChanges *all) {
+    Arena *arena = finder->arena;
+    Shader shader = pass->shader->compiled;
+    ShaderChange *found = NULL;
+    LIST_EACH (ShaderChange, known, all) {
+        found = known->shader.code.words == shader.code.words && text_equal(known->shader.entry, shader.entry)
+                    ? known
+                    : found;
     }
-    change.shapes = arena_string(arena, shape);
-    LIST_ADD(arena, changes, change);
+    if (!found) {
+        ShaderChange fresh = {arena_string(arena, pass->shader->path)};
+        if (!change_of(finder, pass, &fresh.change)) {
+            return false;
+        }
+        LIST_EACH (ShaderChange, known, all) {
+            found = text_equal(known->path, fresh.path) && same_change(&known->change, &fresh.change) ? known
+                                                                                                      : found;
+        }
+        if (!found) {
+            LIST_ADD(arena, all, fresh);
+            found = &all->items[all->count - 1];
+        }
+        found->shader = (Shader){shader.code, arena_string(arena, shader.entry)};
+    }
+    if (shape && !text_list_has(&found->shapes, shape)) {
+        LIST_ADD(arena, &found->shapes, arena_string(arena, shape));
+    }
+    return true;
+}
+
+// Names the file where there are several, and the shapes where one file has several changes.
+static const char *whom_it_is_for(Arena *arena, const ShaderChanges *all, const ShaderChange *change) {
+    size_t of_its_file = 0;
+    LIST_EACH (const ShaderChange, other, all) {
+        of_its_file += text_equal(other->path, change->path);
+    }
+    StringList parts = {0};
+    if (of_its_file < all->count) {
+        LIST_ADD(arena, &parts, path_file_name(change->path));
+    }
+    if (of_its_file > 1 && change->shapes.count) {
+        LIST_ADD(arena, &parts, text_join(arena, &change->shapes, "; "));
+    }
+    return parts.count ? text_join(arena, &parts, " at ") : NULL;
 }
 
 bool advice_changes(Arena *arena, const Conclusion *conclusion, uint32_t push_limit, SourceChanges *changes,
                     Error *error) {
     const Case *loaded = conclusion->question->loaded;
-    SourceChanges all = {0};
-    SourceChange change = {0};
-    Shader last = {0}; // which `change` is of; shapes that have one module share its words
+    ShaderChanges all = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < loaded->shapes.count; i++) {
         Arena scratch = {0};
+        ChangeFinder finder = {arena, &scratch, conclusion, push_limit, error};
         Shape shape;
         ok = case_open_shape(&scratch, loaded, i, &shape, error);
-        if (ok) {
-            const CasePass *pass = shape.spec.passes.items;
-            Shader shader = pass->shader->compiled;
-            if (shader.code.words != last.code.words || !text_equal(shader.entry, last.entry)) {
-                ok =
-                    change_of(&(ChangeFinder){arena, &scratch, conclusion, push_limit, error}, pass, &change);
-                last = (Shader){.code = shader.code, .entry = arena_string(arena, shader.entry)};
-            }
-            add_change(arena, &all, change, shape.name);
+        for (size_t j = 0; ok && j < shape.spec.points.items[0].passes.count; j++) {
+            const CasePass *pass = &shape.spec.points.items[0].passes.items[j];
+            ok = !pass->shader->path || add_change(&finder, pass, shape.name, &all);
         }
         arena_free(&scratch);
     }
     *changes = (SourceChanges){0};
-    LIST_EACH (SourceChange, each, &all) {
-        each->shapes = all.count > 1 ? each->shapes : NULL;
-        if (each->values.count) {
-            LIST_ADD(arena, changes, *each);
+    LIST_EACH (ShaderChange, each, &all) {
+        each->change.shapes = whom_it_is_for(arena, &all, each);
+        if (each->change.values.count) {
+            LIST_ADD(arena, changes, each->change);
         }
     }
     return ok;

@@ -113,7 +113,31 @@ static const char *company_of(const Conclusion *conclusion, size_t key) {
                : "";
 }
 
+static size_t uniforms_in(const Wording *wording, AdviceGroup group) {
+    size_t count = 0;
+    LIST_EACH (const size_t, key, &wording->groups[group]) {
+        count += wording->conclusion->question->candidates.items[*key].is_uniform;
+    }
+    return count;
+}
+
+static bool has_uniforms(const Wording *wording) {
+    bool has = false;
+    for (AdviceGroup group = 0; group < GROUP_COUNT; group++) {
+        has |= uniforms_in(wording, group) > 0;
+    }
+    return has;
+}
+
+// A uniform member that is not specialized stays in its buffer, and is never pushed.
+static const char *pushing(const Wording *wording, AdviceGroup group) {
+    return uniforms_in(wording, group) ? "not specializing" : "pushing";
+}
+
 static const char *instruction(Wording *wording, AdviceGroup group, const char *names) {
+    if ((group == GROUP_STAYS_PUSH || group == GROUP_STAYS_PUSH_FASTER) && uniforms_in(wording, group)) {
+        return arena_format(wording->arena, "Leave %s unspecialized", names);
+    }
     bool changes = group < GROUP_STAYS_SPEC;
     bool is_one = wording->groups[group].count == 1;
     return arena_format(wording->arena, "%s %s %s %s%s constant%s", changes ? "Turn" : "Keep", names,
@@ -128,8 +152,8 @@ static const char *each_matters(Wording *wording, AdviceGroup group) {
     const Conclusion *conclusion = wording->conclusion;
     const GroupMembers *members = &wording->groups[group];
     if (members->count == 1) {
-        return arena_format(arena, "%s: pushing it%s %s.",
-                            instruction(wording, group, group_names(wording, group)),
+        return arena_format(arena, "%s: %s it%s %s.",
+                            instruction(wording, group, group_names(wording, group)), pushing(wording, group),
                             company_of(conclusion, members->items[0]),
                             outcome(arena, conclusion, deciding_ratio(conclusion, members->items[0])));
     }
@@ -142,9 +166,10 @@ static const char *each_matters(Wording *wording, AdviceGroup group) {
                                                             : format_ratio(arena, ratio),
                               company_of(conclusion, *key)));
     }
-    return arena_format(
-        arena, "%s. In brackets is the time with that one pushed, over that of " EVERYTHING "%s.",
-        instruction(wording, group, text_list_whole(arena, &names, "and")), worst_shape(arena, conclusion));
+    return arena_format(arena, "%s. In brackets is the time with that one %s, over that of " EVERYTHING "%s.",
+                        instruction(wording, group, text_list_whole(arena, &names, "and")),
+                        uniforms_in(wording, group) ? "unspecialized" : "pushed",
+                        worst_shape(arena, conclusion));
 }
 
 // For values that were pushed together at no cost.
@@ -157,8 +182,8 @@ static const char *none_matters(Wording *wording, AdviceGroup group) {
         return arena_format(arena, "%s.", what); // for the reason just given
     }
     bool is_one = wording->groups[group].count == 1;
-    return arena_format(arena, "%s: pushing %s costs less than %g%%%s (95%% interval %.3f× to %.3f×)%s.",
-                        what, is_one ? "it" : "them", conclusion->threshold_percent,
+    return arena_format(arena, "%s: %s %s costs less than %g%%%s (95%% interval %.3f× to %.3f×)%s.", what,
+                        pushing(wording, group), is_one ? "it" : "them", conclusion->threshold_percent,
                         worst_shape(arena, conclusion), ratio.low, ratio.high,
                         group == GROUP_STAYS_PUSH ? ""
                         : is_one                  ? ", and one pipeline then serves all its values"
@@ -173,7 +198,8 @@ static const char *unclear_sentence(Wording *wording) {
                      group_names(wording, GROUP_UNCLEAR), is_one ? "is" : "are");
     return conclusion->question->candidates.count > 1
                ? sentence
-               : arena_format(wording->arena, "%s Pushing it %s.", sentence,
+               : arena_format(wording->arena, "%s %s it %s.", sentence,
+                              uniforms_in(wording, GROUP_UNCLEAR) ? "Not specializing" : "Pushing",
                               outcome(wording->arena, conclusion,
                                       conclusion->found.kept[0] ? conclusion->found.without[0]
                                                                 : conclusion->found.ratio));
@@ -304,7 +330,8 @@ static void add_whole_shader(Wording *wording) {
         say(wording, "As it is, the shader %s.", outcome(wording->arena, conclusion, conclusion->original));
     }
     if (matter > 1 || (groups[GROUP_UNCLEAR].count && conclusion->question->candidates.count > 1)) {
-        say(wording, "Pushing every value %s.",
+
+        say(wording, "%s %s.", has_uniforms(wording) ? "Specializing no value" : "Pushing every value",
             outcome(wording->arena, conclusion, conclusion->none_specialized));
     }
 }
@@ -314,6 +341,9 @@ static void add_findings(Wording *wording) {
     bool is_unclear = wording->groups[GROUP_UNCLEAR].count;
     add_groups(wording);
     add_whole_shader(wording);
+    if (has_uniforms(wording)) {
+        say(wording, "Where the tables say push or pushed, a uniform member was read from its own buffer.");
+    }
     if (conclusion->note) {
         say(wording, "As timed, the pushed values were %s.", conclusion->note);
     }
@@ -359,7 +389,8 @@ StringList advice_sentences(Arena *arena, const Conclusion *conclusion) {
         LIST_ADD(arena, members, key);
     }
     if (count == 0) {
-        say(&wording, "There is no movable constant to weigh. To weigh push members, name them with --vary.");
+        say(&wording, "There is no movable constant to weigh. To weigh push or uniform members, name them "
+                      "with --vary.");
     } else if (control_is_off(conclusion->control, conclusion->threshold_percent)) {
         say(&wording, "%s", control_sentence(arena, conclusion->control));
         if (wording.groups[GROUP_PLACEHOLDER].count) {

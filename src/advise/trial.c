@@ -26,20 +26,23 @@ const char *trial_name(Arena *arena, const Question *question, KeySet set) {
     return arena_format(arena, "%s%s", listed ? ONLY : ALL_BUT, text_join(arena, &names[listed], ","));
 }
 
-static void plan_trial(Arena *arena, const Question *question, const CasePass *pass, const Trial *trial,
+static void plan_trial(Arena *arena, const Question *question, const CasePoint *point, const Trial *trial,
                        VariantPlans *plans) {
-    VariantPlan plan = {trial->name, pass};
+    VariantPlan plan = {trial->name, point};
     for (size_t i = 0; trial->specialized && i < question->candidates.count; i++) {
         const Candidate *candidate = &question->candidates.items[i];
-        Key key;
-        if (key_find(arena, &pass->interface, candidate->name, KEYS_ALL, &key, &(Error){0}) != KEY_FOUND) {
-            continue; // this shape's defines leave it out
-        }
-        Form form = !trial->specialized[i]                ? FORM_PUSH
-                    : trial->hoisted && candidate->values ? FORM_HOISTED
-                                                          : FORM_SPEC;
-        if (form != (candidate->is_pushed ? FORM_PUSH : FORM_SPEC)) {
-            LIST_ADD(arena, &plan.placements, (Placement){key, form});
+        LIST_EACH (const CasePass, pass, &point->passes) {
+            Key key;
+            if (!candidate_key(arena, candidate, pass, &key)) {
+                continue; // it is another pass's, or this shape's defines leave it out
+            }
+            Form at_run_time = key.uniform ? FORM_UBO : FORM_PUSH;
+            Form form = !trial->specialized[i]                ? at_run_time
+                        : trial->hoisted && candidate->values ? FORM_HOISTED
+                                                              : FORM_SPEC;
+            if (form != key_form(key)) {
+                LIST_ADD(arena, &plan.placements, (Placement){pass, key, form});
+            }
         }
     }
     LIST_ADD(arena, plans, plan);
@@ -62,9 +65,9 @@ static bool make_shape(Arena *arena, const void *context, size_t index, Experime
     if (!case_open_shape(arena, question->loaded, index, &shape, error)) {
         return false;
     }
-    plan_trial(arena, question, shape.spec.passes.items, &reference, &plans);
+    plan_trial(arena, question, shape.spec.points.items, &reference, &plans);
     LIST_EACH (const Trial, trial, step->trials) {
-        plan_trial(arena, question, shape.spec.passes.items, trial, &plans);
+        plan_trial(arena, question, shape.spec.points.items, trial, &plans);
     }
     shape.id = arena_format(arena, "%s/%s", shape.id, step->name);
     return plans_to_experiment(arena, &shape, &plans, step->push_limit, experiment, error);

@@ -2,14 +2,14 @@
 //
 //   Case         the merged options, and one entry for each shape
 //   Shape        one experiment's inputs, typed: a CaseSpec (case/shape.h)
-//   VariantPlan  one variant: a CasePass, and the forms that some of its keys move to (case/variant_list.h)
+//   VariantPlan  one variant: a CasePoint, and the forms that some of its keys move to (case/variant_list.h)
 #pragma once
 
 #include "case/pass.h"
 #include "options/case_yaml.h"
 #include "options/command_line.h"
 
-enum { MAX_VARIANTS = 1024, MAX_SHAPES = 1024, MAX_VARIANTS_IN_ALL_SHAPES = 16384 };
+enum { MAX_VARIANTS = 1024, MAX_PASSES = 256, MAX_SHAPES = 1024, MAX_VARIANTS_IN_ALL_SHAPES = 16384 };
 
 typedef struct {
     Params params; // `shape` for an entry of shapes:, and each swept key
@@ -18,14 +18,15 @@ typedef struct {
 } ShapeEntry;
 
 typedef struct {
-    Options options;         // the flags over the case file's: measure and write with these
-    Overrides shaders;       // those of the command line, or the entries of variants:
+    Options options;    // the flags over the case file's: measure and write with these
+    Overrides variants; // the shaders of the command line, or the entries of variants:. Each has its passes.
     LIST(ShapeEntry) shapes; // at least one
     bool names_shapes;       // it has `shapes`
     FileCache *files;
+    const char *name; // among several cases of one run; else null
 } Case;
 
-// Reads the operands. `files` must last as long as the case.
+// Reads the operands, of which at most one is a case file. `files` must last as long as the case.
 bool case_load(Arena *arena, const Options *options, FileCache *files, Case *loaded, Error *error);
 
 // For `rewrite`: a pass of the one shader for each shape, with whatever values are given. Asks for no more.

@@ -4,5 +4,4 @@
 #include "case/pass.h"
 
 // Takes a pass that has its values. Whether the device can run the grid is the engine's to say.
-bool dispatch_size_set(Arena *arena, const OptionList *option_list, CasePass *pass, MissingInputs *missing,
-                       Error *error);
+bool dispatch_size_set(const PassMaker *maker);

@@ -2,8 +2,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "case/resources.h"
 #include "case/same_shaders.h"
+
 #include "model/format.h"
 
 PRINTF_LIKE(3) static void warn(Arena *arena, StringList *warnings, const char *format, ...) {
@@ -48,10 +48,11 @@ static bool is_miscompared(Arena *arena, const Binding *binding, const Resource 
     return takes_given_type && buffer->type != binding->type && !is_packed;
 }
 
-static void warn_of_buffers(Arena *arena, const Shape *shape, const CasePass *pass, StringList *warnings) {
-    LIST_EACH (const Binding, binding, &pass->interface.bindings) {
-        const Resource *buffer = resources_find(&shape->spec.resources, (ResourceId){.slot = binding->slot});
-        if (!buffer || !binding->used) {
+static void warn_of_buffers(Arena *arena, const CasePass *pass, StringList *warnings) {
+    LIST_EACH (const ResourceUse, use, &pass->uses) {
+        const Binding *binding = use->binding;
+        const Resource *buffer = &use->entry->resource;
+        if (!binding || !binding_is_buffer(binding)) {
             continue;
         }
         const char *label = format_binding(arena, binding->slot, binding->name);
@@ -70,7 +71,7 @@ static void warn_of_buffers(Arena *arena, const Shape *shape, const CasePass *pa
 
 static void warn_of_workgroup(Arena *arena, const CasePass *pass, StringList *warnings) {
     const uint32_t *size = pass->interface.workgroup_size;
-    if (size[0] == 1 && size[1] == 1 && size[2] == 1 && !pass->tuning &&
+    if (size[0] == 1 && size[1] == 1 && size[2] == 1 &&
         !option_last(&pass->shader->option_list, OPTION_LOCAL)) {
         warn(arena, warnings,
              "%s has workgroups of one thread. If your host sets their size, give it with --local.",
@@ -84,6 +85,7 @@ static void warn_of_keys(Arena *arena, const CasePass *pass, StringList *warning
         KeyTarget target;
         Error ignored;
         if ((given->option == OPTION_VARY || given->option == OPTION_TUNE || given->option == OPTION_SWEEP) &&
+            (given->option == OPTION_VARY || !option_named(&pass->shader->option_list, OPTION_LET, key)) &&
             target_find(arena, &pass->interface, given->option, key, &target, &ignored) == KEY_FOUND &&
             (target.member ? !target.member->used : target.key.constant->class == CONSTANT_UNUSED)) {
             warn(arena, warnings, "%s never uses %s, so its value and form change nothing there.",
@@ -92,15 +94,16 @@ static void warn_of_keys(Arena *arena, const CasePass *pass, StringList *warning
     }
 }
 
-StringList input_warnings(Arena *arena, const Shape *shape) {
-    StringList warnings = {0};
-    LIST_EACH (const CasePass, pass, &shape->spec.passes) {
-        if (pass == shape->spec.passes.items || pass->shader != pass[-1].shader) {
-            warn_of_workgroup(arena, pass, &warnings);
-            warn_of_buffers(arena, shape, pass, &warnings);
-            warn_of_keys(arena, pass, &warnings);
+void input_warnings_add(Arena *arena, const Shape *shape, StringList *warnings) {
+    LIST_EACH (const CasePoint, point, &shape->spec.points) {
+        bool is_first = point == shape->spec.points.items || point->variant != point[-1].variant;
+        for (size_t i = 0; is_first && i < point->passes.count; i++) {
+            if (!point->tuning) {
+                warn_of_workgroup(arena, &point->passes.items[i], warnings);
+            }
+            warn_of_buffers(arena, &point->passes.items[i], warnings);
+            warn_of_keys(arena, &point->passes.items[i], warnings);
         }
     }
-    warn_of_same_shaders(arena, shape, &warnings);
-    return warnings;
+    warn_of_same_shaders(arena, shape, warnings);
 }

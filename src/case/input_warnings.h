@@ -3,5 +3,5 @@
 
 #include "case/shape.h"
 
-// One sentence for each.
-StringList input_warnings(Arena *arena, const Shape *shape);
+// Adds one sentence for each.
+void input_warnings_add(Arena *arena, const Shape *shape, StringList *warnings);

@@ -14,11 +14,6 @@ static KeyLookup find_scalar(Arena *arena, const ShaderInterface *interface, Opt
     Key found = {0};
     KeyLookup lookup = key_find(arena, interface, key, scope, &found, error);
     *target = (KeyTarget){found, found.uniform, found.member, 1, 1, found.type};
-    if (found.uniform && option != OPTION_UNIFORM && option != OPTION_TUNE && option != OPTION_SWEEP) {
-        error_set(error, EXIT_BAD_INPUT,
-                  "%s is a uniform member, so only --uniform, --tune and --sweep take it", key);
-        return KEY_UNKNOWN;
-    }
     return lookup;
 }
 
@@ -83,7 +78,11 @@ static int compare_offsets(const void *left, const void *right) {
     return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset) : (a > b) - (a < b);
 }
 
-MemberRow target_row(Arena *arena, const ShaderInterface *interface, const KeyTarget *target, size_t count) {
+typedef LIST(const BlockMember *) MemberRow;
+
+// The members that `count` values fill; fewer when the target does not take as many.
+static MemberRow target_row(Arena *arena, const ShaderInterface *interface, const KeyTarget *target,
+                            size_t count) {
     MemberRow row = {0};
     if (!target->by_offset || count == 1) {
         for (size_t i = 0; target->member && i < MIN_OF(count, target->most); i++) {
@@ -107,22 +106,74 @@ MemberRow target_row(Arena *arena, const ShaderInterface *interface, const KeyTa
     return row;
 }
 
-bool target_is_set_by(Arena *arena, const ShaderInterface *interface, const KeyTarget *target,
-                      const OptionValue *given) {
+bool target_is_address(const char *text) {
+    return text_starts_with(text, "address") &&
+           text[strlen("address") + strspn(text + strlen("address"), " ")] == '(';
+}
+
+MemberValues target_deal(Arena *arena, const ShaderInterface *interface, const KeyTarget *target,
+                         const char *list) {
+    StringList texts = text_split_list(arena, list);
+    MemberRow row =
+        target_row(arena, interface, target, strstr(list, "address") ? 2 * texts.count : texts.count);
+    MemberValues values = {0};
+    LIST_EACH (const char *, text, &texts) {
+        const BlockMember *member = values.count < row.count ? row.items[values.count] : NULL;
+        LIST_ADD(arena, &values, (MemberValue){member, *text});
+        if (member && member->address == ADDRESS_POSSIBLE && scalar_size(member->type) == 4 &&
+            target_is_address(*text)) {
+            LIST_ADD(arena, &values,
+                     (MemberValue){values.count < row.count ? row.items[values.count] : NULL, *text, true});
+        }
+    }
+    return values;
+}
+
+const char *target_text_in(Arena *arena, const ShaderInterface *interface, const KeyTarget *target,
+                           const OptionValue *given) {
     KeyTarget set;
     Error ignored;
     if (target_find(arena, interface, given->option, given->key, &set, &ignored) != KEY_FOUND) {
-        return false;
+        return NULL;
     }
-    MemberRow row = target_row(arena, interface, &set, text_split(arena, given->value, ',').count);
-    LIST_EACH (const BlockMember *, member, &row) {
-        if (*member == target->member) {
-            return true;
+    if (set.key.constant || target->key.constant) {
+        return set.key.constant == target->key.constant ? given->value : NULL;
+    }
+    MemberValues values = target_deal(arena, interface, &set, given->value);
+    LIST_EACH (const MemberValue, value, &values) {
+        if (value->member && key_equal((Key){.member = value->member, .uniform = set.uniform},
+                                       (Key){.member = target->member, .uniform = target->uniform})) {
+            return value->text;
         }
     }
-    return set.key.constant && set.key.constant == target->key.constant;
+    return NULL;
 }
 
 bool target_is_key(const char *text) {
-    return !strchr("+-0123456789", *text);
+    return strchr(text, '@') || (!strchr("0123456789", *text) && !strpbrk(text, "()+-*/%<>=!&|"));
+}
+
+bool target_is_wildcard(const char *word) {
+    return text_equal(word, "push:*") || text_equal(word, "spec:*");
+}
+
+Keys target_varied_keys(Arena *arena, const ShaderInterface *interface, const char *word) {
+    Keys keys = {0};
+    Key key;
+    if (text_equal(word, "push:*")) {
+        LIST_EACH (const BlockMember, member, &interface->push) {
+            if (member->used && member->address != ADDRESS_POINTER) {
+                LIST_ADD(arena, &keys, key_of_member(arena, interface, member));
+            }
+        }
+    } else if (text_equal(word, "spec:*")) {
+        LIST_EACH (const SpecConstant, constant, &interface->constants) {
+            if (constant->class == CONSTANT_MOVABLE) {
+                LIST_ADD(arena, &keys, key_of_constant(arena, interface, constant));
+            }
+        }
+    } else if (key_find(arena, interface, word, KEYS_ALL, &key, &(Error){0}) == KEY_FOUND) {
+        LIST_ADD(arena, &keys, key);
+    }
+    return keys;
 }

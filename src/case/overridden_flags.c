@@ -1,9 +1,7 @@
 #include "case/overridden_flags.h"
 
-#include <string.h>
-
 #include "base/text.h"
-#include "case/resources.h"
+#include "case/resource_table.h"
 
 static bool is_grid(OptionId option) {
     return option == OPTION_GROUPS || option == OPTION_THREADS;
@@ -15,7 +13,8 @@ static bool sets_the_one_value(Arena *arena, const CaseShaders *shaders, const O
         KeyTarget target;
         Error ignored;
         if (target_find(arena, &shader->widest, flag->option, flag->key, &target, &ignored) == KEY_FOUND) {
-            return !strchr(flag->value, ',') && target_is_set_by(arena, &shader->widest, &target, own);
+            return text_split_list(arena, flag->value).count == 1 &&
+                   target_text_in(arena, &shader->widest, &target, own);
         }
     }
     return false;
@@ -26,7 +25,7 @@ static bool overrules(Arena *arena, const CaseShaders *shaders, const OptionValu
     if (own->option != flag->option) {
         return is_grid(own->option) && is_grid(flag->option);
     }
-    if (flag->option == OPTION_BUFFER || flag->option == OPTION_EXPECT) {
+    if ((flag->option >= OPTION_BUFFER && flag->option <= OPTION_BIND) || flag->option == OPTION_EXPECT) {
         return resources_are_one(arena, shaders, own, flag);
     }
     if (option_value_fixes_a_value(flag) && sets_the_one_value(arena, shaders, own, flag)) {
@@ -55,6 +54,48 @@ bool overridden_flags_check(Arena *arena, const OptionList *option_list, const C
         if (given->origin.layer == LAYER_FLAGS && all_overrule(arena, shaders, overrides, given)) {
             return REFUSE(error, given, "it would have no effect, since every %s of the case sets its own",
                           kind);
+        }
+    }
+    return true;
+}
+
+// A pass whose shader lacks a key has no use for its value either.
+static bool reaches(Arena *arena, CaseShader *shader, const OptionValue *given) {
+    if (!shader->path ||
+        (option_value_fixes_a_value(given) && target_find(arena, &shader->widest, given->option, given->key,
+                                                          &(KeyTarget){0}, &(Error){0}) != KEY_FOUND)) {
+        return false;
+    }
+    LIST_EACH (const OptionValue, own, &shader->option_list) {
+        if (own->origin.layer == LAYER_PASS && overrules(arena, &(CaseShaders){shader, 1}, own, given)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool reaches_a_pass(Arena *arena, const CaseVariant *variants, size_t count,
+                           const OptionValue *given) {
+    for (size_t i = 0; i < count; i++) {
+        LIST_EACH (CaseShader, shader, &variants[i].shaders) {
+            if (reaches(arena, shader, given)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool overridden_by_passes_check(Arena *arena, const CaseVariants *variants, Error *error) {
+    LIST_EACH (const CaseVariant, variant, variants) {
+        LIST_EACH (const OptionValue, given, &variant->option_list) {
+            Layer layer = given->origin.layer;
+            bool is_own = layer == LAYER_VARIANT;
+            if ((is_own || (variant == variants->items && layer != LAYER_FILE)) &&
+                given->option != OPTION_LET &&
+                !reaches_a_pass(arena, variant, is_own ? 1 : variants->count, given)) {
+                return REFUSE(error, given, "it would have no effect, since every pass sets its own");
+            }
         }
     }
     return true;

@@ -7,3 +7,6 @@
 // "shape".
 bool overridden_flags_check(Arena *arena, const OptionList *option_list, const CaseShaders *shaders,
                             const Overrides *overrides, const char *kind, Error *error);
+
+// The same for what a flag, a shape or a variant sets, and every pass overrules.
+bool overridden_by_passes_check(Arena *arena, const CaseVariants *variants, Error *error);

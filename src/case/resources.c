@@ -1,13 +1,12 @@
 #include "case/resources.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <math.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "case/buffer_syntax.h"
+#include "case/image_syntax.h"
 #include "model/format.h"
-#include "model/scalar_parse.h"
 
 bool binding_is_asked_by_member(const Binding *binding) {
     enum { MOST_MEMBERS = 64 };
@@ -18,222 +17,216 @@ const char *binding_role(const Binding *binding) {
     return !binding->written ? "an input" : binding->read ? "read and written" : "an output";
 }
 
-static bool parse_slot(Arena *arena, const char *text, Slot *slot) {
-    StringList parts = text_split(arena, text, '.');
-    Scalar set = {0};
-    Scalar binding = {0};
-    Error ignored;
-    bool ok = parts.count <= 2 &&
-              scalar_parse(parts.items[parts.count - 1], SCALAR_U32, &binding, &ignored) &&
-              (parts.count == 1 || scalar_parse(parts.items[0], SCALAR_U32, &set, &ignored));
-    *slot = (Slot){(uint32_t)set.bits, (uint32_t)binding.bits};
-    return ok;
+void binding_list_missing(const ResourceTable *table, const Binding *binding, bool is_sampler,
+                          MissingInputs *missing) {
+    Arena *arena = table->arena;
+    const char *key =
+        binding->name && !table->names_are_slots ? binding->name : format_slot(arena, binding->slot);
+    OptionId option = is_sampler ? OPTION_SAMPLER : binding_is_buffer(binding) ? OPTION_BUFFER : OPTION_IMAGE;
+    const char *value =
+        is_sampler ? sampler_syntax_wanted(binding)
+        : option == OPTION_IMAGE
+            ? image_syntax_wanted(arena, binding)
+            : arena_format(arena, "%s:COUNT%s", binding->has_type ? scalar_type_name(binding->type) : "TYPE",
+                           binding->read ? ":FILL" : "");
+    Text reason = {.arena = arena};
+    text_add(&reason, "%s%s%s", binding->name ? binding->name : "", binding->name ? ", " : "",
+             is_sampler ? "a sampler" : binding_role(binding));
+    if (binding->is_array) {
+        text_add(&reason, "; an array, for which --bind lists several");
+    }
+    missing_add(arena, missing, option, arena_format(arena, "%s=%s", key, value), text_string(&reason));
 }
 
-static bool refuse_binding(Arena *arena, const CaseShaders *shaders, const OptionValue *given,
-                           const char *text, Error *error) {
-    StringList names = {0};
-    StringList labels = {0};
-    LIST_EACH (const CaseShader, shader, shaders) {
-        LIST_EACH (const Binding, binding, &shader->interface.bindings) {
-            const char *label = format_binding(arena, binding->slot, binding->name);
-            if (binding_is_buffer(binding) && !text_list_has(&labels, label)) {
-                LIST_ADD(arena, &labels, label);
-                LIST_ADD(arena, &names, binding->name ? binding->name : label);
+static bool count_in_scope(void *scope, const char *text, uint64_t most, uint64_t *count, Error *error) {
+    return expression_count(text, scope, most, count, error);
+}
+
+static bool parse(const ResourceTable *table, const ResourceEntry *entry, CaseNames *names,
+                  Resource *resource, Numbers *results, Error *error) {
+    const OptionValue *given = entry->given;
+    const Resource *declared = &entry->resource;
+    Resource made = {declared->id, declared->label, .tolerance = declared->tolerance,
+                     .unordered = declared->unordered, .ignored = declared->ignored};
+    Scope *scope = names_scope(names, NULL);
+    *results = (Numbers){0};
+    scope->results = results;
+    bool ok = given->option == OPTION_BUFFER ? buffer_syntax_parse(table->arena, table->files, given, scope,
+                                                                   &entry->declared, &made, error)
+              : given->option == OPTION_IMAGE
+                  ? image_syntax_parse(table->arena, table->files, given,
+                                       (ImageCounts){count_in_scope, scope}, &made, error)
+                  : sampler_syntax_parse(table->arena, given->value, &made, error);
+    *resource = made;
+    return ok || FAIL_IN(error, given);
+}
+
+static bool make_first(const ResourceTable *table, ResourceEntry *entry, CaseNames *names, Error *error) {
+    entry->is_made = entry->is_made || parse(table, entry, names, &entry->resource, &entry->results, error);
+    return entry->is_made;
+}
+
+static bool same_results(const Numbers *a, const Numbers *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++) {
+        same = a->items[i].value == b->items[i].value;
+    }
+    return same;
+}
+
+// The table's where that serves, or else one of `own`. Null on failure.
+static Resource *make(ResourceTable *table, ResourceEntry *entry, CaseNames *names, Resources *own,
+                      Error *error) {
+    Resource *known = resources_find(own, entry->resource.id);
+    if (known || !entry->is_made || !entry->results.count) {
+        return known ? known : make_first(table, entry, names, error) ? &entry->resource : NULL;
+    }
+    Resource resource;
+    Numbers results;
+    if (!parse(table, entry, names, &resource, &results, error)) {
+        return NULL;
+    }
+    if (same_results(&results, &entry->results)) {
+        return &entry->resource;
+    }
+    LIST_ADD(table->arena, own, resource);
+    return &own->items[own->count - 1];
+}
+
+static bool check_range(Arena *arena, const CasePass *pass, const ResourceUse *use, const Resource *resource,
+                        Error *error) {
+    uint64_t size = resource_size(resource);
+    if (!use->binding && use->kind != USE_CLEAR && resource->kind != RESOURCE_BUFFER) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s is an image, but %s needs a buffer",
+                    resource_describe(arena, resource),
+                    use->kind == USE_GRID ? "an indirect grid" : "an address");
+    }
+    if (resource->kind == RESOURCE_BUFFER && (use->offset >= size || use->range > size - use->offset)) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%s has %" PRIu64 " bytes, but the pass %s takes %" PRIu64 " or more from byte %" PRIu64,
+                    resource_describe(arena, resource), size, pass->shader->pass_name, MAX_OF(use->range, 1),
+                    use->offset);
+    }
+    size = use->range ? use->range : size - use->offset;
+    return !use->binding || !binding_is_buffer(use->binding) || size >= use->binding->least_bytes ||
+           FAIL(error, EXIT_BAD_INPUT,
+                "the buffer of binding %s is too small: it has %" PRIu64
+                " bytes, and its block in %s takes %" PRIu64,
+                format_binding(arena, use->binding->slot, use->binding->name), size, pass->shader->path,
+                use->binding->least_bytes);
+}
+
+static void ask_for_fill(Arena *arena, const ResourceUse *use, const Resource *resource,
+                         MissingInputs *missing) {
+    const char *name = resource->id.name ? resource->id.name : use->binding ? use->binding->name : NULL;
+    const char *key = resource->id.name ? resource->id.name : format_slot(arena, resource->id.slot);
+    const char *value =
+        resource->kind == RESOURCE_IMAGE
+            ? image_syntax_format(arena, &resource->image)
+            : arena_format(arena, "%s:%" PRIu64, scalar_type_name(resource->type), resource->count);
+    missing_add(arena, missing, use->entry->given->option, arena_format(arena, "%s=%s:FILL", key, value),
+                arena_format(arena, "%s is an input, so it needs a fill", name ? name : "it"));
+}
+
+static bool writes(const ResourceUse *use) {
+    return use->binding ? use->binding->written : use->kind != USE_GRID;
+}
+
+// By that pass or an earlier one. A pass that repeats starts like any other.
+static bool is_written_by_then(const CasePasses *passes, const CasePass *last, const ResourceEntry *entry) {
+    for (const CasePass *pass = passes->items; pass <= last; pass++) {
+        LIST_EACH (const ResourceUse, use, &pass->uses) {
+            if (use->entry == entry && writes(use)) {
+                return true;
             }
         }
     }
-    return FAIL(error, EXIT_BAD_INPUT, "%s: there is no binding %s%s\nThe bindings are: %s.",
-                given->origin.place, text,
-                isdigit((unsigned char)*text) ? "" : text_suggest(arena, text, &names),
-                labels.count ? text_list(arena, &labels, "and") : "none");
+    return false;
 }
 
-// What the shaders together do with the binding that is given as [SET.]BINDING or by its name.
-static bool find_binding(Arena *arena, const CaseShaders *shaders, const OptionValue *given, Binding *found,
-                         Error *error) {
-    const char *text = given->key ? given->key : given->value;
-    Slot slot;
-    bool is_slot = parse_slot(arena, text, &slot);
-    size_t matches = 0;
-    LIST_EACH (const CaseShader, shader, shaders) {
-        LIST_EACH (const Binding, binding, &shader->interface.bindings) {
-            if (!binding_is_buffer(binding) ||
-                (is_slot ? !slot_equal(binding->slot, slot) : !text_equal(binding->name, text))) {
-                continue;
-            }
-            if (matches++ == 0) {
-                *found = *binding;
-            } else if (!slot_equal(found->slot, binding->slot)) {
-                return REFUSE(error, given, "bindings %s and %s both have that name; give the number",
-                              format_slot(arena, found->slot), format_slot(arena, binding->slot));
-            }
-            found->declared = found->declared.count ? found->declared : binding->declared;
-            found->written |= binding->written;
+static void note_use(ResourceTable *table, const ResourceUse *use) {
+    use->entry->is_written |= writes(use);
+    LIST_EACH (ResourceEntry *, entry, &table->in_use) {
+        if (*entry == use->entry) {
+            return;
         }
     }
-    return matches || refuse_binding(arena, shaders, given, text, error);
+    LIST_ADD(table->arena, &table->in_use, use->entry);
 }
 
-bool resources_are_one(Arena *arena, const CaseShaders *shaders, const OptionValue *a, const OptionValue *b) {
-    Binding first = {0};
-    Binding second = {0};
-    Error ignored;
-    return find_binding(arena, shaders, a, &first, &ignored) &&
-           find_binding(arena, shaders, b, &second, &ignored) && slot_equal(first.slot, second.slot);
-}
-
-typedef struct {
-    const OptionValue *given;
-    Binding binding;
-} Mention;
-
-typedef LIST(Mention) Mentions;
-
-// For each binding that the list names, the entry that counts. One that is overridden is never read.
-static bool find_mentions(Arena *arena, const CaseShaders *shaders, OptionList list, Mentions *mentions,
-                          Error *error) {
-    *mentions = (Mentions){0};
-    LIST_EACH (const OptionValue, given, &list) {
-        Mention mention = {given};
-        if (!find_binding(arena, shaders, given, &mention.binding, error)) {
-            return false;
-        }
-        Mention *earlier = NULL;
-        LIST_EACH (Mention, other, mentions) {
-            earlier = slot_equal(other->binding.slot, mention.binding.slot) ? other : earlier;
-        }
-        if (earlier && given->key && option_value_repeats(given, earlier->given)) {
-            return REFUSE(error, given, "that binding is given twice, first as %s", earlier->given->key);
-        }
-        if (earlier) {
-            *earlier = mention;
-        } else {
-            LIST_ADD(arena, mentions, mention);
+bool resources_make(ResourceTable *table, CaseNames *names, const CasePasses *passes, Resources *own,
+                    MissingInputs *missing, Error *error) {
+    Arena *arena = table->arena;
+    LIST_EACH (const CasePass, pass, passes) {
+        LIST_EACH (const ResourceUse, use, &pass->uses) {
+            Resource *resource = make(table, use->entry, names, own, error);
+            if (!resource) {
+                return false;
+            }
+            if (use->binding && !image_syntax_serve(arena, resource, use->binding, error)) {
+                return FAIL_IN(error, use->entry->given);
+            }
+            if (!check_range(arena, pass, use, resource, error)) {
+                return false;
+            }
+            bool reads = use->binding ? use->binding->read : use->kind == USE_GRID;
+            if (reads && resource_is_output(resource) && !is_written_by_then(passes, pass, use->entry)) {
+                ask_for_fill(arena, use, resource, missing);
+            }
+            note_use(table, use);
         }
     }
     return true;
 }
 
-static bool read_check(Arena *arena, FileCache *files, const Mention *mention, Resource *buffer,
-                       Error *error) {
-    const OptionValue *given = mention->given;
-    buffer->unordered |= given->option == OPTION_UNORDERED;
-    buffer->ignored |= given->option == OPTION_IGNORE;
-    if (given->option != OPTION_EXPECT) {
-        return true;
+bool resources_check_own(const ResourceTable *table, const Resources *own, Error *error) {
+    LIST_EACH (const ResourceEntry, entry, &table->entries) {
+        if (entry->is_written && !entry->resource.ignored && resources_find(own, entry->resource.id)) {
+            return REFUSE(error, entry->given,
+                          "%s is not the same for all variants, so they cannot be compared there. If it is "
+                          "scratch space, add --ignore %s",
+                          entry->given->value, entry->given->key);
+        }
     }
-    if (buffer->ignored || !mention->binding.written) {
+    return true;
+}
+
+static bool read_expected(const ResourceTable *table, ResourceEntry *entry, Error *error) {
+    const OptionValue *given = entry->expect;
+    Resource *resource = &entry->resource;
+    if (resource->ignored || !entry->is_written) {
         return REFUSE(error, given, "%s, so there is nothing to compare",
-                      buffer->ignored ? "the binding is under --ignore" : "no shader writes that binding");
+                      resource->ignored ? "the binding is under --ignore" : "no shader writes that binding");
     }
     const char *path = given->value + (*given->value == '@');
-    if (!buffer_syntax_load(arena, files, given, path, buffer->type, &buffer->expected, error)) {
+    if (resource->kind == RESOURCE_IMAGE) {
+        return image_syntax_expect(table->arena, table->files, given, path, resource, error) ||
+               FAIL_IN(error, given);
+    }
+    if (!buffer_syntax_load(table->arena, table->files, given, path, resource->type, &resource->expected,
+                            error)) {
         return FAIL_IN(error, given);
     }
-    return buffer->expected.size == resource_size(buffer) ||
+    return resource->expected.size == resource_size(resource) ||
            REFUSE(error, given, "%s holds %zu elements of %s, but the buffer has %" PRIu64, path,
-                  buffer->expected.size / scalar_size(buffer->type), scalar_type_name(buffer->type),
-                  buffer->count);
+                  resource->expected.size / scalar_size(resource->type), scalar_type_name(resource->type),
+                  resource->count);
 }
 
-static bool read_checks(Arena *arena, FileCache *files, const CaseShaders *shaders, OptionList list,
-                        const Resources *buffers, Error *error) {
-    Mentions mentions;
-    if (!find_mentions(arena, shaders, list, &mentions, error)) {
-        return false;
-    }
-    LIST_EACH (const Mention, mention, &mentions) {
-        // A binding without a buffer is reported as missing.
-        Resource *buffer = resources_find(buffers, (ResourceId){.slot = mention->binding.slot});
-        if (buffer && !read_check(arena, files, mention, buffer, error)) {
+bool resources_finish(ResourceTable *table, CaseNames *names, Error *error) {
+    LIST_EACH (ResourceEntry, entry, &table->entries) {
+        if (!make_first(table, entry, names, error) ||
+            (entry->expect && !read_expected(table, entry, error))) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_tolerance(const OptionValue *given, bool *is_given, double *tolerance, Error *error) {
-    Scalar value = {SCALAR_F64};
-    if (given && !scalar_parse(given->value, SCALAR_F64, &value, error)) {
-        return FAIL_IN(error, given);
-    }
-    *is_given = given != NULL;
-    *tolerance = scalar_to_double(value);
-    return !given || (*tolerance >= 0 && isfinite(*tolerance)) ||
-           REFUSE(error, given, "a tolerance is finite and at least 0, unlike %s", given->value);
-}
-
-bool resources_read(Arena *arena, FileCache *files, const OptionList *option_list, const CaseShaders *shaders,
-                    Resources *buffers, Error *error) {
-    Tolerance tolerance;
-    Mentions mentions;
-    if (!read_tolerance(option_last(option_list, OPTION_RTOL), &tolerance.has_rtol, &tolerance.rtol, error) ||
-        !read_tolerance(option_last(option_list, OPTION_ATOL), &tolerance.has_atol, &tolerance.atol, error) ||
-        !find_mentions(arena, shaders, option_all(arena, option_list, OPTION_BUFFER), &mentions, error)) {
-        return false;
-    }
-    LIST_EACH (const Mention, mention, &mentions) {
-        Resource buffer = {{.slot = mention->binding.slot}, mention->binding.name, .tolerance = tolerance};
-        if (!buffer_syntax_parse(arena, files, mention->given, NULL, &mention->binding.declared, &buffer,
-                                 error)) {
-            return FAIL_IN(error, mention->given);
-        }
-        LIST_ADD(arena, buffers, buffer);
-    }
-    return read_checks(arena, files, shaders, option_top(arena, option_list, OPTION_UNORDERED), buffers,
-                       error) &&
-           read_checks(arena, files, shaders, option_top(arena, option_list, OPTION_IGNORE), buffers,
-                       error) &&
-           read_checks(arena, files, shaders, option_all(arena, option_list, OPTION_EXPECT), buffers, error);
-}
-
-void binding_list_missing(Arena *arena, const Binding *binding, MissingInputs *missing) {
-    const char *use = binding_role(binding);
-    const char *argument = arena_format(arena, "%s=%s:COUNT%s", format_slot(arena, binding->slot),
-                                        binding->has_type ? scalar_type_name(binding->type) : "TYPE",
-                                        binding->read ? ":FILL" : "");
-    missing_add(arena, missing, OPTION_BUFFER, argument,
-                binding->name ? arena_format(arena, "%s, %s", binding->name, use) : use);
-}
-
-bool resources_check(Arena *arena, const Resources *buffers, const ShaderInterface *interface,
-                     const char *path, MissingInputs *missing, Error *error) {
-    LIST_EACH (const Binding, binding, &interface->bindings) {
-        const Resource *buffer = resources_find(buffers, (ResourceId){.slot = binding->slot});
-        if (binding->used && !buffer && !binding_is_uniform(binding)) {
-            binding_list_missing(arena, binding, missing);
-        }
-        if (!binding->used || !buffer) {
-            continue;
-        }
-        const char *label = format_binding(arena, binding->slot, binding->name);
-        if (resource_size(buffer) < binding->least_bytes) {
-            return FAIL(error, EXIT_BAD_INPUT,
-                        "the buffer of binding %s is too small: it has %" PRIu64
-                        " bytes, and its block in %s takes %" PRIu64,
-                        label, resource_size(buffer), path, binding->least_bytes);
-        }
-        if (buffer->fill.kind == FILL_POISON && binding->read && !binding->written) {
-            missing_add(arena, missing, OPTION_BUFFER,
-                        arena_format(arena, "%s=%s:%" PRIu64 ":FILL", format_slot(arena, binding->slot),
-                                     scalar_type_name(buffer->type), buffer->count),
-                        arena_format(arena, "%s is an input, so it needs a fill",
-                                     binding->name ? binding->name : "it"));
-        }
-    }
-    return true;
-}
-
-Resources resources_in_use(Arena *arena, const Resources *buffers, const CaseShaders *shaders) {
+Resources resources_in_use(const ResourceTable *table) {
     Resources in_use = {0};
-    LIST_EACH (const CaseShader, shader, shaders) {
-        LIST_EACH (const Binding, binding, &shader->interface.bindings) {
-            const Resource *buffer = resources_find(buffers, (ResourceId){.slot = binding->slot});
-            if (buffer && binding->used && !resources_find(&in_use, (ResourceId){.slot = binding->slot})) {
-                LIST_ADD(arena, &in_use, *buffer);
-            }
-        }
+    LIST_EACH (ResourceEntry *const, entry, &table->in_use) {
+        LIST_ADD(table->arena, &in_use, (*entry)->resource);
     }
     return in_use;
 }

@@ -1,29 +1,27 @@
-// The buffers of a shape: --buffer, and the flags that say how each is checked.
+// The contents of resources, which tuned values may change, and whether they can serve their passes.
 #pragma once
 
-#include "case/missing_inputs.h"
-#include "case/shader.h"
-#include "model/experiment.h"
+#include "case/pass.h"
 
-// `option_list` is the shape's. Includes buffers that are declared but that no shader uses.
-bool resources_read(Arena *arena, FileCache *files, const OptionList *option_list, const CaseShaders *shaders,
-                    Resources *buffers, Error *error);
+// Makes what the passes use and the table does not yet hold. `own` gets those that come out otherwise with
+// these names; it is for resources_check_own to say whether they may. An input with no fill is missing.
+bool resources_make(ResourceTable *table, CaseNames *names, const CasePasses *passes, Resources *own,
+                    MissingInputs *missing, Error *error);
 
-// Lists the storage buffers that the interface needs and lacks, and refuses those that cannot serve it.
-bool resources_check(Arena *arena, const Resources *buffers, const ShaderInterface *interface,
-                     const char *path, MissingInputs *missing, Error *error);
+// Refuses a resource that is compared, since outputs of different sizes cannot be.
+bool resources_check_own(const ResourceTable *table, const Resources *own, Error *error);
 
-// Without those that no shader uses.
-Resources resources_in_use(Arena *arena, const Resources *buffers, const CaseShaders *shaders);
+// Once every pass has its resources: checks the unused ones, and reads what is expected.
+bool resources_finish(ResourceTable *table, CaseNames *names, Error *error);
 
-// Whether two entries name one binding, by number or by name.
-bool resources_are_one(Arena *arena, const CaseShaders *shaders, const OptionValue *a, const OptionValue *b);
+Resources resources_in_use(const ResourceTable *table);
 
 // Whether to ask for a binding's values with --uniform. A large uniform buffer is asked for with --buffer.
 bool binding_is_asked_by_member(const Binding *binding);
 
-// The flag to add for a binding that has no buffer.
-void binding_list_missing(Arena *arena, const Binding *binding, MissingInputs *missing);
+// The flag to add for a binding that has no buffer or image, or no sampler.
+void binding_list_missing(const ResourceTable *table, const Binding *binding, bool is_sampler,
+                          MissingInputs *missing);
 
 // "an input", "an output", or "read and written".
 const char *binding_role(const Binding *binding);

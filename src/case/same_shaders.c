@@ -55,14 +55,34 @@ static bool same_launch(const Dispatch *a, const Dispatch *b) {
            a->any_subgroup_size == b->any_subgroup_size && a->full_subgroups == b->full_subgroups;
 }
 
-static bool same_pass(const CasePass *a, const CasePass *b) {
-    return same_launch(&a->dispatch, &b->dispatch) && text_equal(a->interface.entry, b->interface.entry) &&
-           a->moves.count == b->moves.count &&
-           same_instructions(a->dispatch.shader.code, b->dispatch.shader.code) && same_values(a, b);
+static bool same_uses(const CasePass *a, const CasePass *b) {
+    bool same = a->uses.count == b->uses.count;
+    for (size_t i = 0; same && i < a->uses.count; i++) {
+        const ResourceUse *ours = &a->uses.items[i];
+        const ResourceUse *theirs = &b->uses.items[i];
+        same = ours->kind == theirs->kind && ours->entry == theirs->entry && ours->offset == theirs->offset &&
+               ours->range == theirs->range;
+    }
+    return same;
 }
 
-// One file that is named twice with nothing changed is a control, whose purpose is to be the same.
-static bool is_named_twice(const CaseShader *a, const CaseShader *b) {
+static bool same_pass(const CasePass *a, const CasePass *b) {
+    return a->repeat == b->repeat && same_launch(&a->dispatch, &b->dispatch) && same_uses(a, b) &&
+           text_equal(a->interface.entry, b->interface.entry) && a->moves.count == b->moves.count &&
+           (!a->shader->path ||
+            (same_instructions(a->dispatch.shader.code, b->dispatch.shader.code) && same_values(a, b)));
+}
+
+static bool same_point(const CasePoint *a, const CasePoint *b) {
+    bool same = a->passes.count == b->passes.count && !a->skip_reason && !b->skip_reason &&
+                !a->resources.count && !b->resources.count;
+    for (size_t i = 0; same && i < a->passes.count; i++) {
+        same = same_pass(&a->passes.items[i], &b->passes.items[i]);
+    }
+    return same;
+}
+
+static bool same_options(const CaseShader *a, const CaseShader *b) {
     bool same = text_equal(a->path, b->path) && a->option_list.count == b->option_list.count;
     for (size_t i = 0; same && i < a->option_list.count; i++) {
         const OptionValue *in_a = &a->option_list.items[i];
@@ -73,31 +93,60 @@ static bool is_named_twice(const CaseShader *a, const CaseShader *b) {
     return same;
 }
 
-static const CasePass *find_twin(const Shape *shape, const CasePass *pass) {
-    for (const CasePass *earlier = shape->spec.passes.items; earlier->shader != pass->shader; earlier++) {
-        if (text_equal(earlier->tuning, pass->tuning) && same_pass(earlier, pass)) {
-            return earlier;
+// Files that are named twice with nothing changed are a control, whose purpose is to be the same.
+static bool is_named_twice(const CaseVariant *a, const CaseVariant *b) {
+    bool same = true;
+    for (size_t i = 0; same && i < a->shaders.count; i++) {
+        same = same_options(&a->shaders.items[i], &b->shaders.items[i]);
+    }
+    return same;
+}
+
+static bool has_macros(const CaseVariant *variant) {
+    LIST_EACH (const CaseShader, shader, &variant->shaders) {
+        if (option_last(&shader->option_list, OPTION_DEFINE)) {
+            return true;
         }
     }
-    return NULL;
+    return false;
+}
+
+// Another variant at the same tuned values; or the one before it, where they differ in a macro or a let
+// alone.
+static const CasePoint *find_twin(const Shape *shape, const CasePoint *point) {
+    const CasePoint *earlier = shape->spec.points.items;
+    for (; earlier->variant->entry != point->variant->entry; earlier++) {
+        if (text_equal(earlier->tuning, point->tuning) && same_point(earlier, point)) {
+            return is_named_twice(earlier->variant, point->variant) ? NULL : earlier;
+        }
+    }
+    for (size_t i = 0; earlier < point && i < point->series.count; i++) {
+        const OptionValue *given = &point->series.items[i];
+        if (option_value_sets_a_key(given) && !text_equal(given->value, point[-1].series.items[i].value)) {
+            return NULL;
+        }
+    }
+    return earlier < point && same_point(&point[-1], point) ? &point[-1] : NULL;
 }
 
 void warn_of_same_shaders(Arena *arena, const Shape *shape, StringList *warnings) {
-    const CaseShader *reported = NULL;
-    LIST_EACH (const CasePass, pass, &shape->spec.passes) {
-        const CasePass *twin = reported && pass->shader == reported ? NULL : find_twin(shape, pass);
-        if (!twin || is_named_twice(twin->shader, pass->shader)) {
+    const Override *reported = NULL;
+    LIST_EACH (const CasePoint, point, &shape->spec.points) {
+        const Override *entry = point->variant->entry;
+        const CasePoint *twin = entry == reported ? NULL : find_twin(shape, point);
+        if (!twin) {
             continue;
         }
-        bool has_macros = option_last(&pass->shader->option_list, OPTION_DEFINE) ||
-                          option_last(&twin->shader->option_list, OPTION_DEFINE);
+        bool is_tuned_apart = twin->variant->entry == entry;
+        const char *at = point->tuning && !is_tuned_apart ? point->tuning : NULL;
         LIST_ADD(arena, warnings,
                  arena_format(
-                     arena, "%s and %s are the same shader with the same values%s%s.%s", twin->shader->name,
-                     pass->shader->name, pass->tuning ? " at " : "", pass->tuning ? pass->tuning : "",
-                     has_macros
+                     arena, "%s and %s are the same shader with the same values%s%s.%s",
+                     is_tuned_apart ? twin->tuning : twin->variant->entry->name,
+                     is_tuned_apart ? point->tuning : entry->name, at ? " at " : "", at ? at : "",
+                     has_macros(point->variant) || has_macros(twin->variant)
                          ? " Check the spelling of the macros, and give 1 for true, which #if takes for 0."
                          : ""));
-        reported = pass->shader;
+        reported = entry;
     }
 }

@@ -1,115 +1,13 @@
 #include "case/shader.h"
 
-#include <string.h>
+#include <ctype.h>
 
 #include "base/text.h"
+#include "case/key_check.h"
+#include "case/space.h"
 #include "case/widest_interface.h"
+#include "model/format.h"
 #include "source/glsl.h"
-
-// Whether an offset means the same in both. A member may have been renamed, but not moved.
-static bool same_layout(const BlockMembers *a, const BlockMembers *b) {
-    if (a->count != b->count) {
-        return false;
-    }
-    for (size_t i = 0; i < a->count; i++) {
-        if (a->items[i].offset != b->items[i].offset || a->items[i].type != b->items[i].type) {
-            return false;
-        }
-        bool renamed =
-            a->items[i].path && b->items[i].path && !text_equal(a->items[i].path, b->items[i].path);
-        for (size_t j = 0; renamed && j < b->count; j++) {
-            if (text_equal(a->items[i].path, b->items[j].path)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-// `key` names `target` in `owner`. Refuses it where it would silently mean something else in `other`.
-static bool check_same_meaning(Arena *arena, const OptionValue *given, const char *key,
-                               const CaseShader *owner, const KeyTarget *target, const CaseShader *other,
-                               Error *error) {
-    KeyTarget theirs;
-    KeyLookup lookup = target_find(arena, &other->widest, given->option, key, &theirs, error);
-    if (lookup == KEY_AMBIGUOUS) {
-        return FAIL_IN(error, given);
-    }
-    if (target->member && (!key || strchr(key, '@'))) {
-        const BlockMembers *layout = target->uniform ? &target->uniform->members : &owner->widest.push;
-        const BlockMembers *their_layout = lookup == KEY_FOUND && theirs.uniform ? &theirs.uniform->members
-                                           : target->uniform                     ? layout
-                                                                                 : &other->widest.push;
-        return !their_layout->count || same_layout(layout, their_layout) ||
-               REFUSE(error, given, "%s and %s lay the block out differently, so give its values by name",
-                      owner->path, other->path);
-    }
-    LIST_EACH (const SpecConstant, constant, &other->interface.constants) {
-        if (lookup == KEY_UNKNOWN && !constant->name && target->key.constant &&
-            constant->id == target->key.constant->id) {
-            return REFUSE(error, given, "%s has no names, so write the SpecId %u in place of %s", other->path,
-                          constant->id, key);
-        }
-    }
-    return true;
-}
-
-static bool check_key(Arena *arena, const OptionValue *given, const char *key, const CaseShader *shaders,
-                      size_t count, Error *error) {
-    KeyTarget target = {0};
-    const CaseShader *owner = NULL;
-    for (size_t i = count; i-- > 0;) { // backwards, to leave the first shader's message
-        KeyTarget found;
-        KeyLookup lookup = target_find(arena, &shaders[i].widest, given->option, key, &found, error);
-        if (lookup == KEY_AMBIGUOUS) {
-            return FAIL_AT(error, "%s: ", given->origin.place);
-        }
-        if (lookup == KEY_FOUND) {
-            owner = &shaders[i];
-            target = found;
-        }
-    }
-    if (!owner) {
-        return FAIL_AT(error, "%s: ", given->origin.place);
-    }
-    for (const CaseShader *other = shaders; other < shaders + count; other++) {
-        if (other != owner && !check_same_meaning(arena, given, key, owner, &target, other, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool check_keys_of(Arena *arena, const OptionValue *given, const CaseShader *shaders, size_t count,
-                          Error *error) {
-    if (given->option == OPTION_PER_THREAD) {
-        StringList axes = text_split(arena, given->value, ',');
-        LIST_EACH (const char *, axis, &axes) {
-            if (target_is_key(*axis) && !check_key(arena, given, *axis, shaders, count, error)) {
-                return false;
-            }
-        }
-    }
-    if (given->option == OPTION_VARY) {
-        return check_key(arena, given, given->value, shaders, count, error);
-    }
-    return option_table[given->option].syntax != SYNTAX_PAIRS ||
-           check_key(arena, given, given->key, shaders, count, error);
-}
-
-// What a variant sets must be in its own shader; what all share, in any one.
-static bool check_keys(Arena *arena, const CaseShaders *shaders, Error *error) {
-    LIST_EACH (const CaseShader, shader, shaders) {
-        LIST_EACH (const OptionValue, given, &shader->option_list) {
-            bool is_own = given->origin.layer == LAYER_VARIANT;
-            if ((is_own || shader == shaders->items) &&
-                !check_keys_of(arena, given, shader, is_own ? 1 : shaders->count, error)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
 
 static bool load(Arena *arena, FileCache *files, CaseShader *shader, Error *error) {
     const OptionValue *file = option_last(&shader->option_list, OPTION_SHADER);
@@ -123,23 +21,101 @@ static bool load(Arena *arena, FileCache *files, CaseShader *shader, Error *erro
         return FAIL_AT(error, "%s: ", shader->path);
     }
     shader->compiled.entry = shader->interface.entry;
-    shader->widest = widest_interface(arena, &shader->compiled, &shader->interface, &shader->option_list);
+    shader->widest = shader->interface;
     return true;
 }
 
-bool case_shaders_load(Arena *arena, FileCache *files, const OptionList *option_list,
-                       const Overrides *entries, CaseShaders *shaders, Error *error) {
-    *shaders = (CaseShaders){0};
+static bool check_macros(Arena *arena, const CaseShaders *shaders, const OptionList *option_list,
+                         Error *error) {
     StringList paths = {0};
-    LIST_EACH (const Override, entry, entries) {
-        CaseShader shader = {.name = entry->name,
-                             .option_list = option_list_join(arena, option_list, &entry->option_list)};
-        if (!load(arena, files, &shader, error) ||
-            !source_check_flags(&(StringList){&shader.path, 1}, &entry->option_list, error)) {
+    LIST_EACH (const CaseShader, shader, shaders) {
+        LIST_ADD(arena, &paths, shader->path);
+    }
+    return source_check_flags(&paths, option_list, error);
+}
+
+bool case_variant_load(Arena *arena, FileCache *files, const OptionList *option_list, const Override *entry,
+                       CaseVariant *variant, Error *error) {
+    *variant = (CaseVariant){entry, option_list_join(arena, option_list, &entry->option_list)};
+    LIST_EACH (const Override, pass, &entry->passes) {
+        CaseShader shader = {
+            pass->name, .option_list = option_list_join(arena, &variant->option_list, &pass->option_list)};
+        if (!option_last(&pass->option_list, OPTION_CLEAR) &&
+            (!load(arena, files, &shader, error) ||
+             !check_macros(arena, &(CaseShaders){&shader, 1}, &pass->option_list, error))) {
             return false;
         }
-        LIST_ADD(arena, shaders, shader);
-        LIST_ADD(arena, &paths, shader.path);
+        LIST_ADD(arena, &variant->shaders, shader);
     }
-    return source_check_flags(&paths, option_list, error) && check_keys(arena, shaders, error);
+    LIST_EACH (CaseShader, shader, &variant->shaders) {
+        shader->widest = widest_interface(arena, variant, shader);
+    }
+    CaseShaders shaders = case_shaders_of(arena, variant, 1);
+    return check_macros(arena, &shaders, &entry->option_list, error);
+}
+
+bool case_variants_load(Arena *arena, FileCache *files, const OptionList *option_list,
+                        const Overrides *entries, CaseVariants *variants, Error *error) {
+    *variants = (CaseVariants){ARENA_NEW(arena, CaseVariant, entries->count), entries->count, entries->count};
+    OptionList macros;
+    if (!space_first_macros(arena, option_list, &macros, error)) {
+        return false;
+    }
+    OptionList defined = option_list_join(arena, &macros, option_list);
+    for (size_t i = 0; i < entries->count; i++) {
+        if (!case_variant_load(arena, files, &defined, &entries->items[i], &variants->items[i], error)) {
+            return false;
+        }
+    }
+    CaseShaders shaders = case_shaders_of(arena, variants->items, variants->count);
+    return check_macros(arena, &shaders, &defined, error) && keys_check(arena, variants, error);
+}
+
+CaseShaders case_shaders_of(Arena *arena, const CaseVariant *variants, size_t count) {
+    CaseShaders shaders = {0};
+    for (size_t i = 0; i < count; i++) {
+        LIST_EACH (const CaseShader, shader, &variants[i].shaders) {
+            if (shader->path) {
+                LIST_ADD(arena, &shaders, *shader);
+            }
+        }
+    }
+    return shaders;
+}
+
+bool slot_parse(Arena *arena, const char *text, Slot *slot) {
+    StringList parts = text_split(arena, text, '.');
+    Scalar set = {0};
+    Scalar binding = {0};
+    Error ignored;
+    bool ok = parts.count <= 2 &&
+              scalar_parse(parts.items[parts.count - 1], SCALAR_U32, &binding, &ignored) &&
+              (parts.count == 1 || scalar_parse(parts.items[0], SCALAR_U32, &set, &ignored));
+    *slot = (Slot){(uint32_t)set.bits, (uint32_t)binding.bits};
+    return ok;
+}
+
+bool binding_is_called(Arena *arena, const Binding *binding, const char *text) {
+    Slot slot;
+    return isdigit((unsigned char)*text) && slot_parse(arena, text, &slot) ? slot_equal(binding->slot, slot)
+                                                                           : text_equal(binding->name, text);
+}
+
+bool case_shaders_refuse_binding(Arena *arena, const CaseShaders *shaders, const OptionValue *given,
+                                 const char *text, Error *error) {
+    StringList names = {0};
+    StringList labels = {0};
+    LIST_EACH (const CaseShader, shader, shaders) {
+        LIST_EACH (const Binding, binding, &shader->interface.bindings) {
+            const char *label = format_binding(arena, binding->slot, binding->name);
+            if (!text_list_has(&labels, label)) {
+                LIST_ADD(arena, &labels, label);
+                LIST_ADD(arena, &names, binding->name ? binding->name : label);
+            }
+        }
+    }
+    return FAIL(error, EXIT_BAD_INPUT, "%s: there is no binding %s%s\nThe bindings are: %s.",
+                given->origin.place, text,
+                isdigit((unsigned char)*text) ? "" : text_suggest(arena, text, &names),
+                labels.count ? text_list(arena, &labels, "and") : "none");
 }

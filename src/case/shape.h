@@ -1,4 +1,4 @@
-// One shape of a case, opened: its shaders, its resources, and a pass for each tuned value.
+// One shape of a case, opened: its variants, its resources, and a point for each tuned value.
 #pragma once
 
 #include "case/case.h"
@@ -12,6 +12,8 @@ typedef struct {
     StringList warnings;
     bool baseline_is_extra; // its tuned values are not among those of --tune, so it takes no other form
     Slot free_slot;         // that no shader uses
+    CaseVariants variants;  // as they are without --tune
+    ResourceTable *table;   // these two are for making further points
 } Shape;
 
 // The arena may be a short-lived one.

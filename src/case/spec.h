@@ -2,13 +2,16 @@
 // back into files.
 #pragma once
 
-#include "case/pass.h"
+#include "case/point.h"
 
 typedef LIST(Form) Forms;
 
 typedef struct {
     Resources resources; // each with how it is checked
     bool robust;
-    CasePasses passes; // one for each shader and point of its tuned space; the first is the baseline
+    CasePoints points; // of each variant's tuned space; the first is the baseline
     Forms forms;       // that the varied keys take
 } CaseSpec;
+
+// The varied keys, each name once.
+Moves case_spec_moves(Arena *arena, const CaseSpec *spec);

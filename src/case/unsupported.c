@@ -14,7 +14,7 @@ StringList shader_unsupported(Arena *arena, const ShaderInterface *interface) {
     return all;
 }
 
-static bool takes_only_buffers(Arena *arena, const ShaderInterface *interface) {
+static bool can_be_supplied(Arena *arena, const ShaderInterface *interface) {
     LIST_EACH (const uint32_t, capability, &interface->capabilities) {
         if (*capability == CAPABILITY_DESCRIPTOR_HEAP) {
             return false;
@@ -27,7 +27,7 @@ bool shader_check_runnable(Arena *arena, const CaseShader *shader, Error *error)
     LIST_EACH (const EntryPoint, entry, &shader->interface.entries) {
         if (entry->is_compute && text_equal(entry->name, shader->interface.entry)) {
             StringList unsupported = shader_unsupported(arena, &shader->interface);
-            return takes_only_buffers(arena, &shader->interface) ||
+            return can_be_supplied(arena, &shader->interface) ||
                    FAIL(error, EXIT_BAD_INPUT, "%s uses %s, which unswitch cannot supply", shader->path,
                         text_list(arena, &unsupported, "and"));
         }

@@ -1,12 +1,14 @@
 #include "case/variant_build.h"
 
 #include "base/text.h"
+#include "case/resources.h"
 #include "case/space.h"
 #include "model/format.h"
 #include "rewrite/host_values.h"
 
 // One rewrite. Its keys are those of the pass; the rewrite's own point into the shader as it was by then.
 typedef struct {
+    size_t pass; // its index
     Moves moves;
     Rewritten rewritten;
 } RewriteStep;
@@ -22,12 +24,11 @@ typedef struct {
     Error *error;
 } Builder;
 
-static Moves moves_to(Arena *arena, const VariantPlan *plan, Form form) {
+static Moves moves_to(Arena *arena, const VariantPlan *plan, const CasePass *pass, Form form) {
     Moves moves = {0};
     LIST_EACH (const Placement, placement, &plan->placements) {
-        Form now = placement->key.constant ? FORM_SPEC : FORM_PUSH;
-        if (placement->form == form && form != now) {
-            LIST_ADD(arena, &moves, pass_move(plan->pass, placement->key));
+        if (placement->pass == pass && placement->form == form && form != key_form(placement->key)) {
+            LIST_ADD(arena, &moves, pass_move(pass, placement->key));
         }
     }
     return moves;
@@ -41,46 +42,121 @@ static bool find_keys_again(Arena *arena, Rewrite *rewrite, Error *error) {
     }
     rewrite->moves.items = arena_copy(arena, rewrite->moves.items, rewrite->moves.count * sizeof(Move));
     LIST_EACH (Move, move, &rewrite->moves) {
-        const char *key = move->key.constant ? arena_format(arena, "spec:%u", move->key.constant->id)
-                                             : arena_format(arena, "@%u", move->key.member->offset);
-        if (key_find(arena, interface, key, KEYS_ALL, &move->key, error) != KEY_FOUND) {
+        if (key_find(arena, interface, key_by_number(arena, move->key), KEYS_ALL, &move->key, error) !=
+            KEY_FOUND) {
             return false;
         }
     }
     return true;
 }
 
-static Variant variant_of(Arena *arena, const char *name, const CasePass *pass, const RewriteSteps *steps) {
-    Variant variant = {.name = name, .resources = pass->uniforms};
+// The pass after those of the steps that are its own. `uniforms` gets the buffers that hold its values.
+static Dispatch dispatch_of(Arena *arena, const CasePoint *point, size_t index, const RewriteSteps *steps,
+                            Resources *uniforms) {
+    const CasePass *pass = &point->passes.items[index];
     Dispatch dispatch = pass->dispatch;
+    *uniforms = pass->uniforms;
     LIST_EACH (const RewriteStep, step, steps) {
+        if (step->pass != index) {
+            continue;
+        }
         Scalar *values = ARENA_NEW(arena, Scalar, step->moves.count);
         for (size_t i = 0; i < step->moves.count; i++) {
             values[i] = pass_value(pass, step->moves.items[i].key);
         }
-        rewritten_apply(arena, &step->rewritten, values, &dispatch, &variant.resources);
+        rewritten_apply(arena, &step->rewritten, values, &dispatch, uniforms);
     }
-    variant_add_dispatch(arena, &variant, dispatch);
+    return dispatch;
+}
+
+// Passes may hold other values in one slot, so each buffer gets a name, which no user's can be.
+static void bind_uniforms(Arena *arena, const Resources *uniforms, const char *pass_name, Dispatch *dispatch,
+                          Resources *resources) {
+    dispatch->binds.capacity = dispatch->binds.count; // so that adding makes a copy
+    LIST_EACH (const Resource, uniform, uniforms) {
+        Resource named = *uniform;
+        named.id =
+            (ResourceId){arena_format(arena, "%s of %s", resource_describe(arena, uniform), pass_name)};
+        LIST_ADD(arena, resources, named);
+        LIST_ADD(arena, &dispatch->binds, (Bind){uniform->id.slot, named.id});
+    }
+}
+
+static Variant variant_of(Arena *arena, const char *name, const CasePoint *point, const RewriteSteps *steps) {
+    Variant variant = {.name = name};
+    LIST_EACH (const Resource, own, &point->resources) {
+        LIST_ADD(arena, &variant.resources, *own);
+    }
+    for (size_t i = 0; i < point->passes.count; i++) {
+        const CasePass *source = &point->passes.items[i];
+        Resources uniforms;
+        Pass pass = {source->shader->path ? PASS_DISPATCH : PASS_CLEAR,
+                     dispatch_of(arena, point, i, steps, &uniforms), source->cleared, source->repeat,
+                     source->shader->pass_name};
+        bind_uniforms(arena, &uniforms, pass.name, &pass.dispatch, &variant.resources);
+        LIST_ADD(arena, &variant.passes, pass);
+    }
     return variant;
 }
 
+static bool has_lists(const Moves *moves) {
+    LIST_EACH (const Move, move, moves) {
+        if (move->hoisted.count) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The hoisted keys of all passes that have values.
+static Moves hoisted_moves(Arena *arena, const VariantPlan *plan) {
+    Moves all = {0};
+    LIST_EACH (const Placement, placement, &plan->placements) {
+        Move move = pass_move(placement->pass, placement->key);
+        if (placement->form == FORM_HOISTED && move.hoisted.count) {
+            LIST_ADD(arena, &all, move);
+        }
+    }
+    return all;
+}
+
+static Moves constants_of(Arena *arena, const Moves *moves) {
+    Moves constants = {0};
+    LIST_EACH (const Move, move, moves) {
+        if (move->key.constant) {
+            LIST_ADD(arena, &constants, *move);
+        }
+    }
+    return constants;
+}
+
 // `failed` is the form that could not be made.
-static bool rewrite_for(Builder *builder, const VariantPlan *plan, RewriteSteps *steps, Form *failed) {
+static bool rewrite_pass(Builder *builder, const VariantPlan *plan, size_t index, RewriteSteps *steps,
+                         Form *failed) {
     // Hoisting comes last, so that each of its bodies has the other moves in it.
     static const Form order[] = {FORM_SPEC, FORM_BAKED, FORM_UBO, FORM_PUSH, FORM_HOISTED};
     Arena *arena = builder->arena;
+    const CasePass *pass = &plan->point->passes.items[index];
     Slot slot = builder->shape->free_slot;
+    size_t steps_before = steps->count;
     for (size_t i = 0; i < COUNT_OF(order); i++) {
-        RewriteStep step = {moves_to(arena, plan, order[i])};
+        RewriteStep step = {index, moves_to(arena, plan, pass, order[i])};
+        // A pass that has none of the listed keys only gets the others at run time.
+        Form form = order[i] == FORM_HOISTED && !has_lists(&step.moves) && hoisted_moves(arena, plan).count
+                        ? FORM_PUSH
+                        : order[i];
+        if (form != order[i]) {
+            step.moves = constants_of(arena, &step.moves);
+        }
         if (!step.moves.count) {
             continue;
         }
-        Shader shader = variant_of(arena, plan->name, plan->pass, steps).passes.items[0].dispatch.shader;
-        Rewrite rewrite = {shader, order[i], step.moves, builder->push_limit, &slot};
-        if ((steps->count && !find_keys_again(arena, &rewrite, builder->error)) ||
+        Shader shader = dispatch_of(arena, plan->point, index, steps, &(Resources){0}).shader;
+        Rewrite rewrite = {shader, form, step.moves, builder->push_limit, &slot};
+        if ((steps->count > steps_before && !find_keys_again(arena, &rewrite, builder->error)) ||
             !spirv_rewrite(arena, &rewrite, &step.rewritten, builder->error)) {
             *failed = order[i];
-            return FAIL_AT(builder->error, "%s: ", plan->pass->shader->path);
+            return FAIL_AT(builder->error, "%s: ", pass->shader->path);
         }
         slot.binding += step.rewritten.uniform_bytes != 0;
         LIST_ADD(arena, steps, step);
@@ -88,31 +164,40 @@ static bool rewrite_for(Builder *builder, const VariantPlan *plan, RewriteSteps 
     return true;
 }
 
+// A key that several passes have is one axis.
 static SpaceAxes hoisted_axes(Arena *arena, const VariantPlan *plan) {
     SpaceAxes axes = {0};
-    Moves moves = moves_to(arena, plan, FORM_HOISTED);
+    StringList keys = {0};
+    Moves moves = hoisted_moves(arena, plan);
     LIST_EACH (const Move, move, &moves) {
-        if (move->hoisted.count) {
-            LIST_ADD(arena, &axes,
-                     (SpaceAxis){{OPTION_VALUES, move->key.name, .origin.place = "--values"},
-                                 {move->hoisted.items, move->hoisted.count}});
+        if (text_list_has(&keys, move->key.name)) {
+            continue;
         }
+        SpaceAxis axis = {{OPTION_VALUES, move->key.name, .origin.place = "--values"}};
+        LIST_EACH (const Scalar, value, &move->hoisted) {
+            LIST_ADD(arena, &axis.values, scalar_format(arena, *value));
+        }
+        LIST_ADD(arena, &keys, move->key.name);
+        LIST_ADD(arena, &axes, axis);
     }
     return axes;
+}
+
+static void add_note(Arena *arena, StringList *notes, const char *note) {
+    if (note && !text_list_has(notes, note)) {
+        LIST_ADD(arena, notes, note);
+    }
 }
 
 static const char *note_for(Arena *arena, const VariantPlan *plan, const RewriteSteps *steps) {
     StringList notes = {0};
     LIST_EACH (const RewriteStep, step, steps) {
-        if (step->rewritten.note) {
-            LIST_ADD(arena, &notes, step->rewritten.note);
-        }
+        add_note(arena, &notes, step->rewritten.note);
     }
-    Moves moves = moves_to(arena, plan, FORM_HOISTED);
+    Moves moves = hoisted_moves(arena, plan);
     LIST_EACH (const Move, move, &moves) {
-        if (move->hoisted.count &&
-            !scalar_list_has(&(ScalarList){move->hoisted.items, move->hoisted.count}, move->value)) {
-            LIST_ADD(arena, &notes,
+        if (!scalar_list_has(&(ScalarList){move->hoisted.items, move->hoisted.count}, move->value)) {
+            add_note(arena, &notes,
                      arena_format(arena, "fallback: %s=%s is not among --values",
                                   format_key(arena, move->key.name), scalar_format(arena, move->value)));
         }
@@ -120,43 +205,39 @@ static const char *note_for(Arena *arena, const VariantPlan *plan, const Rewrite
     return notes.count ? text_join(arena, &notes, "; ") : NULL;
 }
 
-// Null on failure.
-static const CasePass *with_values(Builder *builder, const CasePass *pass, const OptionList *values) {
-    OptionList series = option_list_join(builder->arena, &pass->series, values);
-    CasePass *changed = ARENA_NEW(builder->arena, CasePass, 1);
-    MissingInputs none = {0};
-    return pass_make(builder->arena, pass->shader, &series, &builder->experiment->resources, changed, &none,
-                     builder->error)
-               ? changed
-               : NULL;
+static bool with_values(Builder *builder, ResourceTable *table, const OptionList *values, CasePoint *point) {
+    point->series = option_list_join(builder->arena, &point->series, values);
+    return (point_make(table, &builder->shape->variants, point, &(MissingInputs){0}, builder->error) &&
+            resources_check_own(table, &point->resources, builder->error)) ||
+           FAIL_AT(builder->error, "with %s of --values, ", space_point_name(builder->arena, values));
 }
 
-// Runs the hoisted variant with other values, against its own unmodified shader in the baseline's place.
-// The other variants have no dispatches here, and so sit it out.
+// Runs the hoisted variant with other values, against its own unmodified shaders in the baseline's place.
+// The other variants have no passes here, and so sit it out. What is expected holds for the timed values
+// only.
 static bool add_probe(Builder *builder, const VariantPlans *plans, const VariantPlan *hoisted,
                       const RewriteSteps *steps, OptionList values) {
     Arena *arena = builder->arena;
-    Experiment *probe = ARENA_NEW(arena, Experiment, 1);
-    *probe = (Experiment){.id = space_point_name(arena, &values), .robust = builder->experiment->robust};
-    LIST_EACH (const Resource, buffer, &builder->experiment->resources) {
-        LIST_ADD(arena, &probe->resources, *buffer);
-        // What is expected holds for the timed values only.
-        probe->resources.items[probe->resources.count - 1].expected = (Bytes){0};
-    }
     const VariantPlan *first = plans->items;
-    while (first->pass->shader != hoisted->pass->shader || first->pass->skip_reason) {
+    while (first->point->variant != hoisted->point->variant || first->point->skip_reason) {
         first++;
     }
-    const CasePass *pass = with_values(builder, hoisted->pass, &values);
-    const CasePass *unmodified =
-        first->pass == hoisted->pass ? pass : with_values(builder, first->pass, &values);
-    if (!pass || !unmodified) {
+    ResourceTable table = resource_table_afresh(arena, builder->shape->table);
+    CasePoint unmodified = *first->point;
+    CasePoint point = *hoisted->point;
+    if (!with_values(builder, &table, &values, &unmodified) ||
+        (first->point != hoisted->point && !with_values(builder, &table, &values, &point))) {
         return false;
     }
+    point = first->point == hoisted->point ? unmodified : point;
+    Experiment *probe = ARENA_NEW(arena, Experiment, 1);
+    *probe = (Experiment){.id = space_point_name(arena, &values),
+                          .resources = resources_in_use(&table),
+                          .robust = builder->experiment->robust};
     LIST_EACH (const VariantPlan, plan, plans) {
         LIST_ADD(arena, &probe->variants,
-                 plan == hoisted        ? variant_of(arena, plan->name, pass, steps)
-                 : plan == plans->items ? variant_of(arena, plan->name, unmodified, &(RewriteSteps){0})
+                 plan == hoisted        ? variant_of(arena, plan->name, &point, steps)
+                 : plan == plans->items ? variant_of(arena, plan->name, &unmodified, &(RewriteSteps){0})
                                         : (Variant){plan->name});
     }
     builder->last_probe->probe = probe;
@@ -188,17 +269,21 @@ static bool add_skipped(Builder *builder, const VariantPlan *plan, const char *r
 
 static bool add_variant(Builder *builder, const VariantPlans *plans, const VariantPlan *plan) {
     Arena *arena = builder->arena;
-    if (plan->pass->skip_reason) {
-        return add_skipped(builder, plan, plan->pass->skip_reason);
+    if (plan->point->skip_reason) {
+        return add_skipped(builder, plan, plan->point->skip_reason);
     }
     RewriteSteps steps = {0};
     Form failed = FORM_COUNT;
-    if (!rewrite_for(builder, plan, &steps, &failed)) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < plan->point->passes.count; i++) {
+        ok = rewrite_pass(builder, plan, i, &steps, &failed);
+    }
+    if (!ok) {
         // Only baking puts a point's values before the validator. Another form would fail at every point.
-        return failed == FORM_BAKED && plan->pass->tuning && plan != plans->items &&
+        return failed == FORM_BAKED && plan->point->tuning && plan != plans->items &&
                add_skipped(builder, plan, builder->error->message);
     }
-    Variant variant = variant_of(arena, plan->name, plan->pass, &steps);
+    Variant variant = variant_of(arena, plan->name, plan->point, &steps);
     variant.note = note_for(arena, plan, &steps);
     variant.origin = plan->origin;
     LIST_EACH (const RewriteStep, step, &steps) {
@@ -241,8 +326,8 @@ bool plans_try(Arena *arena, const Shape *shape, const VariantPlans *plans, Erro
     VariantPlans unlike = {0};
     LIST_EACH (const VariantPlan, plan, plans) {
         const VariantPlan *last = unlike.count ? &unlike.items[unlike.count - 1] : NULL;
-        if (!plan->pass->skip_reason &&
-            (!last || plan->pass->shader != last->pass->shader || first_form(plan) != first_form(last))) {
+        if (!plan->point->skip_reason &&
+            (!last || plan->point->variant != last->point->variant || first_form(plan) != first_form(last))) {
             LIST_ADD(arena, &unlike, *plan);
         }
     }

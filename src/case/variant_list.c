@@ -1,19 +1,24 @@
 #include "case/variant_list.h"
 
 #include "base/text.h"
+#include "case/space.h"
 
-// FORM_COUNT when some varied keys are constants and others are pushed.
-static Form own_form(const CasePass *pass) {
-    size_t constants = 0;
-    LIST_EACH (const Move, move, &pass->moves) {
-        constants += move->key.constant != NULL;
+// FORM_COUNT when the varied keys are in several forms.
+static Form own_form(const CasePoint *point) {
+    unsigned forms = 0;
+    Form last = FORM_SPEC;
+    LIST_EACH (const CasePass, pass, &point->passes) {
+        LIST_EACH (const Move, move, &pass->moves) {
+            last = key_form(move->key);
+            forms |= 1U << last;
+        }
     }
-    return constants == pass->moves.count ? FORM_SPEC : constants ? FORM_COUNT : FORM_PUSH;
+    return forms & (forms - 1) ? FORM_COUNT : last;
 }
 
 // In a case file --values may be meant for `advise`, but as a flag of `run` it is about a varied key.
-static bool check_values(Arena *arena, const Shape *shape, Error *error) {
-    LIST_EACH (const CasePass, pass, &shape->spec.passes) {
+static bool check_values(Arena *arena, const CasePoint *point, Error *error) {
+    LIST_EACH (const CasePass, pass, &point->passes) {
         LIST_EACH (const OptionValue, given, &pass->shader->option_list) {
             Key key;
             if (given->option == OPTION_VALUES && given->origin.layer == LAYER_FLAGS &&
@@ -27,54 +32,57 @@ static bool check_values(Arena *arena, const Shape *shape, Error *error) {
     return true;
 }
 
-// `form` is FORM_COUNT for the shader as it is.
-static void add_plan(Arena *arena, VariantPlans *plans, const CasePass *pass, Form form, bool names_tuning) {
-    VariantPlan plan = {.pass = pass,
-                        .origin = {.has_form = pass->moves.count && form != FORM_COUNT, .form = form}};
-    LIST_EACH (const OptionValue, given, &pass->series) {
-        params_add_typed(arena, &plan.origin.tuned, given->key, given->value);
+// `form` is FORM_COUNT for the shaders as they are.
+static void add_plan(Arena *arena, VariantPlans *plans, const CasePoint *point, Form form,
+                     bool names_tuning) {
+    bool moves = point_move_count(point) > 0;
+    VariantPlan plan = {.point = point, .origin = {.has_form = moves && form != FORM_COUNT, .form = form}};
+    LIST_EACH (const OptionValue, given, &point->series) {
+        params_add_typed(arena, &plan.origin.tuned, space_key(arena, given), given->value);
     }
     StringList parts = {0};
-    if (pass->shader->name) {
-        LIST_ADD(arena, &parts, pass->shader->name);
+    if (point->variant->entry->name) {
+        LIST_ADD(arena, &parts, point->variant->entry->name);
     }
-    if (pass->moves.count) {
+    if (moves) {
         LIST_ADD(arena, &parts, form == FORM_COUNT ? "original" : form_name(form));
     }
-    if (pass->tuning && names_tuning) {
-        LIST_ADD(arena, &parts, pass->tuning);
+    if (point->tuning && names_tuning) {
+        LIST_ADD(arena, &parts, point->tuning);
     }
     plan.name = parts.count ? text_join(arena, &parts, ",") : "original";
-    for (size_t i = 0; form != FORM_COUNT && i < pass->moves.count; i++) {
-        LIST_ADD(arena, &plan.placements, (Placement){pass->moves.items[i].key, form});
+    LIST_EACH (const CasePass, pass, &point->passes) {
+        for (size_t i = 0; form != FORM_COUNT && i < pass->moves.count; i++) {
+            LIST_ADD(arena, &plan.placements, (Placement){pass, pass->moves.items[i].key, form});
+        }
     }
     LIST_ADD(arena, plans, plan);
 }
 
 static bool tuning_varies(const Shape *shape) {
-    LIST_EACH (const CasePass, pass, &shape->spec.passes) {
-        if (pass->tuning && !text_equal(pass->tuning, shape->spec.passes.items[0].tuning)) {
+    LIST_EACH (const CasePoint, point, &shape->spec.points) {
+        if (point->tuning && !text_equal(point->tuning, shape->spec.points.items[0].tuning)) {
             return true;
         }
     }
     return false;
 }
 
-// The passes from `first` to `end` are those of one shader. A pass that has no varied key runs once, as it
+// The points from `first` to `end` are those of one variant. A point that has no varied key runs once, as it
 // is.
-static void add_shader(Arena *arena, VariantPlans *plans, const Shape *shape, const CasePass *first,
-                       const CasePass *end, const Forms *forms) {
-    const CasePass *baseline = shape->spec.passes.items;
+static void add_variant(Arena *arena, VariantPlans *plans, const Shape *shape, const CasePoint *first,
+                        const CasePoint *end, const Forms *forms) {
+    const CasePoint *baseline = shape->spec.points.items;
     bool names_tuning = tuning_varies(shape);
     if (first == baseline) {
         add_plan(arena, plans, baseline, own_form(baseline), names_tuning);
     }
     for (size_t i = 0; i < forms->count; i++) {
-        for (const CasePass *pass = first; pass < end; pass++) {
-            Form form = pass->moves.count ? forms->items[i] : own_form(pass);
-            if ((pass->moves.count || i == 0) &&
-                (pass != baseline || (!shape->baseline_is_extra && form != own_form(baseline)))) {
-                add_plan(arena, plans, pass, form, names_tuning);
+        for (const CasePoint *point = first; point < end; point++) {
+            Form form = point_move_count(point) ? forms->items[i] : own_form(point);
+            if ((point_move_count(point) || i == 0) &&
+                (point != baseline || (!shape->baseline_is_extra && form != own_form(baseline)))) {
+                add_plan(arena, plans, point, form, names_tuning);
             }
         }
     }
@@ -82,15 +90,17 @@ static void add_shader(Arena *arena, VariantPlans *plans, const Shape *shape, co
 
 bool plans_for_run(Arena *arena, const Shape *shape, VariantPlans *plans, Error *error) {
     *plans = (VariantPlans){0};
-    if (!check_values(arena, shape, error)) {
-        return false;
+    LIST_EACH (const CasePoint, point, &shape->spec.points) {
+        if (!check_values(arena, point, error)) {
+            return false;
+        }
     }
-    const CasePass *last = shape->spec.passes.items + shape->spec.passes.count;
-    for (const CasePass *first = shape->spec.passes.items, *end = first; first < last; first = end) {
-        while (end < last && end->shader == first->shader) {
+    const CasePoint *last = shape->spec.points.items + shape->spec.points.count;
+    for (const CasePoint *first = shape->spec.points.items, *end = first; first < last; first = end) {
+        while (end < last && end->variant->entry == first->variant->entry) {
             end++;
         }
-        add_shader(arena, plans, shape, first, end, &shape->spec.forms);
+        add_variant(arena, plans, shape, first, end, &shape->spec.forms);
     }
     return plans->count <= MAX_VARIANTS ||
            FAIL(error, EXIT_BAD_INPUT, "%zu variants are past the limit of %d; try fewer forms or values",

@@ -4,18 +4,20 @@
 #include "case/shape.h"
 
 typedef struct {
-    Key key; // from the pass's interface
+    const CasePass *pass;
+    Key key; // from that pass's interface
     Form form;
 } Placement;
 
 typedef struct {
     const char *name;
-    const CasePass *pass;
+    const CasePoint *point;
     LIST(Placement) placements; // any mix of forms; keys that are not listed stay as they are
     VariantOrigin origin;
 } VariantPlan;
 
 typedef LIST(VariantPlan) VariantPlans;
 
-// The variants of `run`: the unmodified first shader, then the product of shaders, forms and tuned values.
+// The variants of `run`: the unmodified first one, then the product of the case's own, forms and tuned
+// values.
 bool plans_for_run(Arena *arena, const Shape *shape, VariantPlans *plans, Error *error);

@@ -1,6 +1,6 @@
 #include "case/widest_interface.h"
 
-#include "case/key_lookup.h"
+#include "case/names.h"
 #include "model/series.h"
 
 typedef struct {
@@ -30,14 +30,14 @@ static void try_values(Widest *widest, SpecValues values) {
 // Of a series only the two ends, the larger last: lengths grow or shrink with a constant, and every shape of
 // a sweep comes here.
 static void add_given(Arena *arena, const ShaderInterface *usual, const OptionValue *given,
-                      SpecValues *values) {
+                      const Scope *scope, SpecValues *values) {
     KeyTarget target;
     ScalarList series;
     Error ignored;
     if ((given->option != OPTION_SPEC && given->option != OPTION_TUNE && given->option != OPTION_SWEEP) ||
         target_find(arena, usual, given->option, given->key, &target, &ignored) != KEY_FOUND ||
         !target.key.constant || target.key.constant->class != CONSTANT_PINNED ||
-        !series_parse(arena, given->value, NULL, target.type, &series, &ignored)) {
+        !series_parse(arena, given->value, scope, target.type, &series, &ignored)) {
         return;
     }
     Scalar least = series.items[0];
@@ -54,9 +54,9 @@ static void add_given(Arena *arena, const ShaderInterface *usual, const OptionVa
 
 // --local sets the constants that are the workgroup size.
 static void add_local_size(Arena *arena, const ShaderInterface *usual, const OptionValue *local,
-                           SpecValues *values) {
+                           const Scope *scope, SpecValues *values) {
     uint64_t axes[3];
-    if (!local || !series_parse_axes(arena, local->value, NULL, UINT32_MAX, axes, &(Error){0})) {
+    if (!local || !series_parse_axes(arena, local->value, scope, UINT32_MAX, axes, &(Error){0})) {
         return;
     }
     for (size_t axis = 0; axis < 3; axis++) {
@@ -68,17 +68,19 @@ static void add_local_size(Arena *arena, const ShaderInterface *usual, const Opt
     }
 }
 
-ShaderInterface widest_interface(Arena *arena, const Shader *shader, const ShaderInterface *usual,
-                                 const OptionList *option_list) {
+ShaderInterface widest_interface(Arena *arena, const CaseVariant *variant, const CaseShader *shader) {
+    const ShaderInterface *usual = &shader->interface;
     if (!usual->constants_size_blocks) {
         return *usual;
     }
+    CaseNames names = {arena, variant};
+    const Scope *scope = names_scope(&names, shader);
     SpecValues given = {0};
-    LIST_EACH (const OptionValue, option, option_list) {
-        add_given(arena, usual, option, &given);
+    LIST_EACH (const OptionValue, option, &shader->option_list) {
+        add_given(arena, usual, option, scope, &given);
     }
-    add_local_size(arena, usual, option_last(option_list, OPTION_LOCAL), &given);
-    Widest widest = {*shader, member_count(usual)};
+    add_local_size(arena, usual, option_last(&shader->option_list, OPTION_LOCAL), scope, &given);
+    Widest widest = {shader->compiled, member_count(usual)};
     try_values(&widest, given); // the last value of each, since a product may need them all to grow
     LIST_EACH (const SpecValue, value, &given) {
         SpecValues changed = widest.shader.spec;

@@ -7,13 +7,17 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "case/block_values.h"
 #include "case/buffer_syntax.h"
+#include "case/image_syntax.h"
 #include "data/npy.h"
 #include "model/format.h"
 
 typedef struct {
     Arena *arena;
     const char *folder, *stem;
+    const CaseSpec *spec;
+    LIST(ShaderCode) modules; // that are written
     yaml_document_t document; // its nodes are numbers, of which 0 is none
     Error *error;
 } CaseWriter;
@@ -55,24 +59,53 @@ static const char *beside(const CaseWriter *writer, const char *name) {
     return arena_format(writer->arena, "%s%s", writer->folder, name);
 }
 
+static const char *key_of(const CaseWriter *writer, ResourceId id) {
+    return id.name ? id.name : format_slot(writer->arena, id.slot);
+}
+
+// The let that holds a buffer's count, where that differs between points; else null.
+static const char *count_name(const CaseWriter *writer, const Resource *resource) {
+    LIST_EACH (const CasePoint, point, &writer->spec->points) {
+        if (resources_find(&point->resources, resource->id)) {
+            return arena_format(writer->arena, "count_%td", resource - writer->spec->resources.items);
+        }
+    }
+    return NULL;
+}
+
 // Returns the file's name, or null.
 static const char *write_data(CaseWriter *writer, const Resource *resource, const char *role,
                               Bytes elements) {
-    const char *name = arena_format(writer->arena, "%s.%s.%s.npy", writer->stem,
-                                    format_slot(writer->arena, resource->id.slot), role);
-    return npy_write(beside(writer, name), resource->type, elements, writer->error) ? name : NULL;
+    bool is_image = resource->kind == RESOURCE_IMAGE;
+    size_t index = (size_t)(resource - writer->spec->resources.items); // a name may be no file's
+    const char *name = arena_format(writer->arena, "%s.%s.%s.%s", writer->stem,
+                                    resource->id.name ? arena_format(writer->arena, "r%zu", index)
+                                                      : key_of(writer, resource->id),
+                                    role, is_image ? "bin" : "npy");
+    const char *path = beside(writer, name);
+    return (is_image ? os_write_file(path, elements.data, elements.size, writer->error)
+                     : npy_write(path, resource->type, elements, writer->error))
+               ? name
+               : NULL;
 }
 
-// As --buffer takes it; null on failure.
+// As its flag takes it; null on failure.
 static const char *contents_of(CaseWriter *writer, const Resource *resource) {
     Arena *arena = writer->arena;
     const Fill *fill = &resource->fill;
-    const char *type = scalar_type_name(resource->type);
+    if (resource->kind == RESOURCE_SAMPLER) {
+        return sampler_syntax_format(arena, resource->sampler);
+    }
+    bool is_image = resource->kind == RESOURCE_IMAGE;
+    const char *type =
+        is_image ? image_syntax_format(arena, &resource->image) : scalar_type_name(resource->type);
     if (fill->kind == FILL_BYTES) {
         const char *name = write_data(writer, resource, "in", fill->bytes);
         return name ? arena_format(arena, "%s:@%s", type, name) : NULL;
     }
-    return arena_format(arena, "%s:%" PRIu64 "%s%s", type, resource->count,
+    const char *count = count_name(writer, resource);
+    count = count ? count : arena_format(arena, "%" PRIu64, resource->count);
+    return arena_format(arena, "%s%s%s%s%s", type, is_image ? "" : ":", is_image ? "" : count,
                         fill->kind == FILL_POISON ? "" : ":", fill_syntax_format(arena, fill));
 }
 
@@ -84,13 +117,16 @@ static void put_tolerance(CaseWriter *writer, int root, OptionId option, bool is
 }
 
 static bool put_resources(CaseWriter *writer, int root, const Resources *resources) {
-    int buffers = 0;
+    static const OptionId options[] = {[RESOURCE_BUFFER] = OPTION_BUFFER,
+                                       [RESOURCE_IMAGE] = OPTION_IMAGE,
+                                       [RESOURCE_SAMPLER] = OPTION_SAMPLER};
+    int declared[COUNT_OF(options)] = {0};
     int expected = 0;
     StringList unordered = {0};
     StringList ignored = {0};
     Tolerance tolerance = {0}; // a case has one for all
     LIST_EACH (const Resource, resource, resources) {
-        const char *slot = format_slot(writer->arena, resource->id.slot);
+        const char *key = key_of(writer, resource->id);
         const char *contents = contents_of(writer, resource);
         const char *file = contents && resource->expected.size
                                ? write_data(writer, resource, "expected", resource->expected)
@@ -98,19 +134,21 @@ static bool put_resources(CaseWriter *writer, int root, const Resources *resourc
         if (!contents || !file) {
             return false;
         }
-        put_in(writer, &buffers, slot, contents);
+        put_in(writer, &declared[resource->kind], key, contents);
         if (*file) {
-            put_in(writer, &expected, slot, arena_format(writer->arena, "@%s", file));
+            put_in(writer, &expected, key, arena_format(writer->arena, "@%s", file));
         }
         if (resource->unordered) {
-            LIST_ADD(writer->arena, &unordered, slot);
+            LIST_ADD(writer->arena, &unordered, key);
         }
         if (resource->ignored) {
-            LIST_ADD(writer->arena, &ignored, slot);
+            LIST_ADD(writer->arena, &ignored, key);
         }
         tolerance = resource->tolerance;
     }
-    put_node(writer, root, option_key(OPTION_BUFFER), buffers);
+    for (size_t kind = 0; kind < COUNT_OF(options); kind++) {
+        put_node(writer, root, option_key(options[kind]), declared[kind]);
+    }
     put_node(writer, root, option_key(OPTION_EXPECT), expected);
     put_list(writer, root, OPTION_UNORDERED, &unordered);
     put_list(writer, root, OPTION_IGNORE, &ignored);
@@ -134,9 +172,16 @@ static void put_values(CaseWriter *writer, int mapping, const CasePass *pass) {
     LIST_EACH (const FilledBlock, block, &pass->blocks) {
         for (size_t i = 0; i < block->members->count; i++) {
             const BlockMember *member = &block->members->items[i];
-            if (block->sources[i]) {
-                put_in(writer, block->uniform ? &uniforms : &pushed,
-                       pass_member_name(arena, pass, block, member),
+            const AddressPatch *address = block_address_at(block, member);
+            int *values = block->uniform ? &uniforms : &pushed;
+            if (address &&
+                address->at == member->offset) { // by offset, which lets it fill both halves of a uvec2
+                put_in(writer, values,
+                       key_by_number(arena, (Key){.member = member, .uniform = block->uniform}),
+                       arena_format(arena, "address(%s) + %" PRIu64, key_of(writer, address->target),
+                                    address->offset));
+            } else if (block->sources[i] && !address) {
+                put_in(writer, values, block_member_name(arena, pass, block, member),
                        scalar_format(arena, scalar_load(member->type, block->bytes + member->offset, 0)));
             }
         }
@@ -146,15 +191,75 @@ static void put_values(CaseWriter *writer, int mapping, const CasePass *pass) {
     put_node(writer, mapping, option_key(OPTION_UNIFORM), uniforms);
 }
 
-static bool put_pass(CaseWriter *writer, int mapping, const CasePass *pass, size_t index) {
+static const char *bind_text(const CaseWriter *writer, const Binding *binding, const Bind *bind) {
+    if (binding->kind == BINDING_SAMPLER) {
+        return key_of(writer, bind->sampler);
+    }
+    Text text = {.arena = writer->arena};
+    uint64_t first = bind->offset + bind->level; // a descriptor has bytes or levels
+    uint64_t count = bind->range + bind->levels;
+    text_add(&text, "%s", key_of(writer, bind->resource));
+    if (first || count) {
+        text_add(&text, "@%" PRIu64, first);
+    }
+    if (count) {
+        text_add(&text, "+%" PRIu64, count);
+    }
+    if (binding_takes_sampler(binding)) {
+        text_add(&text, ":%s", key_of(writer, bind->sampler));
+    }
+    return text_string(&text);
+}
+
+static void put_binds(CaseWriter *writer, int mapping, const CasePass *pass) {
+    int binds = 0;
+    LIST_EACH (const Binding, binding, &pass->interface.bindings) {
+        StringList items = {0};
+        LIST_EACH (const Bind, bind, &pass->dispatch.binds) {
+            if (binding->used && slot_equal(bind->slot, binding->slot)) {
+                LIST_ADD(writer->arena, &items, bind_text(writer, binding, bind));
+            }
+        }
+        if (items.count) {
+            put_in(writer, &binds, format_slot(writer->arena, binding->slot),
+                   text_join(writer->arena, &items, ","));
+        }
+    }
+    put_node(writer, mapping, option_key(OPTION_BIND), binds);
+}
+
+// Passes that share a module share its file. Returns the file's name, or null.
+static const char *write_module(CaseWriter *writer, ShaderCode code) {
+    size_t index = 0;
+    while (index < writer->modules.count && writer->modules.items[index].words != code.words) {
+        index++;
+    }
+    const char *name = arena_format(writer->arena, "%s.%zu.spv", writer->stem, index);
+    if (index < writer->modules.count) {
+        return name;
+    }
+    LIST_ADD(writer->arena, &writer->modules, code);
+    return os_write_file(beside(writer, name), code.words, code.count * sizeof *code.words, writer->error)
+               ? name
+               : NULL;
+}
+
+static bool put_dispatch(CaseWriter *writer, int mapping, const CasePass *pass) {
     Arena *arena = writer->arena;
     const Dispatch *dispatch = &pass->dispatch;
-    const char *module = arena_format(arena, "%s.%zu.spv", writer->stem, index);
+    const char *module = write_module(writer, dispatch->shader.code);
+    if (!module) {
+        return false;
+    }
     put(writer, mapping, option_key(OPTION_SHADER), module);
     put(writer, mapping, option_key(OPTION_ENTRY), pass->interface.entry);
     put_values(writer, mapping, pass);
+    put_binds(writer, mapping, pass);
     put(writer, mapping, option_key(OPTION_GROUPS),
-        arena_format(arena, "%u,%u,%u", dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]));
+        dispatch->indirect
+            ? arena_format(arena, "indirect:%s@%" PRIu64, key_of(writer, dispatch->grid),
+                           dispatch->grid_offset)
+            : arena_format(arena, "%u,%u,%u", dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]));
     if (dispatch->subgroup_size || dispatch->any_subgroup_size) {
         put(writer, mapping, option_key(OPTION_SUBGROUP_SIZE),
             dispatch->any_subgroup_size ? "any" : arena_format(arena, "%u", dispatch->subgroup_size));
@@ -162,28 +267,69 @@ static bool put_pass(CaseWriter *writer, int mapping, const CasePass *pass, size
     if (dispatch->full_subgroups) {
         put(writer, mapping, option_key(OPTION_FULL_SUBGROUPS), "true");
     }
-    ShaderCode code = dispatch->shader.code;
-    return os_write_file(beside(writer, module), code.words, code.count * sizeof *code.words, writer->error);
+    return true;
 }
 
-static bool put_passes(CaseWriter *writer, int root, const CaseSpec *spec) {
-    if (spec->passes.count == 1) {
-        return put_pass(writer, root, spec->passes.items, 0);
+static bool put_passes(CaseWriter *writer, int mapping, const CasePasses *passes) {
+    if (passes->count == 1 && passes->items[0].repeat <= 1) {
+        return put_dispatch(writer, mapping, passes->items);
+    }
+    int list = yaml_document_add_sequence(&writer->document, NULL, YAML_BLOCK_SEQUENCE_STYLE);
+    put_node(writer, mapping, "passes", list);
+    LIST_EACH (const CasePass, pass, passes) {
+        int entry = new_mapping(writer);
+        yaml_document_append_sequence_item(&writer->document, list, entry);
+        put(writer, entry, "name", pass->shader->pass_name);
+        if (pass->repeat > 1) {
+            put(writer, entry, option_key(OPTION_REPEAT), arena_format(writer->arena, "%u", pass->repeat));
+        }
+        if (!pass->shader->path) {
+            put(writer, entry, option_key(OPTION_CLEAR), key_of(writer, pass->cleared));
+        } else if (!put_dispatch(writer, entry, pass)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A variant has no resources of its own, but it has lets.
+static bool put_counts(CaseWriter *writer, int mapping, const CasePoint *point) {
+    int lets = 0;
+    LIST_EACH (const Resource, shared, &writer->spec->resources) {
+        const Resource *own = resources_find(&point->resources, shared->id);
+        if (own && (own->kind != RESOURCE_BUFFER || own->fill.kind == FILL_BYTES ||
+                    !text_equal(fill_syntax_format(writer->arena, &own->fill),
+                                fill_syntax_format(writer->arena, &shared->fill)))) {
+            return FAIL(writer->error, EXIT_BAD_INPUT,
+                        "%s differs between variants in more than a buffer's count, which cannot be written",
+                        resource_describe(writer->arena, own));
+        }
+        const char *name = count_name(writer, shared);
+        if (name) {
+            put_in(writer, &lets, name, arena_format(writer->arena, "%" PRIu64, (own ? own : shared)->count));
+        }
+    }
+    put_node(writer, mapping, option_key(OPTION_LET), lets);
+    return true;
+}
+
+static bool put_points(CaseWriter *writer, int root, const CasePoints *points) {
+    if (points->count == 1) {
+        return put_passes(writer, root, &points->items[0].passes);
     }
     int variants = new_mapping(writer);
     put_node(writer, root, "variants", variants);
-    for (size_t i = 0; i < spec->passes.count; i++) {
-        const CasePass *pass = &spec->passes.items[i];
-        if (pass->skip_reason) {
+    LIST_EACH (const CasePoint, point, points) {
+        if (point->skip_reason) {
             continue;
         }
-        const char *name = pass->shader->name ? pass->shader->name : "";
+        const char *name = point->variant->entry->name ? point->variant->entry->name : "";
         int variant = new_mapping(writer);
         put_node(writer, variants,
-                 pass->tuning ? arena_format(writer->arena, "%s%s%s", name, *name ? "," : "", pass->tuning)
-                              : name,
+                 point->tuning ? arena_format(writer->arena, "%s%s%s", name, *name ? "," : "", point->tuning)
+                               : name,
                  variant);
-        if (!put_pass(writer, variant, pass, i)) {
+        if (!put_counts(writer, variant, point) || !put_passes(writer, variant, &point->passes)) {
             return false;
         }
     }
@@ -194,19 +340,16 @@ static void put_moves(CaseWriter *writer, int root, const CaseSpec *spec) {
     Arena *arena = writer->arena;
     StringList varied = {0};
     int values = 0;
-    LIST_EACH (const CasePass, pass, &spec->passes) {
-        LIST_EACH (const Move, move, &pass->moves) {
-            if (text_list_has(&varied, move->key.name)) {
-                continue;
-            }
-            LIST_ADD(arena, &varied, move->key.name);
-            StringList hoisted = {0};
-            LIST_EACH (const Scalar, value, &move->hoisted) {
-                LIST_ADD(arena, &hoisted, scalar_format(arena, *value));
-            }
-            if (hoisted.count) {
-                put_in(writer, &values, move->key.name, text_join(arena, &hoisted, ","));
-            }
+    Moves moves = case_spec_moves(arena, spec);
+    LIST_EACH (const Move, move, &moves) {
+
+        LIST_ADD(arena, &varied, move->key.name);
+        StringList hoisted = {0};
+        LIST_EACH (const Scalar, value, &move->hoisted) {
+            LIST_ADD(arena, &hoisted, scalar_format(arena, *value));
+        }
+        if (hoisted.count) {
+            put_in(writer, &values, move->key.name, text_join(arena, &hoisted, ","));
         }
     }
     StringList forms = {0};
@@ -238,10 +381,10 @@ static bool save(CaseWriter *writer, const char *path) {
 
 bool case_write(const char *path, const CaseSpec *spec, Error *error) {
     Arena arena = {0};
-    CaseWriter writer = {&arena, path_folder(&arena, path), path_stem(&arena, path), .error = error};
+    CaseWriter writer = {&arena, path_folder(&arena, path), path_stem(&arena, path), spec, .error = error};
     yaml_document_initialize(&writer.document, NULL, NULL, NULL, true, true);
     int root = new_mapping(&writer);
-    bool ok = put_passes(&writer, root, spec) && put_resources(&writer, root, &spec->resources);
+    bool ok = put_points(&writer, root, &spec->points) && put_resources(&writer, root, &spec->resources);
     if (ok) {
         put_moves(&writer, root, spec);
         if (spec->robust) {

@@ -32,13 +32,22 @@ static bool check_plots(Arena *arena, const InputFiles *inputs, const char *fold
     return true;
 }
 
-// A variant's dumps are of the storage buffers that its shader uses.
-static StringList dumps_of(Arena *arena, const char *variant, const CasePass *pass) {
+// A variant's dumps are of the storage buffers and images that its passes use.
+static StringList dumps_of(Arena *arena, const char *variant, const CasePoint *point) {
     StringList names = {0};
-    LIST_EACH (const Binding, binding, &pass->interface.bindings) {
-        if (binding->used && binding->kind == BINDING_STORAGE_BUFFER) {
-            LIST_ADD(arena, &names,
-                     dump_file_name(arena, variant, dispatch_bind(&pass->dispatch, binding->slot).resource));
+    LIST_EACH (const CasePass, pass, &point->passes) {
+        LIST_EACH (const ResourceUse, use, &pass->uses) {
+            const Resource *resource = &use->entry->resource;
+            if (resource->kind == RESOURCE_SAMPLER ||
+                (use->binding && use->binding->kind == BINDING_UNIFORM_BUFFER)) {
+                continue;
+            }
+            const char *name = dump_file_name(arena, variant, resource->id);
+            LIST_ADD(arena, &names, name);
+            if (resource->kind == RESOURCE_IMAGE) {
+                LIST_ADD(arena, &names, dump_picture_name(arena, name));
+                LIST_ADD(arena, &names, dump_differences_name(arena, name));
+            }
         }
     }
     return names;
@@ -50,7 +59,7 @@ static bool list_dumps_of_run(Arena *arena, const Shape *shape, StringList *dump
         return false;
     }
     LIST_EACH (const VariantPlan, plan, &plans) {
-        StringList names = dumps_of(arena, plan->name, plan->pass);
+        StringList names = dumps_of(arena, plan->name, plan->point);
         LIST_EACH (const char *, name, &names) {
             LIST_ADD(arena, dumps, *name);
         }
@@ -61,7 +70,7 @@ static bool list_dumps_of_run(Arena *arena, const Shape *shape, StringList *dump
 // Its variants depend on the times, so these are the files of the folder that one of them could write.
 static StringList dumps_of_advise(Arena *arena, const Shape *shape, const StringList *present) {
     StringList dumps = {0};
-    StringList endings = dumps_of(arena, "", shape->spec.passes.items);
+    StringList endings = dumps_of(arena, "", shape->spec.points.items);
     LIST_EACH (const char *, name, present) {
         LIST_EACH (const char *, ending, &endings) {
             if (text_ends_with(*name, *ending) &&

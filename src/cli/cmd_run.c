@@ -1,3 +1,4 @@
+#include "case/case_list.h"
 #include "case/variant_build.h"
 #include "cli/case_overwrites.h"
 #include "cli/commands.h"
@@ -20,14 +21,19 @@ static bool try_variants(Arena *scratch, const Case *loaded, const Shape *shape,
 // Sets `watching` when the flags or the case ask for it.
 static bool run_once(Watch *watch, const Options *options, bool *watching, Error *error) {
     Arena arena = {0};
-    Case loaded;
+    CaseList list;
     FileCache files = {.arena = &arena, .watch = watch_restart(watch)};
-    bool ok = case_load(&arena, options, &files, &loaded, error) &&
-              case_try_shapes(&loaded, try_variants, error) && case_check_overwrites(&loaded, error) &&
-              measurement_run(&watch->latest.arena, &loaded.options, &files, &watch->latest.result, error);
-    *watching |= option_is_on(&loaded.options.option_list, OPTION_WATCH);
+    bool ok = case_list_load(&arena, options, &files, &list, error);
+    LIST_EACH (const Case, loaded, &list.cases) {
+        ok = ok && case_try_shapes(loaded, try_variants, error);
+    }
+    LIST_EACH (const Case, loaded, &list.cases) { // once the files of all are known
+        ok = ok && case_check_overwrites(loaded, error);
+    }
+    ok = ok && measurement_run(&watch->latest.arena, &list.options, &files, &watch->latest.result, error);
+    *watching |= option_is_on(&list.options.option_list, OPTION_WATCH);
     if (*watching) {
-        watch_compare(watch, &loaded.options);
+        watch_compare(watch, &list.options);
     }
     file_cache_release(&files);
     arena_free(&arena);

@@ -11,6 +11,8 @@ typedef struct {
 
 typedef LIST(Param) Params;
 
+#define PARAM_CASE "case" // the first of an experiment, in a run of several cases
+
 // Neither copies its strings.
 void params_add_number(Arena *arena, Params *params, const char *name, double number);
 // As a number where that loses nothing, so that a plot can put it on an axis.

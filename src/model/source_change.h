@@ -28,7 +28,7 @@ typedef struct {
 } ValueChange;
 
 typedef struct {
-    const char *shapes; // those that it is for; null for all
+    const char *shapes; // those that it is for, after its shader's file where there are several; null for all
     LIST(ValueChange) values;
     bool lacks_names;      // some of the values' names are made up
     const char *push_name; // of the push block's variable; null when it has none

@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "model/expression.h"
 #include "options/yaml_load.h"
 
 enum { MAX_KEY_LENGTH = 256 }; // with the names of its structures; also ends an alias that contains itself
@@ -70,6 +71,10 @@ static bool read_text(YamlReader *reader, const yaml_node_t *node, const char **
     if (strlen(value) != node->data.scalar.length) {
         return MISTAKE(reader, node, "a value holds a zero byte");
     }
+    if (node->tag[0] == '!') {
+        return MISTAKE(reader, node, "YAML takes %s for a tag; put a value that starts with ! in quotes",
+                       (const char *)node->tag);
+    }
     *text = text_trim(reader->arena, value, node->data.scalar.length);
     return spend(reader, node, node->data.scalar.length);
 }
@@ -90,14 +95,36 @@ static bool add_entry(YamlReader *reader, Entry entry, Entries *entries) {
     return true;
 }
 
+// Inside [ ] and { }, YAML cuts max(a,b) at its comma. If the last entry's value was cut so, `next` goes back
+// on.
+static bool mend_brackets(YamlReader *reader, const Entries *entries, const yaml_node_t *next) {
+    Entry *last = entries->count ? &entries->items[entries->count - 1] : NULL;
+    if (!last || last->value->type != YAML_SCALAR_NODE || next->type != YAML_SCALAR_NODE ||
+        last->value->data.scalar.style != YAML_PLAIN_SCALAR_STYLE ||
+        last->value->data.scalar.length > MAX_EXPRESSION_LENGTH ||
+        !text_open_brackets((const char *)last->value->data.scalar.value)) {
+        return false;
+    }
+    yaml_node_t *mended = arena_copy(reader->arena, last->value, sizeof *mended);
+    char *text = arena_format(reader->arena, "%s,%s", (const char *)mended->data.scalar.value,
+                              (const char *)next->data.scalar.value);
+    mended->data.scalar.value = (yaml_char_t *)text;
+    mended->data.scalar.length += 1 + next->data.scalar.length;
+    last->value = mended;
+    reader->budget -= MIN_OF(reader->budget, mended->data.scalar.length);
+    return true;
+}
+
 // Anything but a list is a list of one.
 static bool read_list(YamlReader *reader, const yaml_node_t *node, Entries *entries) {
     if (node->type != YAML_SEQUENCE_NODE) {
         return add_entry(reader, (Entry){.value = node}, entries);
     }
     for (const int *item = node->data.sequence.items.start; item < node->data.sequence.items.top; item++) {
-        if (!spend(reader, node, 0) ||
-            !add_entry(reader, (Entry){.value = node_at(reader, *item)}, entries)) {
+        const yaml_node_t *value = node_at(reader, *item);
+        bool is_flow = node->data.sequence.style == YAML_FLOW_SEQUENCE_STYLE;
+        if (!spend(reader, node, 0) || (!(is_flow && mend_brackets(reader, entries, value)) &&
+                                        !add_entry(reader, (Entry){.value = value}, entries))) {
             return false;
         }
     }
@@ -113,6 +140,10 @@ static bool read_mapping(YamlReader *reader, const yaml_node_t *node, Entries *e
         Entry entry = {node_at(reader, pair->key), .value = node_at(reader, pair->value)};
         if (!read_text(reader, entry.key, &entry.name)) {
             return false;
+        }
+        if (node->data.mapping.style == YAML_FLOW_MAPPING_STYLE && is_blank(entry.value) &&
+            mend_brackets(reader, entries, entry.key)) {
+            continue;
         }
         if (text_equal(entry.name, "<<")) {
             return MISTAKE(reader, entry.key,
@@ -190,8 +221,24 @@ static bool read_pairs(YamlReader *reader, const yaml_node_t *node, const char *
     return true;
 }
 
+// {indirect: NAME} is the flag's indirect:NAME.
+static bool read_indirect(YamlReader *reader, const yaml_node_t *node, OptionTarget to) {
+    Entries pairs = {0};
+    const char *name = NULL;
+    return read_mapping(reader, node, &pairs) &&
+           ((pairs.count == 1 && text_equal(pairs.items[0].name, "indirect")) ||
+            MISTAKE(reader, node, "groups: expected X[,Y,Z] or {indirect: NAME}")) &&
+           read_text(reader, pairs.items[0].value, &name) &&
+           option_list_add(reader->arena, to.option_list, to.option,
+                           arena_format(reader->arena, "indirect:%s", name), origin_of(reader, node, to),
+                           reader->error);
+}
+
 static bool read_argument(YamlReader *reader, const yaml_node_t *node, OptionTarget to) {
     Syntax syntax = option_table[to.option].syntax;
+    if (node->type == YAML_MAPPING_NODE && to.option == OPTION_GROUPS) {
+        return read_indirect(reader, node, to);
+    }
     if (node->type == YAML_MAPPING_NODE) {
         return syntax == SYNTAX_PAIR || syntax == SYNTAX_PAIRS ? read_pairs(reader, node, "", to)
                                                                : refuse_mapping(reader, node, to.option);
@@ -223,8 +270,16 @@ static bool read_option(YamlReader *reader, const yaml_node_t *node, OptionTarge
     return true;
 }
 
+static const struct {
+    unsigned scope;
+    const char *noun;
+} levels[] = {[LAYER_FILE] = {IN_CASE},
+              [LAYER_SHAPE] = {IN_SHAPE, "shape"},
+              [LAYER_VARIANT] = {IN_VARIANT, "variant"},
+              [LAYER_PASS] = {IN_PASS, "pass"}};
+
 static bool read_key(YamlReader *reader, const Entry *entry, OptionList *option_list, Layer layer) {
-    unsigned scope = layer == LAYER_FILE ? IN_CASE : layer == LAYER_SHAPE ? IN_SHAPE : IN_VARIANT;
+    unsigned scope = levels[layer].scope;
     for (OptionId option = 0; option < OPTION_COUNT; option++) {
         if (option_table[option].scopes & scope && text_equal(option_key(option), entry->name)) {
             return is_blank(entry->value) ||
@@ -238,11 +293,13 @@ static bool read_key(YamlReader *reader, const Entry *entry, OptionList *option_
             LIST_ADD(reader->arena, &keys, option_key(option));
         }
     }
+    if (layer == LAYER_FILE || layer == LAYER_VARIANT) {
+        LIST_ADD(reader->arena, &keys, "passes");
+    }
     if (layer != LAYER_FILE) {
-        return MISTAKE(reader, entry->key, "a %s has no key '%s'%s\nIts keys are %s.",
-                       layer == LAYER_SHAPE ? "shape" : "variant", entry->name,
-                       text_suggest(reader->arena, entry->name, &keys),
-                       text_list(reader->arena, &keys, "and"));
+        return MISTAKE(reader, entry->key, "a %s has no key '%s'%s\nIts keys are %s.", levels[layer].noun,
+                       entry->name, text_suggest(reader->arena, entry->name, &keys),
+                       text_list_whole(reader->arena, &keys, "and"));
     }
     LIST_ADD(reader->arena, &keys, "shapes");
     const char *hint = text_suggest(reader->arena, entry->name, &keys);
@@ -252,21 +309,28 @@ static bool read_key(YamlReader *reader, const Entry *entry, OptionList *option_
 
 // ---- The case
 
+static bool read_overrides(YamlReader *reader, const yaml_node_t *node, Layer layer, Overrides *overrides);
+
 static bool read_override(YamlReader *reader, const yaml_node_t *node, Layer layer, Override *override) {
     Entries entries = {0};
     if (!is_blank(node) && !read_mapping(reader, node, &entries)) {
         return false;
     }
     LIST_EACH (const Entry, entry, &entries) {
-        if (!(text_equal(entry->name, "name") ? read_text(reader, entry->value, &override->name)
-                                              : read_key(reader, entry, &override->option_list, layer))) {
+        bool ok = text_equal(entry->name, "name") ? read_text(reader, entry->value, &override->name)
+                  : text_equal(entry->name, "passes") && layer == LAYER_VARIANT
+                      ? read_overrides(reader, entry->value, LAYER_PASS, &override->passes)
+                      : read_key(reader, entry, &override->option_list, layer);
+        if (!ok) {
             return false;
         }
     }
-    return (override->name && *override->name) || MISTAKE(reader, node, "this entry needs a `name`");
+    return (override->name ? *override->name != 0 : layer == LAYER_PASS) ||
+           MISTAKE(reader, node, "this entry needs a `name`");
 }
 
-// Either a list of entries, or a mapping from names to entries. A shape without a `name` has its number.
+// Either a list of entries, or a mapping from names to entries. A shape without a `name` has its number, and
+// a pass needs none.
 static bool read_overrides(YamlReader *reader, const yaml_node_t *node, Layer layer, Overrides *overrides) {
     Entries entries = {0};
     if (!is_blank(node) &&
@@ -283,7 +347,7 @@ static bool read_overrides(YamlReader *reader, const yaml_node_t *node, Layer la
             return false;
         }
         LIST_EACH (const Override, earlier, overrides) {
-            if (text_equal(earlier->name, override.name)) {
+            if (override.name && text_equal(earlier->name, override.name)) {
                 return MISTAKE(reader, entry->value, "the name %s is taken by an earlier entry",
                                override.name);
             }
@@ -307,6 +371,8 @@ static bool read_case(YamlReader *reader, CaseFile *file) {
                  ? read_overrides(reader, entry->value, LAYER_VARIANT, &file->variants)
              : text_equal(entry->name, "shapes")
                  ? read_overrides(reader, entry->value, LAYER_SHAPE, &file->shapes)
+             : text_equal(entry->name, "passes")
+                 ? read_overrides(reader, entry->value, LAYER_PASS, &file->passes)
                  : read_key(reader, entry, &file->option_list, LAYER_FILE);
     }
     return ok;

@@ -1,4 +1,4 @@
-// Reading a case file. Its keys are the flags' names (option_key), and `variants` and `shapes`.
+// Reading a case file. Its keys are the flags' names (option_key), and `variants`, `shapes` and `passes`.
 #pragma once
 
 #include "options/option_list.h"
@@ -7,7 +7,7 @@ enum { MAX_CASE_BYTES = 1 << 20, MAX_CASE_ENTRIES = 4096 /* of one list or mappi
 
 typedef struct {
     OptionList option_list;
-    Overrides variants, shapes;
+    Overrides variants, shapes, passes;
 } CaseFile;
 
 bool case_file_is_named(const char *path); // by its ending

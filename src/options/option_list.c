@@ -33,14 +33,20 @@ static bool add_pair(Arena *arena, OptionList *option_list, OptionValue given, E
     return option_list_add_value(arena, option_list, given, error);
 }
 
+// "n=4" has, and the comparisons "n==4" and "n<=4" have not.
+static bool has_key(const char *item) {
+    const char *sign = item + strcspn(item, "=<>!");
+    return sign[0] == '=' && sign[1] != '=';
+}
+
 static bool add_pairs(Arena *arena, OptionList *option_list, OptionValue given, Error *error) {
-    StringList items = text_split(arena, given.value, ',');
+    StringList items = text_split_list(arena, given.value);
     for (size_t first = 0, end = 1; first < items.count; first = end++) {
-        while (end < items.count && !strchr(items.items[end], '=')) {
+        while (end < items.count && !has_key(items.items[end])) {
             end++;
         }
         given.value = text_join(arena, &(StringList){items.items + first, end - first}, ",");
-        bool by_position = given.option == OPTION_PUSH && !strchr(given.value, '=');
+        bool by_position = given.option == OPTION_PUSH && !has_key(given.value);
         if (!(by_position ? option_list_add_value : add_pair)(arena, option_list, given, error)) {
             return false;
         }
@@ -49,7 +55,7 @@ static bool add_pairs(Arena *arena, OptionList *option_list, OptionValue given, 
 }
 
 static bool add_words(Arena *arena, OptionList *option_list, OptionValue given, Error *error) {
-    StringList words = text_split(arena, given.value, ',');
+    StringList words = text_split_list(arena, given.value);
     LIST_EACH (const char *, word, &words) {
         given.value = *word;
         if (!option_list_add_value(arena, option_list, given, error)) {
@@ -84,11 +90,10 @@ bool option_list_add(Arena *arena, OptionList *option_list, OptionId option, con
 OptionList option_list_join(Arena *arena, const OptionList *under, const OptionList *over) {
     OptionList joined = {ARENA_NEW(arena, OptionValue, under->count + over->count),
                          .capacity = under->count + over->count};
-    LIST_EACH (const OptionValue, given, under) {
-        joined.items[joined.count++] = *given;
-    }
-    LIST_EACH (const OptionValue, given, over) {
-        joined.items[joined.count++] = *given;
+    for (size_t low = 0, high = 0; joined.count < joined.capacity;) {
+        bool is_under = high == over->count || (low < under->count && under->items[low].origin.layer <=
+                                                                          over->items[high].origin.layer);
+        joined.items[joined.count++] = is_under ? under->items[low++] : over->items[high++];
     }
     return joined;
 }
@@ -96,6 +101,15 @@ OptionList option_list_join(Arena *arena, const OptionList *under, const OptionL
 const OptionValue *option_last(const OptionList *option_list, OptionId option) {
     for (size_t i = option_list->count; i-- > 0;) {
         if (option_list->items[i].option == option) {
+            return &option_list->items[i];
+        }
+    }
+    return NULL;
+}
+
+const OptionValue *option_named(const OptionList *option_list, OptionId option, const char *name) {
+    for (size_t i = option_list->count; i-- > 0;) {
+        if (option_list->items[i].option == option && text_equal(option_list->items[i].key, name)) {
             return &option_list->items[i];
         }
     }
@@ -138,6 +152,12 @@ bool option_value_repeats(const OptionValue *later, const OptionValue *earlier) 
 
 bool option_value_fixes_a_value(const OptionValue *given) {
     return given->option == OPTION_SPEC || given->option == OPTION_PUSH || given->option == OPTION_UNIFORM;
+}
+
+bool option_value_sets_a_key(const OptionValue *given) {
+    return option_value_fixes_a_value(given) ||
+           (given->origin.layer >= LAYER_SERIES && given->option != OPTION_LET &&
+            given->option != OPTION_DEFINE);
 }
 
 const char *option_value_path(Arena *arena, const OptionValue *given, const char *path) {

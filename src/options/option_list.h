@@ -1,6 +1,6 @@
 // What the user said, one value at a time and still as text. Flags and case files both become such a list,
 // and everything after that treats them alike. It is built in layers: the case file, the flags, a shape, a
-// variant.
+// variant, a pass.
 #pragma once
 
 #include "options/table.h"
@@ -11,6 +11,7 @@ typedef enum {
     LAYER_FLAGS,
     LAYER_SHAPE,
     LAYER_VARIANT,
+    LAYER_PASS,
     LAYER_SERIES, // one value of --tune or --sweep
     LAYER_PROBE,  // one value of --values
 } Layer;
@@ -31,14 +32,15 @@ typedef struct {
 
 typedef LIST(OptionValue) OptionList;
 
-// A named layer: an entry of `variants` or `shapes`.
-typedef struct {
+typedef LIST(struct Override) Overrides;
+
+// A named layer: an entry of `variants`, `shapes` or `passes`.
+typedef struct Override {
     const char *name;
     const char *place;
     OptionList option_list;
+    Overrides passes; // of a variant
 } Override;
-
-typedef LIST(Override) Overrides;
 
 // Adds an option's argument as it is typed after its flag.
 bool option_list_add(Arena *arena, OptionList *option_list, OptionId option, const char *argument,
@@ -47,12 +49,15 @@ bool option_list_add(Arena *arena, OptionList *option_list, OptionId option, con
 // Adds one value, which is taken apart no further.
 bool option_list_add_value(Arena *arena, OptionList *option_list, OptionValue given, Error *error);
 
-// A new list, in which `over` follows `under`.
+// A new list, in the order of the layers. Within one, `over` follows `under`.
 OptionList option_list_join(Arena *arena, const OptionList *under, const OptionList *over);
 
 const OptionValue *option_last(const OptionList *option_list, OptionId option); // null when it is not given
 const char *option_text(const OptionList *option_list, OptionId option);        // the last value, or null
 bool option_is_on(const OptionList *option_list, OptionId option);
+
+// The strongest of its pairs that has that key; null when there is none.
+const OptionValue *option_named(const OptionList *option_list, OptionId option, const char *name);
 
 // The option's values in every layer, weakest first: for those that are overridden key by key.
 OptionList option_all(Arena *arena, const OptionList *option_list, OptionId option);
@@ -65,6 +70,9 @@ bool option_value_repeats(const OptionValue *later, const OptionValue *earlier);
 
 // Whether it is from --spec, --push or --uniform.
 bool option_value_fixes_a_value(const OptionValue *given);
+
+// Whether it gives a constant or a member its value: those, and one value of a series.
+bool option_value_sets_a_key(const OptionValue *given);
 
 // `path` as seen from the current folder.
 const char *option_value_path(Arena *arena, const OptionValue *given, const char *path);

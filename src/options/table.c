@@ -16,7 +16,7 @@ const CommandInfo command_table[COMMAND_COUNT] = {
                          "Lists what a shader takes from its host, and whether each specialization constant "
                          "is movable, pinned or unused. SHADER is a .spv file or GLSL. Needs no GPU.",
                          "unswitch inspect blur.spv --template > blur.yaml"},
-    [COMMAND_RUN] = {"run", "SHADER... | CASE.yaml", 1, SIZE_MAX, "Check and time your own shaders",
+    [COMMAND_RUN] = {"run", "SHADER... | CASE.yaml...", 1, SIZE_MAX, "Check and time your own shaders",
                      "Runs each variant on the same inputs, checks that their outputs agree, and times them. "
                      "The first shader, unmodified, is the baseline. A KEY is a constant's name or SpecId, "
                      "or a push member's name, path (light.count) or byte offset (@16). VALUES is 1,2,4 or "
@@ -61,9 +61,9 @@ enum {
     SHADERS = CASES | INSPECT | REWRITE,
     MEASURING = CASES | STUDY,
 
-    PER_VARIANT = IN_CASE | IN_VARIANT,
+    PER_VARIANT = IN_CASE | IN_VARIANT | IN_PASS,
     PER_SHAPE = IN_CASE | IN_SHAPE,
-    ANYWHERE = IN_CASE | IN_VARIANT | IN_SHAPE,
+    ANYWHERE = PER_VARIANT | IN_SHAPE,
 };
 
 static StringList queue_names(Arena *arena, unsigned commands) {
@@ -107,20 +107,36 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_ENTRY] = {"--entry", "NAME", SYNTAX_ONE, SHADERS, PER_VARIANT,
                       "The entry point, where the module has several"},
 
+    [OPTION_LET] = {"--let", "NAME=V,...", SYNTAX_PAIRS, CASES | REWRITE, ANYWHERE,
+                    "Named numbers. Any size, grid or value may be an expression of these, constants and "
+                    "push members, such as ceil(N/BLOCK)",
+                    .heading = "Inputs"},
     [OPTION_SPEC] = {"--spec", "KEY=V,...", SYNTAX_PAIRS, CASES | REWRITE, ANYWHERE,
-                     "Values of specialization constants", .heading = "Inputs"},
+                     "Values of specialization constants"},
     [OPTION_PUSH] = {"--push", "KEY=V,...", SYNTAX_PAIRS, CASES | REWRITE, ANYWHERE,
-                     "Values of push constants; without keys, as in 64,32,1, they fill the members in order"},
+                     "Values of push constants; without keys, as in 64,32,1, they fill the members in order. "
+                     "A buffer's address is address(NAME)"},
     [OPTION_UNIFORM] = {"--uniform", "NAME=V,...", SYNTAX_PAIRS, CASES | REWRITE, ANYWHERE,
                         "Values of the members of uniform buffers"},
-    [OPTION_BUFFER] =
-        {"--buffer", "[SET.]BINDING=TYPE:COUNT[:FILL]", SYNTAX_PAIR, CASES, PER_SHAPE,
-         "A buffer. TYPE is u8 to u64, i8 to i64, f16, f32 or f64. COUNT takes K and M. FILL is "
-         "zero, index, const:V or random[:LO:HI]; without one the buffer is an output. "
-         "Any number of ,MEMBER=FILL may follow it. "
-         "TYPE:@FILE reads raw bytes or a .npy file",
-         .key = "buffers"},
-    [OPTION_GROUPS] = {"--groups", "X[,Y,Z]", SYNTAX_ONE, CASES, ANYWHERE, "The grid, in workgroups"},
+    [OPTION_BUFFER] = {"--buffer", "[SET.]BINDING=TYPE:COUNT[:FILL]", SYNTAX_PAIR, CASES, PER_SHAPE,
+                       "A buffer, by number or name. TYPE is u8 to u64, i8 to i64, f16, f32 or f64. COUNT "
+                       "takes K and M. FILL is "
+                       "zero, index, const:V or random[:LO:HI]; without one the buffer is an output. "
+                       "Any number of ,MEMBER=FILL may follow it. "
+                       "TYPE:@FILE reads raw bytes or a .npy file",
+                       .key = "buffers"},
+    [OPTION_IMAGE] = {"--image", "BINDING=FORMAT:W[xH[xD]][:FILL]", SYNTAX_PAIR, CASES, PER_SHAPE,
+                      "An image or a texel buffer. FORMAT is GLSL's name, such as rgba8. FORMAT:@FILE reads "
+                      "a PNG or .npy file",
+                      .key = "images"},
+    [OPTION_SAMPLER] = {"--sampler", "BINDING=FILTER[:WRAP]", SYNTAX_PAIR, CASES, PER_SHAPE,
+                        "A sampler. FILTER is nearest or linear, and WRAP is clamp, repeat or mirror",
+                        .key = "samplers"},
+    [OPTION_BIND] = {"--bind", "BINDING=NAME[@OFFSET+BYTES]", SYNTAX_PAIRS, CASES, ANYWHERE,
+                     "The resource that a binding takes, or a list for a descriptor array (default: that of "
+                     "its own name or number)"},
+    [OPTION_GROUPS] = {"--groups", "X[,Y,Z]", SYNTAX_ONE, CASES, ANYWHERE,
+                       "The grid, in workgroups; indirect:NAME reads it from a buffer"},
     [OPTION_THREADS] = {"--threads", "X[,Y,Z]", SYNTAX_ONE, CASES, ANYWHERE,
                         "The grid, in threads: it follows the workgroup size"},
     [OPTION_PER_THREAD] = {"--per-thread", "N|KEY", SYNTAX_ONE, CASES, ANYWHERE,
@@ -132,15 +148,22 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_FULL_SUBGROUPS] = {"--full-subgroups", NULL, SYNTAX_SWITCH, CASES, PER_VARIANT,
                                "Require that every subgroup is full"},
     [OPTION_ROBUST] = {"--robust", NULL, SYNTAX_SWITCH, CASES, IN_CASE, "Turn on robust buffer access"},
+    [OPTION_REPEAT] = {NULL, "N", SYNTAX_ONE, CASES, IN_PASS, .key = "repeat"},
+    [OPTION_CLEAR] = {NULL, "NAME", SYNTAX_ONE, CASES, IN_PASS, .key = "clear"},
 
     [OPTION_VARY] = {"--vary", "KEY,...", SYNTAX_WORDS, CASES | REWRITE, IN_CASE,
-                     "The values to move between forms", .heading = "Variants"},
+                     "The values to move between forms; push:* is every used push member, and spec:* every "
+                     "movable constant",
+                     .heading = "Variants"},
     [OPTION_FORMS] = {"--forms", "FORM,...", SYNTAX_WORDS, RUN, IN_CASE,
                       "The forms to try (default spec,push)", .choices = form_names},
     [OPTION_VALUES] = {"--values", "KEY=VALUES", SYNTAX_PAIRS, CASES | REWRITE, IN_CASE,
                        "The values that a key takes in use, which the hoisted form covers"},
     [OPTION_TUNE] = {"--tune", "KEY=VALUES", SYNTAX_PAIRS, RUN, IN_CASE,
-                     "A variant for each value; their outputs must agree"},
+                     "A variant for each value; their outputs must agree. KEY may also be a name of --let, "
+                     "or define:MACRO"},
+    [OPTION_WHERE] = {"--where", "CONDITION", SYNTAX_WORDS, RUN, IN_CASE,
+                      "Try only the tuned values that meet it"},
     [OPTION_SWEEP] = {"--sweep", "KEY=VALUES", SYNTAX_PAIRS, CASES, IN_CASE,
                       "An experiment for each value; their outputs may differ"},
 

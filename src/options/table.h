@@ -45,10 +45,14 @@ typedef enum {
     OPTION_COMPILER,
     OPTION_ENTRY,
 
+    OPTION_LET,
     OPTION_SPEC,
     OPTION_PUSH,
     OPTION_UNIFORM,
     OPTION_BUFFER,
+    OPTION_IMAGE,
+    OPTION_SAMPLER,
+    OPTION_BIND,
     OPTION_GROUPS,
     OPTION_THREADS,
     OPTION_PER_THREAD,
@@ -56,11 +60,14 @@ typedef enum {
     OPTION_SUBGROUP_SIZE,
     OPTION_FULL_SUBGROUPS,
     OPTION_ROBUST,
+    OPTION_REPEAT, // no flags: these two are keys of a pass
+    OPTION_CLEAR,
 
     OPTION_VARY,
     OPTION_FORMS,
     OPTION_VALUES,
     OPTION_TUNE,
+    OPTION_WHERE,
     OPTION_SWEEP,
 
     OPTION_EXPECT,
@@ -68,7 +75,7 @@ typedef enum {
     OPTION_ATOL,
     OPTION_UNORDERED,
     OPTION_IGNORE,
-    OPTION_DUMP,
+    OPTION_DUMP, // from here on, they are about a whole run
     OPTION_CHECK,
     OPTION_STRICT,
 
@@ -101,7 +108,7 @@ typedef enum {
 } Syntax;
 
 // Where a case may set an option.
-enum { IN_CASE = 1, IN_VARIANT = 2, IN_SHAPE = 4 };
+enum { IN_CASE = 1, IN_VARIANT = 2, IN_SHAPE = 4, IN_PASS = 8 };
 
 typedef struct {
     const char *flag;

@@ -390,3 +390,20 @@ void case_findings_add(Arena *arena, Result *result, const StringList *varied) {
         case_key_add(arena, result, &named, compares_spec_with_push(result));
     }
 }
+
+void case_findings_add_named(Arena *arena, Result *result, const char *name, const StringList *varied) {
+    Result alone = {.device = result->device, .settings = result->settings};
+    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
+        const Params *params = &experiment->params;
+        if (text_equal(params_text(params, PARAM_CASE), name)) {
+            LIST_ADD(arena, &alone.experiments, *experiment);
+            alone.experiments.items[alone.experiments.count - 1].params =
+                (Params){params->items + 1, params->count - 1};
+        }
+    }
+    case_findings_add(arena, &alone, varied);
+    LIST_EACH (const Finding, finding, &alone.findings) {
+        LIST_ADD(arena, &result->findings,
+                 (Finding){.text = arena_format(arena, "%s: %s", name, finding->text)});
+    }
+}

@@ -1,5 +1,7 @@
 #include "report/case_plots.h"
 
+#include "base/text.h"
+
 #include <math.h>
 
 enum { MOST_PLOTS = 16 };
@@ -66,9 +68,12 @@ void case_plots_add(Arena *arena, Result *result) {
         if (!params->count || result->plots.count >= MOST_PLOTS) {
             return;
         }
+        if (params->count == 1 && text_equal(params->items[0].name, PARAM_CASE)) {
+            continue; // different cases lie on no axis
+        }
         // The last parameter changes fastest, so the experiments of one plot follow each other.
         Params others = {params->items, params->count - 1};
-        if (!previous || !params_match(previous, &others)) {
+        if (!previous || previous->count != params->count || !params_match(previous, &others)) {
             add_pair(arena, result, others, params->items[others.count].name);
         }
         previous = params;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "advise/advise.h"
+#include "case/case_list.h"
 #include "case/variant_build.h"
 #include "measure/device_choice.h"
 #include "report/case_findings.h"
@@ -35,35 +36,67 @@ static bool measure_studies(Bench *bench, const void *context, Error *error) {
 }
 
 typedef struct {
-    const Case *loaded;
+    const CaseList *list;
     const DeviceInfo *device;
 } CaseOnDevice;
 
 static bool make_shape(Arena *arena, const void *context, size_t index, Experiment *experiment,
                        Error *error) {
     const CaseOnDevice *run = context;
+    const Case *loaded = run->list->cases.items;
+    for (; index >= loaded->shapes.count; loaded++) {
+        index -= loaded->shapes.count;
+    }
     Shape shape;
     VariantPlans plans;
-    return case_open_shape(arena, run->loaded, index, &shape, error) &&
+    return case_open_shape(arena, loaded, index, &shape, error) &&
            plans_for_run(arena, &shape, &plans, error) &&
            plans_to_experiment(arena, &shape, &plans, run->device->limits.push_bytes, experiment, error);
 }
 
-static bool measure_case(Bench *bench, const void *context, Error *error) {
-    const Case *loaded = context;
-    bench_expect(bench, loaded->shapes.count);
-    ExperimentSet set = {loaded->shapes.count, make_shape, &(CaseOnDevice){loaded, bench_device(bench)}};
+// As the user wrote them, with push:* and spec:* spelled out.
+static bool list_varied(Arena *arena, const Case *loaded, StringList *varied, Error *error) {
+    OptionList words = option_top(arena, &loaded->options.option_list, OPTION_VARY);
+    bool has_wildcard = false;
+    LIST_EACH (const OptionValue, word, &words) {
+        has_wildcard |= target_is_wildcard(word->value);
+        LIST_ADD(arena, varied, word->value);
+    }
+    if (!has_wildcard) {
+        return true;
+    }
+    Arena scratch = {0};
+    Shape shape;
+    bool ok = case_open_shape(&scratch, loaded, 0, &shape, error);
+    Moves moves = ok ? case_spec_moves(&scratch, &shape.spec) : (Moves){0};
+    varied->count = 0;
+    LIST_EACH (const Move, move, &moves) {
+        LIST_ADD(arena, varied, arena_string(arena, move->key.name));
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+static bool measure_cases(Bench *bench, const void *context, Error *error) {
+    const CaseList *list = context;
+    ExperimentSet set = {case_list_shape_count(list), make_shape, &(CaseOnDevice){list, bench_device(bench)}};
+    bench_expect(bench, set.count);
     if (!bench_foresee(bench, &set, error) || !bench_measure_all(bench, &set, error) ||
         !bench_try_other_queue(bench, &set, error)) {
         return false;
     }
     Arena *arena = bench_arena(bench);
-    OptionList given = option_top(arena, &loaded->options.option_list, OPTION_VARY);
-    StringList varied = {0};
-    LIST_EACH (const OptionValue, key, &given) {
-        LIST_ADD(arena, &varied, key->value);
+    LIST_EACH (const Case, loaded, &list->cases) {
+        StringList varied = {0};
+        if (!list_varied(arena, loaded, &varied, error)) {
+            return false;
+        }
+        if (loaded->name) {
+            case_findings_add_named(arena, bench_result(bench), loaded->name, &varied);
+        } else {
+            case_findings_add(arena, bench_result(bench), &varied);
+        }
     }
-    case_findings_add(arena, bench_result(bench), &varied);
     case_plots_add(arena, bench_result(bench));
     bench_publish(bench);
     return true;
@@ -71,7 +104,7 @@ static bool measure_case(Bench *bench, const void *context, Error *error) {
 
 static bool measure_advice(Bench *bench, const void *context, Error *error) {
     Question question;
-    return advise_prepare(bench_arena(bench), context, &question, error) &&
+    return advise_prepare(bench_arena(bench), ((const CaseList *)context)->cases.items, &question, error) &&
            advise_run(bench, &question, error);
 }
 
@@ -93,14 +126,14 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
         return serve(link, job, options.settings, measure_studies, &options, error);
     }
     FileCache files = {arena, job->modules, job->data};
-    Case loaded;
+    CaseList list;
     bool ok = true;
     LIST_EACH (const char *const, path, &job->large_files) {
         ok = ok && file_cache_data(&files, *path, MAX_DATA_FILE_BYTES, &(Bytes){0}, error);
     }
-    ok = ok && case_load(arena, &options, &files, &loaded, error) &&
-         serve(link, job, loaded.options.settings,
-               options.command == COMMAND_RUN ? measure_case : measure_advice, &loaded, error);
+    ok = ok && case_list_load(arena, &options, &files, &list, error) &&
+         serve(link, job, list.options.settings,
+               options.command == COMMAND_RUN ? measure_cases : measure_advice, &list, error);
     file_cache_release(&files);
     return ok;
 }

@@ -46,13 +46,35 @@ static void add_bytes(Text *text, Bytes bytes) {
 
 static void add_resources(Text *text, const Resources *resources) {
     LIST_EACH (const Resource, resource, resources) {
+        if (resource->kind == RESOURCE_SAMPLER) {
+            text_add(text, "sampler %d %d ", resource->sampler.linear, resource->sampler.wrap);
+            continue;
+        }
         uint8_t *contents = arena_alloc(text->arena, resource_size(resource), 1);
         fill_part(resource, 1, 0, contents, resource_size(resource));
-        text_add(text, "%s %s %d %d %g %g ", resource_describe(text->arena, resource),
-                 scalar_type_name(resource->type), resource->ignored, resource->unordered,
-                 resource->tolerance.rtol, resource->tolerance.atol);
+        text_add(text, "%s %d %d %g %g ", scalar_type_name(resource->type), resource->ignored,
+                 resource->unordered, resource->tolerance.rtol, resource->tolerance.atol);
         add_bytes(text, (Bytes){contents, resource_size(resource)});
         add_bytes(text, resource->expected);
+    }
+}
+
+static const char *id_text(Text *text, ResourceId id) {
+    return resource_describe(text->arena, &(Resource){id});
+}
+
+static void add_wiring(Text *text, const Pass *pass) {
+    const Dispatch *dispatch = &pass->dispatch;
+    text_add(text, "%d x%u %s %d %s@%zu ", pass->kind, pass->repeat, id_text(text, pass->cleared),
+             dispatch->indirect, id_text(text, dispatch->grid), (size_t)dispatch->grid_offset);
+    LIST_EACH (const Bind, bind, &dispatch->binds) {
+        bool is_uniform = bind->resource.name && strchr(bind->resource.name, ' '); // and named after its pass
+        text_add(text, "%u[%u]=%s@%zu+%zu:%s ", bind->slot.binding, bind->element,
+                 is_uniform ? "" : id_text(text, bind->resource), (size_t)bind->offset, (size_t)bind->range,
+                 id_text(text, bind->sampler));
+    }
+    LIST_EACH (const AddressPatch, patch, &dispatch->addresses) {
+        text_add(text, "%zu=%s+%zu ", (size_t)patch->at, id_text(text, patch->target), (size_t)patch->offset);
     }
 }
 
@@ -72,6 +94,7 @@ static const char *spelled_out(Arena *arena, const Experiment *experiment) {
                 LIST_EACH (const SpecValue, spec, &dispatch->shader.spec) {
                     text_add(&text, "%u=%s ", spec->id, scalar_format(arena, spec->value));
                 }
+                add_wiring(&text, pass);
                 add_bytes(&text, dispatch->push);
                 add_bytes(&text, (Bytes){(const uint8_t *)dispatch->shader.code.words,
                                          4 * dispatch->shader.code.count});
@@ -79,6 +102,19 @@ static const char *spelled_out(Arena *arena, const Experiment *experiment) {
         }
     }
     return text_string(&text);
+}
+
+// Removes the folder.
+static void assert_comes_back(Arena *arena, const char *folder, const char *command, size_t variants) {
+    Error error;
+    Shape shape;
+    Experiment before = experiment_of(arena, command, &shape);
+    const char *written = arena_format(arena, "%s/#null:{}.yaml", folder);
+    assert_succeeds(case_write(written, &shape.spec, &error), &error);
+    Experiment after = experiment_of(arena, arena_format(arena, "unswitch run %s", written), &shape);
+    os_remove_temporary_folder(folder);
+    assert_int_equal(after.variants.count, variants);
+    assert_string_equal(spelled_out(arena, &after), spelled_out(arena, &before));
 }
 
 static void assert_round_trip(Arena *arena, const char *flags, size_t variants) {
@@ -91,20 +127,37 @@ static void assert_round_trip(Arena *arena, const char *flags, size_t variants) 
         os_write_file(source, shader, strlen(shader), &error) &&
             npy_write(data, SCALAR_F32, (Bytes){(const uint8_t *)numbers, sizeof numbers}, &error),
         &error);
-    Shape shape;
-    Experiment before =
-        experiment_of(arena,
+    assert_comes_back(arena, folder,
                       arena_format(arena,
                                    "unswitch run %s --push n=-1,shift=0.5,0.1 --uniform bias=3 --threads 4,2 "
                                    "--buffer 0=f32:@%s --buffer 1.10=f32:4 --expect 1.10=%s %s",
                                    source, data, data, flags),
-                      &shape);
-    const char *written = arena_format(arena, "%s/#null:{}.yaml", folder);
-    assert_succeeds(case_write(written, &shape.spec, &error), &error);
-    Experiment after = experiment_of(arena, arena_format(arena, "unswitch run %s", written), &shape);
-    os_remove_temporary_folder(folder);
-    assert_int_equal(after.variants.count, variants);
-    assert_string_equal(spelled_out(arena, &after), spelled_out(arena, &before));
+                      variants);
+}
+
+static void passes_come_back_with_their_binds_addresses_and_scratch(void **state) {
+    static const char source[] =
+        "#version 450\n#extension GL_EXT_buffer_reference : require\n"
+        "layout(buffer_reference) buffer Words { uint v[]; };"
+        "layout(push_constant) uniform Push { Words words; };"
+        "layout(binding = 0) buffer A { float a[]; } parts[2];"
+        "layout(binding = 1) uniform sampler2D picture;"
+        "void main() { parts[1].a[words.v[0]] = textureLod(picture, vec2(0), 0).x; }";
+    static const char yaml[] =
+        "shader: a.comp\nlet: {N: 64}\ntune: {N: [64, 128]}\nignore: scratch\n"
+        "buffers: {scratch: f32:N, grid: u32:4:const:1}\n"
+        "images: {photo: rgba8:2x2:index}\nsamplers: {soft: linear:mirror}\n"
+        "bind: {parts: [scratch, scratch@64+32], picture: photo:soft}\n"
+        "push: {words: address(grid) + 4}\n"
+        "passes: [{clear: scratch}, {groups: N, repeat: 3}, {groups: {indirect: grid@4}}]";
+    Error error;
+    const char *folder = os_make_temporary_folder(*state, &error);
+    const char *path = arena_format(*state, "%s/a.yaml", folder);
+    assert_succeeds(
+        os_write_file(arena_format(*state, "%s/a.comp", folder), source, strlen(source), &error) &&
+            os_write_file(path, yaml, strlen(yaml), &error),
+        &error);
+    assert_comes_back(*state, folder, arena_format(*state, "unswitch run %s", path), 2);
 }
 
 static void one_dispatch_comes_back_with_its_checks(void **state) {
@@ -130,6 +183,7 @@ static void each_tuned_point_comes_back_with_its_own_grid(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(one_dispatch_comes_back_with_its_checks),
+        TEST(passes_come_back_with_their_binds_addresses_and_scratch),
         TEST(forms_and_their_probes_come_back),
         TEST(each_tuned_point_comes_back_with_its_own_grid),
     };

@@ -159,16 +159,17 @@ def test_a_flag_counts_where_a_shape_or_a_member_is_left_to_it(unswitch):
 
 def test_the_schema_has_a_key_for_every_flag_of_run(unswitch, schema):
     renamed = {"-D": "defines", "-I": "includes", "-o": "output", "--buffer": "buffers"}
+    renamed |= {"--image": "images", "--sampler": "samplers"}
     flags = re.findall(r"^  (--?[\w-]+)", unswitch("help", "run").stdout, re.MULTILINE)
-    keys = {renamed.get(flag, flag[2:]) for flag in flags} | {"shader", "variants", "shapes"}
+    keys = {renamed.get(flag, flag[2:]) for flag in flags} | {"shader", "variants", "shapes", "passes"}
     assert set(schema["properties"]) == keys
     unswitch.write("case.yaml", "".join(f"{key}:\n" for key in keys))
     assert "names no shader" in unswitch("run", "case.yaml", status=2).stderr
 
 
-@pytest.mark.parametrize("kind", ["variant", "shape"])
-def test_the_schema_and_the_tool_agree_on_overrides(unswitch, schema, kind):
-    unswitch.write("case.yaml", f"{kind}s: [{{unknown: 1}}]")
+@pytest.mark.parametrize(("key", "kind"), [("variants", "variant"), ("shapes", "shape"), ("passes", "pass")])
+def test_the_schema_and_the_tool_agree_on_overrides(unswitch, schema, key, kind):
+    unswitch.write("case.yaml", f"{key}: [{{unknown: 1}}]")
     listed = unswitch("run", "case.yaml", status=2).stderr.split("Its keys are ")[1]
     assert set(re.findall(r"[\w-]+", listed)) - {"and"} == set(schema["$defs"][kind]["properties"])
 

@@ -198,7 +198,7 @@ def test_a_buffer_of_another_type_is_remarked_on(unswitch, flags, warning):
     assert [warning in text for text in found] == [True] if warning else found == []
 
 
-@pytest.mark.parametrize("flag", ["--spec=k=1", "--push=k=1", "--vary=k"])
+@pytest.mark.parametrize("flag", ["--spec=k=1", "--push=k=1"])
 def test_a_uniform_member_under_another_flag_is_named_as_one(unswitch, flag):
     declarations = "layout(binding = 0) buffer B { uint data[]; }; layout(binding = 1) uniform U { uint k; };"
     unswitch.write("s.comp", shader("data[i] = k;", declarations))
