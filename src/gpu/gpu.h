@@ -85,8 +85,8 @@ typedef struct {
 // Finds the dispatch's pipeline among the earlier ones, or reads its modules. Compiles nothing yet.
 GpuPipeline *gpu_pipeline(Gpu *gpu, const Dispatch *dispatch, bool robust, Error *error);
 
-// Once, before the first request. Without it, requests do nothing. A thread's first build takes some
-// milliseconds longer, so each begins with `starter`, which is null or has never been built.
+// Once, before the first request. Without it, requests do nothing. Each thread warms up on `starter`, which
+// is null or has never been built.
 void gpu_allow_builders(Gpu *gpu, unsigned threads, const GpuPipeline *starter);
 
 // Lets another thread build an admitted pipeline for the present logical device, after those requested

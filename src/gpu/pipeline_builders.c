@@ -9,14 +9,23 @@ static void run_build(void *context) {
     }
 }
 
+// While threads are starting, and the first one allocates, a build takes up to twice as long.
+static void settle_in(Gpu *gpu) {
+    enum { SETTLING_NS = 50000000 };
+    bool ok = true;
+    for (uint64_t start = os_now_ns(); ok && os_now_ns() - start < SETTLING_NS;) {
+        GpuPipeline own = *gpu->starter;
+        ok = pipeline_compile(gpu, &own, &(Error){0}); // the real build meets any fault again
+        pipeline_unbuild(gpu, &own);
+        arena_free(&own.arena);
+    }
+}
+
 static void run_build_beside(void *context) {
     static _Thread_local bool has_built;
     Gpu *gpu = ((GpuPipeline *)context)->gpu;
     if (gpu->starter && !has_built) {
-        GpuPipeline own = *gpu->starter;
-        pipeline_compile(gpu, &own, &(Error){0}); // the real build meets any fault again
-        pipeline_unbuild(gpu, &own);
-        arena_free(&own.arena);
+        settle_in(gpu);
     }
     has_built = true;
     run_build(context);

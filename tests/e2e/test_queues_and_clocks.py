@@ -75,7 +75,7 @@ def test_a_dipped_experiment_is_measured_again_after_the_others(faulty):
 
 @pytest.mark.slow
 def test_a_dip_that_remains_is_recorded(faulty):
-    (experiment,) = result_of(faulty, *RUN, fault="dip", dipped_pipelines=9)["experiments"]
+    (experiment,) = result_of(faulty, *RUN, "--jobs", 1, fault="dip", dipped_pipelines=9)["experiments"]
     assert experiment["clock_slowdown"] == pytest.approx(1.08)
     assert any("1.08 times slower" in warning for warning in experiment["warnings"])
 
