@@ -27,8 +27,8 @@ def replace_once(pattern, replace, source):
 
 
 def read_instead(source, member, name):
-    """Leaves the push block alone."""
-    end = re.search(PUSH_BLOCK, source).end()
+    """Leaves the blocks alone."""
+    end = re.search(f"{PUSH_BLOCK}|// here", source).end()
     return source[:end] + re.sub(rf"(?<![\w.]){re.escape(member)}(?!\w)", name, source[end:])
 
 

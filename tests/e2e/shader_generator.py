@@ -96,14 +96,14 @@ def assign(name, code):
 
 
 class Shader:
-    """`keys` maps each constant and push member to its type."""
+    """`keys` maps each constant and member to its type, and `options` to the option that gives its value."""
 
     def __init__(self, seed, spirv_minor):
         self.converts_constants = spirv_minor >= 4  # before that, no constant may be an OpUConvert
         # From 1.4 a constant may select between vectors by one boolean, which Mesa applies to x alone.
         self.selects_vectors = spirv_minor < 4
         self.random = random.Random(seed)
-        self.keys, self.pushed = {}, []
+        self.keys, self.options = {}, {}
         self.globals = []  # statements that compute the derived constants
         self.constant_terms = {kind: [] for kind in TYPES}
         self.run_time_terms = {kind: [] for kind in TYPES}
@@ -116,6 +116,8 @@ class Shader:
         self.declare_constants()
         if self.random.random() < 0.75:
             self.declare_push_block()
+        if self.random.random() < 0.75:
+            self.declare_uniform_buffers()
         for number in range(self.random.randint(3, 8)):
             self.declare_derived(f"D{number}")
         self.declare_composites()
@@ -149,8 +151,13 @@ class Shader:
             self.source += (
                 f"layout(constant_id = {3 * spec_id}) const {glsl_type(kind)} {name} = {default};\n"
             )
-            self.keys[name] = kind
+            self.keys[name], self.options[name] = kind, "spec"
             self.constant_terms[kind].append(variable(name))
+
+    def add_members(self, members, option):
+        for name, kind in members.items():
+            self.keys[name], self.options[name] = kind, option
+            self.run_time_terms[kind].append(variable(name))
 
     def declare_push_block(self):
         first, last = self.random.choices([kind for kind in TYPES if kind != "bool"], k=2)
@@ -162,16 +169,44 @@ Light pick(uint index) {{ return lights[index]; }}
         members = {"first": first, "last": last, **{f"size[{i}]": "u32" for i in range(3)}}
         for i in range(2):
             members |= {f"lights[{i}].count": "i32", **{f"lights[{i}].masks[{k}]": "u32" for k in range(2)}}
-        self.keys |= members
-        self.pushed = list(members)
-        for name, kind in members.items():
-            self.run_time_terms[kind].append(variable(name))
+        self.add_members(members, "push")
         self.run_time_terms["i32"].append(Code("pick(1u).count", lambda v: v["lights[1].count"]))
         self.run_time_terms["u32"] += [
             Code("size[h % 3u]", lambda v: v[f"size[{v['h'] % 3}]"]),
             Code("(size + size.yzx).z", lambda v: wrap("u32", v["size[2]"] + v["size[0]"])),
             Code("lights[x & 1u].masks[h & 1u]", lambda v: v[f"lights[{v['x'] & 1}].masks[{v['h'] & 1}]"]),
             Code("pick(thread & 1u).masks[1]", lambda v: v[f"lights[{v['thread'] & 1}].masks[1]"]),
+        ]
+
+    def declare_uniform_buffers(self):
+        """`twin` shares the binding of `u`, and reads its `cells` with another shape and type."""
+        kind = self.random.choice([kind for kind in TYPES if kind != "bool"])
+        order = self.random.choice(["row_major", "column_major"])
+        self.source += f"""struct Material {{ uint mode; uint steps[2]; }};
+layout(binding = 1, std140) uniform U {{ uvec2 cells; layout({order}) mat2 turn; Material materials[2];
+                                        {glsl_type(kind)} odd; }} u;
+layout(binding = 1, std140) uniform Twin {{ int left; int right; }} twin;
+layout(set = 1, binding = 0) uniform Other {{ uint mode; }} other;
+Material material(uint index) {{ return u.materials[index]; }}
+"""
+        members = {"u.odd": kind, "u.cells[0]": "u32", "u.cells[1]": "u32", "other.mode": "u32"}
+        for i in range(2):
+            members |= {f"u.turn[{i}][{k}]": "f32" for k in range(2)}
+            members |= {f"u.materials[{i}].{name}": "u32" for name in ("mode", "steps[0]", "steps[1]")}
+        self.add_members(members, "uniform")
+        self.run_time_terms["i32"].append(Code("twin.right", lambda v: wrap("i32", v["u.cells[1]"])))
+        self.run_time_terms["f32"] += [
+            Code("u.turn[h & 1u][x & 1u]", lambda v: v[f"u.turn[{v['h'] & 1}][{v['x'] & 1}]"]),
+            Code("(u.turn * vec2(1, 2)).y", lambda v: v["u.turn[0][1]"] + 2 * v["u.turn[1][1]"]),
+        ]
+        self.run_time_terms["u32"] += [
+            Code("uint(twin.left)", lambda v: v["u.cells[0]"]),
+            Code("u.cells[h & 1u]", lambda v: v[f"u.cells[{v['h'] & 1}]"]),
+            Code(
+                "u.materials[x & 1u].steps[h & 1u]",
+                lambda v: v[f"u.materials[{v['x'] & 1}].steps[{v['h'] & 1}]"],
+            ),
+            Code("material(thread & 1u).mode", lambda v: v[f"u.materials[{v['thread'] & 1}].mode"]),
         ]
 
     def declare_global(self, name, kind, code):

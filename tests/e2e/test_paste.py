@@ -140,6 +140,19 @@ def test_push_members_at_any_depth(unswitch, form):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "form", [["--to=spec"], ["--to=push"], ["--to=baked"], ["--to=hoisted", "--values=n=-4,1"]], ids=str
+)
+def test_uniform_members_at_any_depth(unswitch, form):
+    source = MEMBERS.replace("push_constant", "binding = 1").replace("} p;", "} p;\n// here")
+    uniform = pairs("uniform", MEMBER_VALUES)
+    name = form[0].removeprefix("--to=")
+    in_c = {f"{key}_{name}": value for key, value in MEMBERS_IN_C.items()}
+    rewriting = [*form, "--vary=" + ",".join(MEMBER_VALUES), *[uniform] * (name == "baked")]
+    check_pasted(unswitch, source, [uniform], rewriting, in_c, [uniform] * (name == "hoisted"))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("values", ["light.gain=0,2", "light.gain=-0", "n=-4,1", "h=1.5"])
 def test_a_hoisted_push_member(unswitch, values):
     push = pairs("push", MEMBER_VALUES)

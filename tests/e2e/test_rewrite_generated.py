@@ -38,7 +38,7 @@ def test_every_form_matches_the_cpu(unswitch, seed):
     varied = shader.random.sample(list(values), shader.random.choice([1, 3, 8, len(values)]))
     flags = ["--vary", ",".join(varied), "--forms", ",".join(FORMS), "--expect", "0=expected.bin"]
     for key, value in values.items():
-        flags += ["--push" if key in shader.pushed else "--spec", f"{key}={spell(value)}"]
+        flags += [f"--{shader.options[key]}", f"{key}={spell(value)}"]
     for key in varied[: shader.random.randint(1, 2)]:
         listed = [shader.value(shader.keys[key])] + [values[key]] * (shader.random.random() < 0.7)
         flags += ["--values", f"{key}=" + ",".join(map(spell, listed))]
