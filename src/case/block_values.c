@@ -23,7 +23,8 @@ static bool add_block(Arena *arena, CasePass *pass, const Binding *uniform, Erro
     size = (size + unit - 1) / unit * unit;
     LIST_ADD(arena, &pass->blocks,
              (FilledBlock){uniform, members, arena_alloc(arena, size, 1), size,
-                           ARENA_NEW(arena, const OptionValue *, members->count)});
+                           ARENA_NEW(arena, const OptionValue *, members->count),
+                           ARENA_NEW(arena, bool, members->count)});
     return true;
 }
 
@@ -42,13 +43,16 @@ const char *block_member_name(Arena *arena, const CasePass *pass, const FilledBl
                           : key_of_member(arena, &pass->interface, member).name;
 }
 
-// Several variables on one binding may each have a member there, and an offset names them all.
-static void claim_aliases(const FilledBlock *block, const BlockMember *member, const OptionValue *given) {
+// Several variables on one binding may each have a member there. An offset names them all, and a name gives
+// the others its value unless they get their own.
+static void claim_aliases(const FilledBlock *block, const BlockMember *member, const OptionValue *given,
+                          bool by_offset) {
     for (size_t i = 0; block->uniform && block->uniform->variables.count > 1 && i < block->members->count;
          i++) {
         const BlockMember *alias = &block->members->items[i];
         if (alias->offset == member->offset && scalar_size(alias->type) == scalar_size(member->type)) {
-            block->sources[i] = given;
+            block->sources[i] = by_offset ? given : block->sources[i];
+            block->is_set[i] = true;
         }
     }
 }
@@ -144,9 +148,8 @@ static bool set_members(const PassMaker *maker, const OptionValue *given, const 
         if (!pass_claim(&block->sources[value->member - block->members->items], given, error)) {
             return false;
         }
-        if (target->by_offset) {
-            claim_aliases(block, value->member, given);
-        }
+        block->is_set[value->member - block->members->items] = true;
+        claim_aliases(block, value->member, given, target->by_offset);
     }
     return true;
 }
@@ -186,7 +189,7 @@ static void list_missing_members(const PassMaker *maker, const FilledBlock *bloc
     const Binding *uniform = block->uniform;
     for (size_t i = 0; i < block->members->count && !missing_is_full(maker->missing); i++) {
         const BlockMember *member = &block->members->items[i];
-        if (!member->used || block->sources[i]) {
+        if (!member->used || block->is_set[i]) {
             continue;
         }
         if (uniform && !binding_is_asked_by_member(uniform) && !block->is_begun) {

@@ -212,7 +212,7 @@ bool pass_read(const CasePass *pass, const KeyTarget *target, Scalar *value) {
     for (size_t i = 0; block && i < block->members->count; i++) {
         if (block->members->items[i].offset == target->member->offset) {
             *value = scalar_load(target->type, block->bytes + target->member->offset, 0);
-            return block->sources[i] != NULL;
+            return block->is_set[i];
         }
     }
     return false;

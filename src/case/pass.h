@@ -13,6 +13,7 @@ typedef struct {
     uint8_t *bytes;
     size_t size;
     const OptionValue **sources; // for each member, what set it; null while nothing has
+    bool *is_set;                // for each member, by its own name or by that of another at its place
     bool is_begun;               // some member is set
     AddressPatches addresses;
 } FilledBlock;
