@@ -32,3 +32,34 @@ def test_compact(unswitch):
     count = load(unswitch, "*dense/by-workgroup.0.2.bin", "u4")[0]
     kept = load(unswitch, "*dense/by-workgroup.0.1.bin", "u4")[:count]
     assert np.array_equal(np.sort(kept), np.flatnonzero(values < np.float32(0.9)))
+
+
+def lanczos_weights(source, target, lobes):
+    """A matrix that takes a line of `source` texels to one of `target`."""
+    texels = np.arange(-lobes, source + lobes)
+    distances = texels + 0.5 - (np.arange(target)[:, None] + 0.5) * source / target
+    weights = np.sinc(distances) * np.sinc(distances / lobes) * (abs(distances) < lobes)
+    return weights / weights.sum(1, keepdims=True) @ np.eye(source)[texels.clip(0, source - 1)]
+
+
+def test_resize(unswitch):
+    result = run_example(unswitch, "resize.yaml", "--let=WIDTH=150,HEIGHT=100")
+    assert list(variants(result)) == ["ubo", "spec", "hoisted"]
+    picture = load(unswitch, "hoisted.0.0.bin", "u1").reshape(64, 96, 4).transpose(2, 0, 1)
+    enlarged = load(unswitch, "hoisted.0.1.bin", "u1").reshape(100, 150, 4).transpose(2, 0, 1)
+    expected = lanczos_weights(64, 100, 3) @ picture @ lanczos_weights(96, 150, 3).T
+    assert np.ptp(picture) > 200 and abs(enlarged - expected.clip(0, 255)).max() < 1
+
+
+def test_scan(unswitch):
+    found = variants(run_example(unswitch, "scan.yaml", "--let=N=40001"))
+    assert len(found) == 6
+    for name in found:
+        values, scanned = (load(unswitch, f"{name}.{buffer}.bin", "u4") for buffer in ("values", "scanned"))
+        assert np.array_equal(scanned, values.cumsum())
+
+
+def test_lookup(unswitch):
+    assert list(variants(run_example(unswitch, "lookup.yaml", "--let=ROWS=50,COUNT=70"))) == ["push", "spec"]
+    table, copied = (load(unswitch, f"spec.{name}.bin", "f4").reshape(-1, 96) for name in ("table", "copied"))
+    assert np.array_equal(copied, table[load(unswitch, "spec.chosen.bin", "u4")])
