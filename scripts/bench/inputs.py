@@ -3,7 +3,8 @@
 
 The first table times `inspect` on generated modules. The second times whole `run --check` processes on large
 buffers, less a run on tiny ones, and gives their peak host memory. On a software device the buffers
-themselves are host memory, so only a GPU's figures count there.
+themselves are host memory, so only a GPU's figures count there. The third does the same for a large
+image; a software device's own two runs of the shader are in those times.
 """
 
 import os
@@ -22,6 +23,7 @@ MIB = 1 << 20
 INSPECT_MS = 20  # for 200 KB, and in proportion above that
 SECONDS_PER_GIB = 3
 MEMORY_OVER_BUFFERS = 2.5
+IMAGE_SECONDS = 1  # for 4096 x 4096 of rgba16f
 
 # Copies as much as the two buffers have in common. Every value of VARIANT gives the same output.
 COPY = """#version 450
@@ -33,6 +35,17 @@ void main() {
     for (uint i = gl_GlobalInvocationID.x; i < copy.length(); i += gl_NumWorkGroups.x * 256) {
         copy[i] = VARIANT > 99 ? 0.0 : source[i % source.length()];
     }
+}
+"""
+
+# Tiles the source over the copy.
+PAINT = """#version 450
+layout(local_size_x = 16, local_size_y = 16) in;
+layout(binding = 0, rgba16f) readonly uniform image2D source;
+layout(binding = 1, rgba16f) writeonly uniform image2D copy;
+void main() {
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    imageStore(copy, at, imageLoad(source, at % imageSize(source)));
 }
 """
 
@@ -120,6 +133,22 @@ def bench_buffers(binary: Path, folder: Path, mebibytes: int, device: list[str])
         )
 
 
+def bench_images(binary: Path, folder: Path, device: list[str]) -> None:
+    shader = folder / "paint.comp"
+    shader.write_text(PAINT)
+
+    def seconds(source: int, copy: int) -> float:
+        images = [f"--image=0=rgba16f:{source}x{source}:random", f"--image=1=rgba16f:{copy}x{copy}"]
+        command = [binary, "run", shader, *images, f"--threads={copy},{copy}", "--check", *device]
+        return statistics.median(cost_of(*command).seconds for _ in range(3))
+
+    start_up = seconds(16, 16)
+    print(f"\n| 4096 x 4096 of rgba16f | median of 3 | target of {IMAGE_SECONDS} s |\n|---|--:|---|")
+    for name, source, copy in [("fill: random", 4096, 16), ("check", 16, 4096), ("both", 4096, 4096)]:
+        taken = seconds(source, copy) - start_up
+        print(f"| {name} | {taken:.2f} s | {verdict(taken <= IMAGE_SECONDS)} |")
+
+
 def main() -> None:
     parser = tool.parser(__doc__)
     parser.add_argument("--mebibytes", type=int, default=1024, help="of one large buffer")
@@ -128,6 +157,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench_inspect(arguments.binary.resolve(), Path(folder))
         bench_buffers(arguments.binary.resolve(), Path(folder), arguments.mebibytes, device)
+        bench_images(arguments.binary.resolve(), Path(folder), device)
 
 
 if __name__ == "__main__":

@@ -131,18 +131,23 @@ void buffer_diff_add_unordered(BufferDiff *diff, Bytes actual, Bytes expected) {
 const char *buffer_diff_describe(Arena *arena, const BufferDiff *diff) {
     Text text = {.arena = arena};
     StringList others = {0};
+    bool is_image = diff->members[0].member->image != NULL;
     for (const OutputDiff *each = diff->members; each < diff->members + diff->layout->members.count; each++) {
         if (each->differing && text.length) {
             LIST_ADD(arena, &others, each->member->name);
         } else if (each->differing) {
             if (each->member->name) {
-                text_add(&text, "in %s, ", each->member->name);
+                text_add(&text, "in %s%s, ", is_image ? "channel " : "", each->member->name);
             }
             text_add(&text, "%s", output_diff_describe(arena, each, each->member->count));
         }
     }
     if (others.count) {
-        text_add(&text, "\n%s differ%s too", text_list(arena, &others, "and"), others.count > 1 ? "" : "s");
+        text_add(&text, "\n%s%s differ%s too",
+                 !is_image          ? ""
+                 : others.count > 1 ? "channels "
+                                    : "channel ",
+                 text_list(arena, &others, "and"), others.count > 1 ? "" : "s");
     }
     if (diff->parted[0] && !text.length) {
         text_add(&text, "%s and %s each have the right values, but not in the same records",

@@ -92,7 +92,7 @@ void texel_store(const TexelInfo *texel, void *texels, uint64_t index, const dou
 }
 
 BufferLayout texels_layout(Arena *arena, const Image *image) {
-    static const char *const names[] = {"channel r", "channel g", "channel b", "channel a"};
+    static const char *const names[] = {"r", "g", "b", "a"};
     const TexelInfo *texel = texel_info(image->format);
     BufferLayout layout = {.count = image_texels(image) * texel_numbers(texel), .is_dense = true};
     for (uint32_t i = 0; i < texel_numbers(texel); i++) {

@@ -4,7 +4,7 @@
 
 #include "stats/stats.h"
 
-enum { FEWEST_RUNS = 3, MOST_RUNS = 15 };
+enum { FEWEST_RUNS = 5, MOST_RUNS = 15 };
 #define SHARE_OF_BUDGET 0.1
 
 static void record_shares(LoadedExperiment *loaded, LoadedVariant *variant, const double *times_ns,

@@ -19,7 +19,9 @@ void add_pass_shares(Document *document, const ReportSection *section) {
                 table_add_number(&table, "repeats",
                                  (Cell){pass->repeat > 1 ? format_whole(arena, pass->repeat) : NULL});
                 table_add_number(&table, "time", (Cell){format_time(arena, pass->median_ns)});
-                table_add_number(&table, "share", (Cell){arena_format(arena, "%.0f%%", 100 * pass->share)});
+                table_add_number(
+                    &table, "share",
+                    (Cell){pass->share < 0.01 ? "<1%" : arena_format(arena, "%.0f%%", 100 * pass->share)});
                 has_rows = true;
             }
         }

@@ -86,6 +86,7 @@ static Binding describe(Arena *arena, const SpirvEntry *entry, const Instruction
     } else {
         binding.image = binding_takes_image(&binding) ? image_facts(module, type) : binding.image;
         binding.writable &= binding.image.is_storage;
+        binding.is_shadow = is_shadow_sampler(module, type);
     }
     binding.name = arena_string(arena, binding.name);
     binding.written = access->written && binding.writable;

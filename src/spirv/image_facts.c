@@ -26,6 +26,10 @@ ImageFacts image_facts(const Module *module, const Instruction *type) {
     return facts;
 }
 
+bool is_shadow_sampler(const Module *module, const Instruction *type) {
+    return type->opcode == SpvOpTypeSampledImage && word_at(definition_of(module, word_at(type, 2)), 4) == 1;
+}
+
 void image_facts_merge(ImageFacts *facts, const ImageFacts *alias) {
     if (facts->dimension != alias->dimension || facts->arrayed != alias->arrayed ||
         facts->multisampled != alias->multisampled || facts->is_storage != alias->is_storage ||

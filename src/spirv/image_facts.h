@@ -7,6 +7,8 @@
 // What the type declares. It is an image or a sampled image.
 ImageFacts image_facts(const Module *module, const Instruction *type);
 
+bool is_shadow_sampler(const Module *module, const Instruction *type); // as GLSL's sampler2DShadow
+
 // Of another variable in the same slot.
 void image_facts_merge(ImageFacts *facts, const ImageFacts *alias);
 

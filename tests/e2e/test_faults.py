@@ -72,6 +72,26 @@ def test_each_call_fails_in_turn_with_one_message_no_leak_and_no_damaged_file(un
     }
 
 
+@pytest.mark.slow
+def test_the_calls_of_images_fail_as_cleanly(unswitch, faulty):
+    unswitch.write(
+        "image.comp",
+        """#version 450
+layout(binding = 0) uniform sampler2D picture;
+layout(binding = 1, r32f) writeonly uniform imageBuffer texels;
+void main() { imageStore(texels, 0, textureLod(picture, vec2(0), 0)); }
+""",
+    )
+    inputs = ("--image=0=r8:2x2:random", "--sampler=0=linear", "--image=1=r32f:1")
+    arguments = ("run", "image.comp", *inputs, "--groups=1", "--check")
+    _, calls = faulty(*arguments, status=0)
+    assert not leaked(calls)
+    for call in (*IMAGE_CALLS, "vkAllocateMemory"):
+        assert call in calls
+        for nth in range(1, calls.count(call) + 1):
+            fail_one(unswitch, faulty, arguments, call, nth)
+
+
 def test_the_calls_of_ray_tracing_fail_as_cleanly(unswitch, faulty):
     if not any(
         device["callable_shaders"]

@@ -72,6 +72,7 @@
 
 #define COMMANDS(X) \
     X(vkCmdCopyBuffer, (VkCommandBuffer object, VkBuffer from, VkBuffer to, uint32_t count, const VkBufferCopy *regions), (object, from, to, count, regions)) \
+    X(vkCmdCopyBufferToImage, (VkCommandBuffer object, VkBuffer from, VkImage to, VkImageLayout layout, uint32_t count, const VkBufferImageCopy *regions), (object, from, to, layout, count, regions)) \
     X(vkCmdFillBuffer, (VkCommandBuffer object, VkBuffer to, VkDeviceSize offset, VkDeviceSize size, uint32_t word), (object, to, offset, size, word)) \
     X(vkCmdDispatch, (VkCommandBuffer object, uint32_t x, uint32_t y, uint32_t z), (object, x, y, z)) \
     X(vkCmdWriteTimestamp, (VkCommandBuffer object, VkPipelineStageFlagBits stage, VkQueryPool pool, uint32_t query), (object, stage, pool, query)) \
