@@ -66,13 +66,22 @@ const AddressPatch *block_address_at(const FilledBlock *block, const BlockMember
     return NULL;
 }
 
-static void forget_address(FilledBlock *block, const BlockMember *member) {
+// For a value that overrides one. Its target is then no longer in use, unless something else uses it.
+static void forget_address(CasePass *pass, FilledBlock *block, const BlockMember *member) {
     const AddressPatch *patch = block_address_at(block, member);
-    if (patch) {
-        block->addresses.items[patch - block->addresses.items] =
-            block->addresses.items[block->addresses.count - 1];
-        block->addresses.count--;
+    if (!patch) {
+        return;
     }
+    LIST_EACH (ResourceUse, use, &pass->uses) {
+        if (use->kind == USE_ADDRESS && use->offset == patch->offset &&
+            resource_id_equal(use->entry->resource.id, patch->target)) {
+            *use = pass->uses.items[--pass->uses.count];
+            break;
+        }
+    }
+    block->addresses.items[patch - block->addresses.items] =
+        block->addresses.items[block->addresses.count - 1];
+    block->addresses.count--;
 }
 
 // address(NAME) or address(NAME) + BYTES
@@ -105,7 +114,7 @@ static bool set_member(const PassMaker *maker, FilledBlock *block, MemberValue v
     const BlockMember *member = value.member;
     Scalar number = {member->type};
     if (!value.is_upper_half) {
-        forget_address(block, member);
+        forget_address(maker->pass, block, member);
         bool ok = target_is_address(value.text)
                       ? set_address(maker, block, value)
                       : expression_scalar(scalar_bools_as_numbers(maker->arena, value.text, member->type),

@@ -27,8 +27,11 @@ static bool read_items(const PassMaker *maker, const char *text, uint64_t *items
     if (!target_is_key(text) || option_named(&maker->option_list, OPTION_LET, text)) {
         return expression_count(text, maker->scope, UINT32_MAX, items, error);
     }
-    if (target_find(arena, &maker->pass->interface, OPTION_PER_THREAD, text, &target, error) != KEY_FOUND ||
-        !pass_read(maker->pass, &target, &value)) {
+    if (target_find(arena, &maker->pass->interface, OPTION_PER_THREAD, text, &target, error) != KEY_FOUND) {
+        return !option_named(&maker->option_list, OPTION_DEFINE, text) ||
+               expression_count(text, maker->scope, UINT32_MAX, items, error);
+    }
+    if (!pass_read(maker->pass, &target, &value)) {
         return true;
     }
     return scalar_parse_count(scalar_format(arena, value), UINT32_MAX, items, error) ||

@@ -5,12 +5,11 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "data/texels.h"
-#include "model/scalar_parse.h"
 
-static bool parse_value(const char *text, const TexelInfo *texel, uint32_t channel, double *value,
-                        Error *error) {
+static bool parse_value(const char *text, const Scope *scope, const TexelInfo *texel, uint32_t channel,
+                        double *value, Error *error) {
     Scalar number;
-    if (!scalar_parse(text, SCALAR_F64, &number, error)) {
+    if (!expression_scalar(text, scope, SCALAR_F64, &number, error)) {
         return false;
     }
     *value = scalar_to_double(number);
@@ -22,14 +21,15 @@ static bool parse_value(const char *text, const TexelInfo *texel, uint32_t chann
                                                : "; its values run from 0 to 1");
 }
 
-static bool parse_const(Arena *arena, StringList words, const TexelInfo *texel, Fill *fill, Error *error) {
+static bool parse_const(Arena *arena, StringList words, const Scope *scope, const TexelInfo *texel,
+                        Fill *fill, Error *error) {
     double rgba[4] = {0};
     if (words.count != 2 && words.count != 1 + texel->channels) {
         return FAIL(error, EXIT_BAD_INPUT, "const takes one value, or one for each of the %u channels of %s",
                     texel->channels, texel->name);
     }
     for (uint32_t i = 0; i < texel->channels; i++) {
-        if (!parse_value(words.items[words.count == 2 ? 1 : 1 + i], texel, i, &rgba[i], error)) {
+        if (!parse_value(words.items[words.count == 2 ? 1 : 1 + i], scope, texel, i, &rgba[i], error)) {
             return false;
         }
     }
@@ -55,11 +55,12 @@ static Fill random_pattern(Arena *arena, const TexelInfo *texel, double low, dou
 }
 
 // Without a range, floats lie in [0, 1), and other channels take all that they hold.
-static bool parse_random(Arena *arena, StringList words, const TexelInfo *texel, Fill *fill, Error *error) {
+static bool parse_random(Arena *arena, StringList words, const Scope *scope, const TexelInfo *texel,
+                         Fill *fill, Error *error) {
     double low = texel->kind == CHANNEL_FLOAT ? 0 : -(double)INFINITY;
     double high = texel->kind == CHANNEL_FLOAT ? 1 : (double)INFINITY;
-    if (words.count == 3 && (!parse_value(words.items[1], texel, 0, &low, error) ||
-                             !parse_value(words.items[2], texel, 0, &high, error))) {
+    if (words.count == 3 && (!parse_value(words.items[1], scope, texel, 0, &low, error) ||
+                             !parse_value(words.items[2], scope, texel, 0, &high, error))) {
         return false;
     }
     if (words.count == 3 && !(low <= high && isfinite(high - low))) {
@@ -79,7 +80,8 @@ static bool parse_random(Arena *arena, StringList words, const TexelInfo *texel,
     return true;
 }
 
-bool image_fill_parse(Arena *arena, StringList words, TexelFormat format, Fill *fill, Error *error) {
+bool image_fill_parse(Arena *arena, StringList words, const Scope *scope, TexelFormat format, Fill *fill,
+                      Error *error) {
     const TexelInfo *texel = texel_info(format);
     const char *kind = words.items[0];
     if (words.count == 1 &&
@@ -88,13 +90,24 @@ bool image_fill_parse(Arena *arena, StringList words, TexelFormat format, Fill *
         return true;
     }
     if (text_equal(kind, "const")) {
-        return parse_const(arena, words, texel, fill, error);
+        return parse_const(arena, words, scope, texel, fill, error);
     }
     if (text_equal(kind, "random") && (words.count == 1 || words.count == 3)) {
-        return parse_random(arena, words, texel, fill, error);
+        return parse_random(arena, words, scope, texel, fill, error);
     }
     return FAIL(error, EXIT_BAD_INPUT,
                 "'%s' is not a fill of %s; write zero, const:V, const:R:G:B:A, random or random:LO:HI, or "
                 "@FILE for a file",
                 text_join(arena, &words, ":"), texel->name);
+}
+
+const char *image_fill_format_random(Arena *arena, TexelFormat format, const Fill *fill) {
+    const TexelInfo *texel = texel_info(format);
+    if (texel_is_packed(texel)) {
+        return "random";
+    }
+    return arena_format(
+        arena, "random:%s:%s",
+        scalar_format(arena, scalar_from_double(SCALAR_F64, channel_decode(texel, 0, fill->low.bits))),
+        scalar_format(arena, scalar_from_double(SCALAR_F64, channel_decode(texel, 0, fill->high.bits))));
 }

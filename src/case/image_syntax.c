@@ -8,7 +8,6 @@
 #include "case/image_fill.h"
 #include "data/image_file.h"
 #include "data/texels.h"
-#include "model/scalar_parse.h"
 
 #define MAX_IMAGE_TEXELS ((uint64_t)1 << 34)
 
@@ -26,10 +25,9 @@ static bool parse_format(Arena *arena, const char *name, TexelFormat *format, Er
                 name, text_suggest(arena, name, &names));
 }
 
-static bool parse_count(ImageCounts counts, const char *text, uint32_t most, uint32_t *count, Error *error) {
+static bool parse_count(const Scope *scope, const char *text, uint32_t most, uint32_t *count, Error *error) {
     uint64_t wide = 0;
-    bool ok = counts.evaluate ? counts.evaluate(counts.context, text, most, &wide, error)
-                              : scalar_parse_count(text, most, &wide, error);
+    bool ok = expression_count(text, scope, most, &wide, error);
     *count = (uint32_t)wide;
     return ok;
 }
@@ -53,12 +51,12 @@ static size_t axis_length(const char *text) {
     return length;
 }
 
-static bool parse_size(Arena *arena, ImageCounts counts, const char *text, Image *image, Error *error) {
+static bool parse_size(Arena *arena, const Scope *scope, const char *text, Image *image, Error *error) {
     const char *rest = text;
     uint64_t texels = 1;
     for (size_t axis = 0; axis < 3; axis++) {
         size_t length = axis_length(rest);
-        if (!parse_count(counts, text_trim(arena, rest, length), UINT32_MAX, &image->size[axis], error)) {
+        if (!parse_count(scope, text_trim(arena, rest, length), UINT32_MAX, &image->size[axis], error)) {
             return FAIL_AT(error, "the size is W, WxH or WxHxD, but in '%s', ", text);
         }
         if (image->size[axis] > MAX_IMAGE_TEXELS / texels) {
@@ -120,7 +118,7 @@ static bool names_levels(const char *word) {
     return text_equal(word, "mips") || text_starts_with(word, "mips=");
 }
 
-bool image_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, ImageCounts counts,
+bool image_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, const Scope *scope,
                         Resource *image, Error *error) {
     const char *path = NULL;
     StringList words = text_split(arena, text_cut(arena, given->value, '@', &path), ':');
@@ -139,13 +137,13 @@ bool image_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given
         return FAIL(error, EXIT_BAD_INPUT, "'%s' is no size; for a file, write %s:@%s", words.items[1],
                     words.items[0], words.items[1]);
     }
-    if (is_sized && !parse_size(arena, counts, words.items[next++], shape, error)) {
+    if (is_sized && !parse_size(arena, scope, words.items[next++], shape, error)) {
         return false;
     }
     if (next < words.count && names_levels(words.items[next])) {
         const char *levels = strchr(words.items[next++], '=');
         shape->levels = ALL_LEVELS;
-        if (levels && !parse_count(counts, levels + 1, ALL_LEVELS - 1, &shape->levels, error)) {
+        if (levels && !parse_count(scope, levels + 1, ALL_LEVELS - 1, &shape->levels, error)) {
             return FAIL_AT(error, "the number of mip levels ");
         }
     }
@@ -160,7 +158,7 @@ bool image_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given
     image->kind = RESOURCE_IMAGE;
     image->type = texel_info(shape->format)->stored;
     bool ok = path ? parse_file(arena, files, given, path, is_sized, image, error)
-                   : !fill.count || image_fill_parse(arena, fill, shape->format, &image->fill, error);
+                   : !fill.count || image_fill_parse(arena, fill, scope, shape->format, &image->fill, error);
     count_numbers(image);
     return ok;
 }

@@ -11,18 +11,13 @@
 #pragma once
 
 #include "model/experiment.h"
+#include "model/expression.h"
 #include "source/file_cache.h"
 #include "spirv/binding.h"
 
-// Works out one number of a SIZE, or the N of mips. With a null `evaluate`, they are plain numbers.
-typedef struct {
-    bool (*evaluate)(void *context, const char *text, uint64_t most, uint64_t *count, Error *error);
-    void *context;
-} ImageCounts;
-
 // Sets the kind, image, type, count and fill. A SIZE is cut at each `x` that is not part of a name: `WxH`
 // with names is written `(W)x(H)` or `W x H`.
-bool image_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, ImageCounts counts,
+bool image_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, const Scope *scope,
                         Resource *image, Error *error);
 
 // Sets the kind, the sampler and `id.is_sampler`.

@@ -104,7 +104,11 @@ static bool check_per_thread(Arena *arena, const OptionValue *given, const CaseS
                              Error *error) {
     StringList axes = text_split_list(arena, given->value);
     LIST_EACH (const char *, axis, &axes) {
-        if (target_is_key(*axis) && !space_names_no_key(shaders, *axis) &&
+        bool is_macro = false;
+        LIST_EACH (const CaseShader, shader, shaders) {
+            is_macro |= option_named(&shader->option_list, OPTION_DEFINE, *axis) != NULL;
+        }
+        if (target_is_key(*axis) && !is_macro && !space_names_no_key(shaders, *axis) &&
             !check_key(arena, given, *axis, shaders->items, shaders->count, error)) {
             return false;
         }

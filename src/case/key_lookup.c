@@ -122,8 +122,7 @@ MemberValues target_deal(Arena *arena, const ShaderInterface *interface, const K
         LIST_ADD(arena, &values, (MemberValue){member, *text});
         if (member && member->address == ADDRESS_POSSIBLE && scalar_size(member->type) == 4 &&
             target_is_address(*text)) {
-            LIST_ADD(arena, &values,
-                     (MemberValue){values.count < row.count ? row.items[values.count] : NULL, *text, true});
+            LIST_ADD(arena, &values, (MemberValue){member + 1, *text, true});
         }
     }
     return values;

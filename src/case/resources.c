@@ -1,7 +1,6 @@
 #include "case/resources.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/text.h"
 #include "case/buffer_syntax.h"
@@ -38,10 +37,6 @@ void binding_list_missing(const ResourceTable *table, const Binding *binding, bo
     missing_add(arena, missing, option, arena_format(arena, "%s=%s", key, value), text_string(&reason));
 }
 
-static bool count_in_scope(void *scope, const char *text, uint64_t most, uint64_t *count, Error *error) {
-    return expression_count(text, scope, most, count, error);
-}
-
 static bool parse(const ResourceTable *table, const ResourceEntry *entry, CaseNames *names,
                   Resource *resource, Numbers *results, Error *error) {
     const OptionValue *given = entry->given;
@@ -54,8 +49,7 @@ static bool parse(const ResourceTable *table, const ResourceEntry *entry, CaseNa
     bool ok = given->option == OPTION_BUFFER ? buffer_syntax_parse(table->arena, table->files, given, scope,
                                                                    &entry->declared, &made, error)
               : given->option == OPTION_IMAGE
-                  ? image_syntax_parse(table->arena, table->files, given,
-                                       (ImageCounts){count_in_scope, scope}, &made, error)
+                  ? image_syntax_parse(table->arena, table->files, given, scope, &made, error)
                   : sampler_syntax_parse(table->arena, given->value, &made, error);
     *resource = made;
     return ok || FAIL_IN(error, given);

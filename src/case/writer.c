@@ -9,7 +9,9 @@
 #include "base/utf8.h"
 #include "case/block_values.h"
 #include "case/buffer_syntax.h"
+#include "case/image_fill.h"
 #include "case/image_syntax.h"
+#include "data/fill.h"
 #include "data/npy.h"
 #include "model/format.h"
 
@@ -83,6 +85,11 @@ static const char *write_data(CaseWriter *writer, const Resource *resource, cons
                                                       : key_of(writer, resource->id),
                                     role, is_image ? "bin" : "npy");
     const char *path = beside(writer, name);
+    if (elements.size < resource_size(resource)) { // a pattern
+        uint8_t *whole = arena_alloc(writer->arena, resource_size(resource), 1);
+        fill_repeat(elements, 0, whole, resource_size(resource));
+        elements = (Bytes){whole, resource_size(resource)};
+    }
     return (is_image ? os_write_file(path, elements.data, elements.size, writer->error)
                      : npy_write(path, resource->type, elements, writer->error))
                ? name
@@ -102,6 +109,10 @@ static const char *contents_of(CaseWriter *writer, const Resource *resource) {
     if (fill->kind == FILL_BYTES) {
         const char *name = write_data(writer, resource, "in", fill->bytes);
         return name ? arena_format(arena, "%s:@%s", type, name) : NULL;
+    }
+    if (is_image && fill->kind == FILL_RANDOM) {
+        return arena_format(arena, "%s:%s", type,
+                            image_fill_format_random(arena, resource->image.format, fill));
     }
     const char *count = count_name(writer, resource);
     count = count ? count : arena_format(arena, "%" PRIu64, resource->count);

@@ -146,10 +146,11 @@ static void passes_come_back_with_their_binds_addresses_and_scratch(void **state
     static const char yaml[] =
         "shader: a.comp\nlet: {N: 64}\ntune: {N: [64, 128]}\nignore: scratch\n"
         "buffers: {scratch: f32:N, grid: u32:4:const:1}\n"
-        "images: {photo: rgba8:2x2:index}\nsamplers: {soft: linear:mirror}\n"
+        "images: {photo: rgba8:2x2:random:0:1/4, flat: r16f:2x2:const:3}\nsamplers: {soft: linear:mirror}\n"
         "bind: {parts: [scratch, scratch@64+32], picture: photo:soft}\n"
         "push: {words: address(grid) + 4}\n"
-        "passes: [{clear: scratch}, {groups: N, repeat: 3}, {groups: {indirect: grid@4}}]";
+        "passes: [{clear: scratch}, {groups: N, repeat: 3, bind: {1: flat:soft}}, {groups: {indirect: "
+        "grid@4}}]";
     Error error;
     const char *folder = os_make_temporary_folder(*state, &error);
     const char *path = arena_format(*state, "%s/a.yaml", folder);

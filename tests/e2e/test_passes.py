@@ -150,7 +150,8 @@ def test_an_array_takes_overlapping_ranges(tool):
 def test_addresses_outlast_every_form(tool):
     flags = ["--buffer", "a=u32:8:index", "--buffer", "b=u32:4", "--threads", "4", "--vary", "push:*"]
     flags += ["--push", "from=address(a) + 4*n,n=2", "--uniform", "to=address(b)", "--forms", "spec,ubo"]
-    result = tool.json("run", "follow.comp", *flags, "--check", "--dump", "out")
+    overridden = ["--buffer", "c=u32:4", "--push", "from=address(c) + 99"]
+    result = tool.json("run", "follow.comp", *overridden, *flags, "--check", "--dump", "out")
     assert statuses(result) == dict.fromkeys(["push", "spec", "ubo"], "ok")
     assert dumped(tool, "spec.b") == [4, 5, 6, 7]
 
