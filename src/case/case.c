@@ -100,8 +100,11 @@ static bool settle_passes(Arena *arena, const Case *loaded, const Overrides *giv
                     given->items[MAX_PASSES].place, MAX_PASSES);
     }
     Overrides passes = {0};
-    for (size_t i = 0; i < MAX_OF(given->count, 1U); i++) {
-        LIST_ADD(arena, &passes, given->count ? given->items[i] : (Override){0});
+    LIST_EACH (const Override, pass, given) {
+        LIST_ADD(arena, &passes, *pass);
+    }
+    if (!passes.count) {
+        LIST_ADD(arena, &passes, (Override){0});
     }
     variant->passes = passes;
     bool dispatches = false;

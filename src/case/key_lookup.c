@@ -156,8 +156,8 @@ bool target_is_wildcard(const char *word) {
     return text_equal(word, "push:*") || text_equal(word, "spec:*");
 }
 
-Keys target_varied_keys(Arena *arena, const ShaderInterface *interface, const char *word) {
-    Keys keys = {0};
+VariedKeys target_varied_keys(Arena *arena, const ShaderInterface *interface, const char *word) {
+    VariedKeys keys = {0};
     Key key;
     if (text_equal(word, "push:*")) {
         LIST_EACH (const BlockMember, member, &interface->push) {

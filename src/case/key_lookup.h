@@ -41,6 +41,6 @@ bool target_is_address(const char *text);
 bool target_is_key(const char *text);
 
 // The keys that a word of --vary stands for: one or none, or any number for push:* and spec:*.
-typedef LIST(Key) Keys;
-Keys target_varied_keys(Arena *arena, const ShaderInterface *interface, const char *word);
+typedef LIST(Key) VariedKeys;
+VariedKeys target_varied_keys(Arena *arena, const ShaderInterface *interface, const char *word);
 bool target_is_wildcard(const char *word);

@@ -147,7 +147,7 @@ static const char *why_unmovable(const CasePass *pass, Key key) {
 static bool list_moves(Arena *arena, CasePass *pass, Error *error) {
     OptionList varied = option_top(arena, &pass->shader->option_list, OPTION_VARY);
     LIST_EACH (const OptionValue, given, &varied) {
-        Keys keys = target_varied_keys(arena, &pass->interface, given->value);
+        VariedKeys keys = target_varied_keys(arena, &pass->interface, given->value);
         LIST_EACH (const Key, key, &keys) {
             const char *why = why_unmovable(pass, *key);
             if (why && !target_is_wildcard(given->value)) {
@@ -209,7 +209,7 @@ bool pass_read(const CasePass *pass, const KeyTarget *target, Scalar *value) {
     }
     *value = (Scalar){target->type};
     const FilledBlock *block = block_find(pass, target->uniform);
-    for (size_t i = 0; block && i < block->members->count; i++) {
+    for (size_t i = 0; block && target->member && i < block->members->count; i++) {
         if (block->members->items[i].offset == target->member->offset) {
             *value = scalar_load(target->type, block->bytes + target->member->offset, 0);
             return block->is_set[i];

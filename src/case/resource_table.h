@@ -11,8 +11,8 @@ typedef struct {
     Resource resource;      // its id and checks; its contents too, once it is made
     BufferMembers declared; // by the first binding that takes it from its start
     bool is_made;
-    Numbers results; // of the expressions that it was made with
-    bool is_taken;   // by a binding, even an unused one, or by an address, a grid or a clear
+    ExpressionResults results; // of the expressions that it was made with
+    bool is_taken;             // by a binding, even an unused one, or by an address, a grid or a clear
     bool is_written;
 } ResourceEntry;
 

@@ -38,13 +38,13 @@ void binding_list_missing(const ResourceTable *table, const Binding *binding, bo
 }
 
 static bool parse(const ResourceTable *table, const ResourceEntry *entry, CaseNames *names,
-                  Resource *resource, Numbers *results, Error *error) {
+                  Resource *resource, ExpressionResults *results, Error *error) {
     const OptionValue *given = entry->given;
     const Resource *declared = &entry->resource;
     Resource made = {declared->id, declared->label, .tolerance = declared->tolerance,
                      .unordered = declared->unordered, .ignored = declared->ignored};
     Scope *scope = names_scope(names, NULL);
-    *results = (Numbers){0};
+    *results = (ExpressionResults){0};
     scope->results = results;
     bool ok = given->option == OPTION_BUFFER ? buffer_syntax_parse(table->arena, table->files, given, scope,
                                                                    &entry->declared, &made, error)
@@ -60,7 +60,7 @@ static bool make_first(const ResourceTable *table, ResourceEntry *entry, CaseNam
     return entry->is_made;
 }
 
-static bool same_results(const Numbers *a, const Numbers *b) {
+static bool same_results(const ExpressionResults *a, const ExpressionResults *b) {
     bool same = a->count == b->count;
     for (size_t i = 0; same && i < a->count; i++) {
         same = a->items[i].value == b->items[i].value;
@@ -76,7 +76,7 @@ static Resource *make(ResourceTable *table, ResourceEntry *entry, CaseNames *nam
         return known ? known : make_first(table, entry, names, error) ? &entry->resource : NULL;
     }
     Resource resource;
-    Numbers results;
+    ExpressionResults results;
     if (!parse(table, entry, names, &resource, &results, error)) {
         return NULL;
     }

@@ -74,7 +74,7 @@ bool space_first_macros(Arena *arena, const OptionList *option_list, OptionList 
             if (!read_macro_values(arena, given, option_list, &values, error)) {
                 return false;
             }
-            LIST_ADD(arena, macros, as_macro(*given, values.items[0]));
+            LIST_ADD(arena, macros, as_macro(*given, values.count ? values.items[0] : NULL));
             macros->items[macros->count - 1].origin.layer = LAYER_FILE;
         }
     }

@@ -11,14 +11,14 @@ typedef struct {
     bool is_rounded; // it, or a step on the way, reached 2^53, from where a double skips integers
 } Number;
 
-typedef LIST(Number) Numbers;
+typedef LIST(Number) ExpressionResults;
 
 // What gives names their values. A null scope knows none.
 typedef struct {
     bool (*find)(void *context, const char *name, Number *number, Error *error);
     void *context;
     Arena *arena;
-    Numbers *results; // when set, gets the value of each expression that is no plain literal
+    ExpressionResults *results; // when set, gets the value of each expression that is no plain literal
 } Scope;
 
 // These two read a literal exactly as scalar_parse and scalar_parse_count do. A fraction is no integer.
