@@ -110,6 +110,7 @@ static const JsonField output_fields[] = {
     {FIELD(OutputResult, name, FIELD_TEXT)},
     {FIELD_AS("set", OutputResult, slot.set, FIELD_U32)},
     {FIELD_AS("binding", OutputResult, slot.binding, FIELD_U32)},
+    {FIELD(OutputResult, named, FIELD_BOOL)},
     {FIELD(OutputResult, count, FIELD_U64)},
     {FIELD(OutputResult, written, FIELD_U64)},
     {FIELD(OutputResult, in_place, FIELD_BOOL)},

@@ -61,8 +61,7 @@ static bool repeats_baseline(const LoadedExperiment *loaded, const LoadedVariant
 
 static void note_comparison(VariantResult *baseline, const OutputResult *compared) {
     LIST_EACH (OutputResult, output, &baseline->outputs) {
-        if (output->reference == REFERENCE_NONE && slot_equal(output->slot, compared->slot) &&
-            text_equal(output->name, compared->name)) {
+        if (output->reference == REFERENCE_NONE && outputs_are_one(output, compared)) {
             output->reference = REFERENCE_VARIANTS;
         }
     }
@@ -80,6 +79,7 @@ void record_outputs(OutputRecorder *recorder, LoadedVariant *variant, const Scan
             OutputResult output = {
                 .name = arena_string(results, resource->id.name ? resource->id.name : resource->label),
                 .slot = resource->id.slot,
+                .named = resource->id.name != NULL,
                 .count = scan->held->layout.count,
                 .written = scan_written(scan),
                 .in_place = !resource_is_output(resource),

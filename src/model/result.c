@@ -78,3 +78,7 @@ const VariantResult *experiment_baseline(const ExperimentResult *experiment) {
     const VariantResult *first = experiment->variants.items;
     return experiment->variants.count && first->ratio.verdict == VERDICT_NONE ? first : NULL;
 }
+
+bool outputs_are_one(const OutputResult *a, const OutputResult *b) {
+    return a->named || b->named ? text_equal(a->name, b->name) : slot_equal(a->slot, b->slot);
+}

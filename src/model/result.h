@@ -27,6 +27,7 @@ typedef enum {
 typedef struct {
     const char *name; // may be null
     Slot slot;
+    bool named;       // its name tells it apart, and it has no slot
     uint64_t count;   // of elements; in a buffer of structures, of their numbers
     uint64_t written; // elements; of a buffer with a fill, those that changed
     bool in_place;    // it has a fill
@@ -36,6 +37,9 @@ typedef struct {
     OutputReference reference;
     const OutputSummary *summary; // null when the variant is not ok, or the buffer is ignored or unsteady
 } OutputResult;
+
+// Of two variants or results. A buffer that has a slot may have been renamed.
+bool outputs_are_one(const OutputResult *a, const OutputResult *b);
 
 // One of a variant's several passes, timed by itself in runs of its own.
 typedef struct {

@@ -42,20 +42,13 @@ static OutputChange output_change(const OutputResult *old, const OutputResult *n
     return old->count == new->count &&before &&after ? float_change(before, after) : OUTPUTS_CHANGED;
 }
 
-// Named resources share a slot, and a buffer that has a slot of its own may have been renamed.
 static const OutputResult *counterpart(const VariantResult *variant, const OutputResult *wanted) {
-    const OutputResult *in_slot = NULL;
-    size_t sharing = 0;
     LIST_EACH (const OutputResult, output, &variant->outputs) {
-        if (slot_equal(output->slot, wanted->slot)) {
-            if (text_equal(output->name, wanted->name)) {
-                return output;
-            }
-            in_slot = output;
-            sharing++;
+        if (outputs_are_one(output, wanted)) {
+            return output;
         }
     }
-    return sharing == 1 ? in_slot : NULL;
+    return NULL;
 }
 
 bool variant_has_summary(const VariantResult *variant) {

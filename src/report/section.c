@@ -153,7 +153,7 @@ void section_add_key_cells(Table *table, const SectionKeys *keys, const Experime
 bool variants_differ_in_size(const VariantResult *a, const VariantResult *b) {
     LIST_EACH (const OutputResult, first, &a->outputs) {
         LIST_EACH (const OutputResult, second, &b->outputs) {
-            if (slot_equal(first->slot, second->slot) && first->count != second->count) {
+            if (outputs_are_one(first, second) && first->count != second->count) {
                 return true;
             }
         }

@@ -37,9 +37,10 @@ static Cell written_cell(Arena *arena, const OutputResult *output) {
 static void add_output_cells(VariantTable *rows, const OutputResult *output, Status status) {
     Table *table = &rows->table;
     Arena *arena = table->arena;
-    table_add_text(
-        table, "buffer",
-        (Cell){output && rows->names_buffers ? format_binding(arena, output->slot, output->name) : NULL});
+    table_add_text(table, "buffer",
+                   (Cell){!output || !rows->names_buffers ? NULL
+                          : output->named                 ? output->name
+                                          : format_binding(arena, output->slot, output->name)});
     table_add_number(table, "written", output ? written_cell(arena, output) : (Cell){0});
     // Unwritten elements and NaNs have no error to measure, and 0 would read as a match.
     bool has_error = output && output->compared && (status == STATUS_OK || output->max_error > 0);

@@ -192,6 +192,9 @@ def test_several_cases_share_a_report_whatever_their_order(tool):
     assert [experiment["id"] for experiment in first["experiments"]] == ids
     assert [experiment["id"] for experiment in second["experiments"]] == ids[::-1]
     assert first["findings"][0]["text"].startswith("scan: ")
+    saved = tool.write("first.json", json.dumps(first))
+    assert "size" not in tool("diff", saved, saved, "--strict").stdout
+    assert "(scanned)" not in tool("report", saved).stdout
     tool.write("seeded.yaml", STEPS + "seed: 2")
     message = tool("run", "scan.yaml", "seeded.yaml", status=2).stderr
     assert "`seed` is left out in scan.yaml and 2 in seeded.yaml" in message and "--seed" in message
