@@ -2,10 +2,14 @@
 
 #include "base/text.h"
 #include "gpu/unknown_needs.h"
+#include "spirv/module.h"
 #include "spirv/names.h"
 
 StringList shader_unsupported(Arena *arena, const ShaderInterface *interface) {
     StringList all = bindings_unsupported(arena, &interface->bindings);
+    if (interface->has_untyped_variables) {
+        LIST_ADD(arena, &all, UNTYPED_VARIABLES);
+    }
     StringList needs = unknown_needs(arena, interface->capabilities.items, interface->capabilities.count,
                                      &interface->extensions);
     LIST_EACH (const char *, need, &needs) {
@@ -20,7 +24,7 @@ static bool can_be_supplied(Arena *arena, const ShaderInterface *interface) {
             return false;
         }
     }
-    return bindings_unsupported(arena, &interface->bindings).count == 0;
+    return !interface->has_untyped_variables && bindings_unsupported(arena, &interface->bindings).count == 0;
 }
 
 bool shader_check_runnable(Arena *arena, const CaseShader *shader, Error *error) {

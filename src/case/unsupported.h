@@ -3,7 +3,7 @@
 
 #include "case/shader.h"
 
-// In words: "the image tex (binding 0.1)", "the capability QuadControlKHR".
+// In words: "the tensor weights (binding 0.1)", "the capability DescriptorHeapEXT".
 StringList shader_unsupported(Arena *arena, const ShaderInterface *interface);
 
 // Refuses a shader for which no inputs can be given. One that only takes an unknown feature passes, and is

@@ -1,18 +1,29 @@
 #include "inspect/document.h"
 
 #include "base/text.h"
-#include "case/resources.h"
 #include "case/unsupported.h"
+#include "inspect/input_tables.h"
 #include "model/format.h"
 #include "spirv/requirements.h"
-
-enum { SHOWN_MEMBERS = 128 }; // of one block; the JSON has all
 
 const char *describe_access(const Binding *binding) {
     return binding->read && binding->written ? "read-write"
            : binding->written                ? "write"
            : binding->read                   ? "read"
                                              : "none";
+}
+
+const char *describe_buffer_kind(const Binding *buffer) {
+    return buffer->kind == BINDING_UNIFORM_BUFFER ? "uniform" : "storage";
+}
+
+bool wants_fills_by_member(const Binding *binding) {
+    return binding->used && binding->read && binding_is_buffer(binding) && !binding_is_uniform(binding) &&
+           !binding->has_type;
+}
+
+bool member_may_point(const ShaderInterface *interface, const BlockMember *member) {
+    return member->address == ADDRESS_POSSIBLE && interface->uses_addresses;
 }
 
 const char *describe_defaults(Arena *arena, const SpecConstant *constant) {
@@ -80,13 +91,9 @@ static void add_facts(Document *document, const ShaderInterface *interface) {
     add_fact(document, "Capabilities", text_join(arena, &capabilities, ", "));
     add_fact(document, "Extensions", text_join(arena, &interface->extensions, ", "));
     StringList unsupported = shader_unsupported(arena, interface);
-    add_fact(document, "Cannot be run yet, since it uses", text_list(arena, &unsupported, "and"));
-}
-
-static void add_section(Document *document, const char *heading, const Table *table) {
-    if (table->rows.count) {
-        document_add(document, (Block){BLOCK_HEADING, .text = heading});
-        document_add_table(document, table);
+    add_fact(document, "Cannot be run, since it uses", text_list(arena, &unsupported, "and"));
+    if (interface->loads_stored_addresses) {
+        document_add_text(document, TONE_PLAIN, STORED_ADDRESSES_NOTE);
     }
 }
 
@@ -104,66 +111,13 @@ static void add_constants(Document *document, const ShaderInterface *interface) 
         table_add_text(&table, "Class", (Cell){constant_class_name(constant->class), tones[constant->class]});
         table_add_text(&table, "Reason", (Cell){constant->reason});
     }
-    add_section(document, "Specialization constants", &table);
+    inspect_add_section(document, "Specialization constants", &table);
     if (table.rows.count) {
         document_add_text(document, TONE_FAINT,
                           "A movable constant can become a run-time value (run --vary); a pinned one can "
                           "take other values (run --tune).");
     } else {
         document_add_text(document, TONE_PLAIN, "There are no specialization constants.");
-    }
-}
-
-static void add_members(Document *document, const char *heading, const BlockMembers *members) {
-    Table table = {.arena = document->arena};
-    for (size_t i = 0; i < MIN_OF(members->count, (size_t)SHOWN_MEMBERS); i++) {
-        const BlockMember *member = &members->items[i];
-        table_start_row(&table, false);
-        table_add_number(&table, "Offset", (Cell){arena_format(document->arena, "@%u", member->offset)});
-        table_add_text(&table, "Name", (Cell){member->path});
-        table_add_text(&table, "Type", (Cell){scalar_type_name(member->type)});
-        table_add_text(&table, "Note", (Cell){member->used ? NULL : "unused", TONE_FAINT});
-    }
-    add_section(document, heading, &table);
-    if (members->count > SHOWN_MEMBERS) {
-        document_add_text(document, TONE_FAINT, "--format json lists the other %zu.",
-                          members->count - SHOWN_MEMBERS);
-    }
-}
-
-static const char *binding_size(Arena *arena, const Binding *binding) {
-    if (!binding->stride) {
-        return text_size(arena, binding->least_bytes);
-    }
-    const char *array = arena_format(arena, "n × %s", text_size(arena, binding->stride));
-    return binding->least_bytes
-               ? arena_format(arena, "%s + %s", text_size(arena, binding->least_bytes), array)
-               : array;
-}
-
-static void add_bindings(Document *document, const ShaderInterface *interface) {
-    Arena *arena = document->arena;
-    Table table = {.arena = arena};
-    LIST_EACH (const Binding, binding, &interface->bindings) {
-        if (!binding_is_buffer(binding)) {
-            continue;
-        }
-        table_start_row(&table, false);
-        table_add_number(&table, "Binding", (Cell){format_slot(arena, binding->slot)});
-        table_add_text(&table, "Name", (Cell){binding->name});
-        table_end_keys(&table);
-        table_add_text(&table, "Kind", (Cell){binding_is_uniform(binding) ? "uniform" : "storage"});
-        table_add_text(&table, "Access",
-                       binding->used ? (Cell){describe_access(binding)} : (Cell){"unused", TONE_FAINT});
-        table_add_text(&table, "Type", (Cell){binding->has_type ? scalar_type_name(binding->type) : "mixed"});
-        table_add_text(&table, "Size", (Cell){binding_size(arena, binding)});
-    }
-    add_section(document, "Buffers", &table);
-    LIST_EACH (const Binding, binding, &interface->bindings) {
-        add_members(
-            document,
-            arena_format(arena, "Uniform buffer %s", format_binding(arena, binding->slot, binding->name)),
-            &binding->members);
     }
 }
 
@@ -175,9 +129,7 @@ Document inspect_document(Arena *arena, const CaseShader *shader) {
                          .more = arena_format(arena, "SPIR-V %s", describe_version(arena, interface))});
     add_facts(&document, interface);
     add_constants(&document, interface);
-    add_members(&document, arena_format(arena, "Push constants, %u bytes", interface->push_bytes),
-                &interface->push);
-    add_bindings(&document, interface);
+    input_tables_add(&document, interface);
     if (keys_lack_names(interface)) {
         document_add_text(&document, TONE_PLAIN,
                           "Give a value without a name by its SpecId or @offset. " LOST_NAMES_HINT ".");

@@ -10,7 +10,17 @@ Document inspect_document(Arena *arena, const CaseShader *shader);
 const char *describe_access(const Binding *binding);
 
 // "64", or "1 or 32" where its declarations differ.
+const char *describe_buffer_kind(const Binding *buffer); // "storage"
 const char *describe_defaults(Arena *arena, const SpecConstant *constant);
 
 // "1.3"
 const char *describe_version(Arena *arena, const ShaderInterface *interface);
+
+#define STORED_ADDRESSES_NOTE \
+    "It reads addresses from a buffer. No fill can put them there, so write them in an earlier pass."
+
+// An input whose numbers have several types, so that no one fill suits them all.
+bool wants_fills_by_member(const Binding *binding);
+
+// An integer that could hold an address, in a shader that uses some.
+bool member_may_point(const ShaderInterface *interface, const BlockMember *member);

@@ -2,6 +2,7 @@
 
 #include "case/unsupported.h"
 #include "inspect/document.h"
+#include "inspect/whole_members.h"
 #include "spirv/requirements.h"
 #include "json/values.h"
 
@@ -22,31 +23,71 @@ static json_t *json_of_constants(Arena *arena, const ShaderInterface *interface)
     return array;
 }
 
-static json_t *json_of_members(Arena *arena, const BlockMembers *members) {
+static json_t *json_of_members(Arena *arena, const ShaderInterface *interface, const BlockMembers *members) {
     json_t *array = json_array();
     LIST_EACH (const BlockMember, member, members) {
-        json_array_append_new(array,
-                              json_pack("{s:o, s:I, s:s, s:b}", "name", json_of_text(arena, member->path),
-                                        "offset", (json_int_t)member->offset, "type",
-                                        scalar_type_name(member->type), "used", member->used));
+        const char *address = member->address == ADDRESS_POINTER    ? "always"
+                              : member_may_point(interface, member) ? "perhaps"
+                                                                    : NULL;
+        json_array_append_new(
+            array, json_pack("{s:o, s:I, s:s, s:b, s:s?}", "name", json_of_text(arena, member->path),
+                             "offset", (json_int_t)member->offset, "type", scalar_type_name(member->type),
+                             "used", member->used, "address", address));
     }
     return array;
 }
 
-static json_t *json_of_bindings(Arena *arena, const ShaderInterface *interface) {
+static json_t *json_of_binding(Arena *arena, const Binding *binding, const char *kind) {
+    return json_pack("{s:I, s:I, s:o, s:s, s:b, s:s, s:o}", "set", (json_int_t)binding->slot.set, "binding",
+                     (json_int_t)binding->slot.binding, "name", json_of_text(arena, binding->name), "kind",
+                     kind, "used", binding->used, "access", describe_access(binding), "array",
+                     binding->is_array ? json_integer(binding->count) : json_null());
+}
+
+static json_t *json_of_layout(Arena *arena, const Binding *buffer) {
+    json_t *array = json_array();
+    WholeMembers members = whole_members(arena, buffer);
+    LIST_EACH (const WholeMember, member, &members) {
+        json_array_append_new(
+            array, json_pack("{s:o, s:o, s:s, s:I}", "name", json_of_text(arena, member->path), "offset",
+                             json_of_number((double)member->offset), "type", scalar_type_name(member->type),
+                             "components", (json_int_t)member->components));
+    }
+    return array;
+}
+
+static json_t *json_of_buffers(Arena *arena, const ShaderInterface *interface) {
     json_t *array = json_array();
     LIST_EACH (const Binding, binding, &interface->bindings) {
         if (!binding_is_buffer(binding)) {
             continue;
         }
-        json_t *object = json_pack(
-            "{s:I, s:I, s:o, s:s, s:b, s:s, s:s?}", "set", (json_int_t)binding->slot.set, "binding",
-            (json_int_t)binding->slot.binding, "name", json_of_text(arena, binding->name), "kind",
-            binding_is_uniform(binding) ? "uniform" : "storage", "used", binding->used, "access",
-            describe_access(binding), "type", binding->has_type ? scalar_type_name(binding->type) : NULL);
+        json_t *object = json_of_binding(arena, binding, describe_buffer_kind(binding));
+        json_object_set_new(object, "type",
+                            json_of_text(arena, binding->has_type ? scalar_type_name(binding->type) : NULL));
         json_object_set_new(object, "fixed_bytes", json_of_number((double)binding->least_bytes));
         json_object_set_new(object, "stride", binding->stride ? json_integer(binding->stride) : json_null());
-        json_object_set_new(object, "members", json_of_members(arena, &binding->members));
+        json_object_set_new(object, "members", json_of_members(arena, interface, &binding->members));
+        json_object_set_new(object, "layout", json_of_layout(arena, binding));
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+static json_t *json_of_images(Arena *arena, const ShaderInterface *interface) {
+    json_t *array = json_array();
+    LIST_EACH (const Binding, binding, &interface->bindings) {
+        if (!binding_takes_image(binding) && !binding_takes_sampler(binding)) {
+            continue;
+        }
+        const ImageFacts *image = &binding->image;
+        json_t *object = json_of_binding(arena, binding, binding_kind_name(arena, binding));
+        json_object_set_new(object, "format",
+                            json_of_text(arena, image->format ? texel_info(image->format)->name : NULL));
+        json_object_set_new(
+            object, "type",
+            json_of_text(arena, binding_takes_image(binding) ? scalar_type_name(image->sampled) : NULL));
+        json_object_set_new(object, "takes_sampler", json_boolean(binding_takes_sampler(binding)));
         json_array_append_new(array, object);
     }
     return array;
@@ -79,9 +120,11 @@ void inspect_json(Text *out, const CaseShader *shader) {
     json_object_set_new(root, "extensions", json_of_texts(arena, &interface->extensions));
     StringList unsupported = shader_unsupported(arena, interface);
     json_object_set_new(root, "unsupported", json_of_texts(arena, &unsupported));
+    json_object_set_new(root, "reads_stored_addresses", json_boolean(interface->loads_stored_addresses));
     json_object_set_new(root, "constants", json_of_constants(arena, interface));
     json_object_set_new(root, "push_bytes", json_integer(interface->push_bytes));
-    json_object_set_new(root, "push", json_of_members(arena, &interface->push));
-    json_object_set_new(root, "bindings", json_of_bindings(arena, interface));
+    json_object_set_new(root, "push", json_of_members(arena, interface, &interface->push));
+    json_object_set_new(root, "bindings", json_of_buffers(arena, interface));
+    json_object_set_new(root, "images", json_of_images(arena, interface));
     json_print(out, root);
 }

@@ -6,6 +6,7 @@ const char *binding_kind_name(Arena *arena, const Binding *binding) {
         [BINDING_UNIFORM_BUFFER] = "uniform buffer",
         [BINDING_SAMPLER] = "sampler",
         [BINDING_ACCELERATION_STRUCTURE] = "acceleration structure",
+        [BINDING_TENSOR] = "tensor",
         [BINDING_UNKNOWN] = "unknown kind of resource",
     };
     const ImageFacts *image = &binding->image;

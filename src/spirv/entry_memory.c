@@ -17,6 +17,8 @@ static BindingKind kind_of(const SpirvEntry *entry, const Instruction *variable,
                    : BINDING_IMAGE_SAMPLER;
     case SpvOpTypeAccelerationStructureKHR:
         return BINDING_ACCELERATION_STRUCTURE;
+    case OP_TYPE_TENSOR:
+        return BINDING_TENSOR;
     default:
         break;
     }
@@ -190,11 +192,28 @@ Slot slot_after(const Bindings *bindings) {
     return slot;
 }
 
+static bool points_into(const Module *module, const Instruction *value, SpvStorageClass storage) {
+    const Instruction *type = definition_of(module, value->type);
+    return type->opcode == SpvOpTypePointer && type->words[2] == (uint32_t)storage;
+}
+
 bool entry_uses_addresses(const SpirvEntry *entry) {
     EACH_IN_FUNCTIONS (instruction, &entry->module) {
-        const Instruction *type = definition_of(&entry->module, instruction->type);
-        if (type->opcode == SpvOpTypePointer && type->words[2] == SpvStorageClassPhysicalStorageBuffer &&
+        if (points_into(&entry->module, instruction, SpvStorageClassPhysicalStorageBuffer) &&
             entry_runs(entry, instruction)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool entry_loads_stored_addresses(const SpirvEntry *entry) {
+    const Module *module = &entry->module;
+    EACH_IN_FUNCTIONS (load, module) {
+        const Instruction *from = definition_of(module, load->opcode == SpvOpLoad ? load->words[3] : 0);
+        if (points_into(module, load, SpvStorageClassPhysicalStorageBuffer) && entry_runs(entry, load) &&
+            (points_into(module, from, SpvStorageClassPhysicalStorageBuffer) ||
+             points_into(module, from, SpvStorageClassStorageBuffer))) {
             return true;
         }
     }

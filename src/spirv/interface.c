@@ -93,6 +93,8 @@ static void describe_bindings(Describer *describer, ShaderInterface *interface) 
     const SpirvEntry *entry = describer->entry;
     interface->bindings = entry_bindings(describer->arena, entry);
     interface->uses_addresses = entry_uses_addresses(entry);
+    interface->loads_stored_addresses = entry_loads_stored_addresses(entry);
+    interface->has_untyped_variables = module_has_untyped_variables(&entry->module);
     LIST_EACH (Binding, binding, &interface->bindings) {
         for (size_t i = 0; binding_is_uniform(binding) && i < binding->variables.count; i++) {
             flatten(describer, definition_of(&entry->module, binding->variables.items[i]), &describer->budget,

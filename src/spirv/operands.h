@@ -11,6 +11,7 @@
 
 // Opcodes that the oldest supported SPIRV-Headers lack.
 enum {
+    OP_TYPE_TENSOR = 4163,
     OP_TYPE_UNTYPED_POINTER = 4417,
     OP_UNTYPED_VARIABLE = 4418,
     OP_FMA = 4427,

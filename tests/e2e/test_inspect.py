@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import yaml
 from user_shaders import SCALE, build, dumped, link, scaled, shader
 
@@ -49,6 +50,84 @@ def test_the_template_runs_once_it_is_filled_in(unswitch):
     unswitch.write("case.yaml", text.replace("# vary:", "vary:").replace("# SCALE:", "SCALE:"))
     unswitch("run", "case.yaml", "--check", "--dump", "dump")
     assert dumped(unswitch, "push") == scaled(5, 2)
+
+
+EVERYTHING = """#version 460
+#extension GL_EXT_buffer_reference : require
+layout(local_size_x = 4) in;
+layout(buffer_reference) buffer Words { uint words[]; };
+struct Item { vec2 place; uint kind; };
+layout(push_constant) uniform Push { Words extra; vec2 shift; };
+layout(binding = 0) uniform Settings { uint mode; };
+layout(binding = 1) readonly buffer Items { Item items[]; };
+layout(binding = 2) readonly buffer Part { float values[]; } parts[2];
+layout(binding = 3) uniform sampler2D photo;
+layout(binding = 4) uniform usamplerBuffer table;
+layout(binding = 5, r32f) writeonly uniform image2D picture;
+void main() {
+    int i = int(gl_GlobalInvocationID.x);
+    float sum = items[i].place.y + shift.y + parts[1].values[i] + textureLod(photo, vec2(0.5), 0).r;
+    sum += float(mode + items[i].kind + extra.words[i] + texelFetch(table, i).r);
+    imageStore(picture, ivec2(i, 0), vec4(sum + shift.x));
+}
+"""
+
+
+def test_lists_images_arrays_addresses_and_members(unswitch):
+    unswitch.write("all.comp", EVERYTHING)
+    found = unswitch.json("inspect", "all.comp")
+    assert [(i["name"], i["kind"], i["format"], i["type"], i["takes_sampler"]) for i in found["images"]] == [
+        ("photo", "sampled 2D image with a sampler", None, "f32", True),
+        ("table", "uniform texel buffer", None, "u32", False),
+        ("picture", "storage 2D image", "r32f", "f32", False),
+    ]
+    assert [b["array"] for b in found["bindings"]] == [None, None, 2]
+    assert [tuple(m.values()) for m in found["bindings"][1]["layout"]] == [
+        ("items[].place", 0, "f32", 2),
+        ("items[].kind", 8, "u32", 1),
+    ]
+    assert [m["address"] for m in found["push"]] == ["always", None, None]
+    assert (found["unsupported"], found["reads_stored_addresses"]) == ([], False)
+    table = unswitch("inspect", "all.comp").stdout
+    for row in (
+        r"extra +u64 +a buffer's address",
+        r"parts +storage +of 2",
+        r"picture +storage 2D image +write +r32f",
+        r"@0 +items\[\]\.place +f32 × 2",
+    ):
+        assert re.search(row, table), row
+
+
+def test_the_template_asks_for_every_kind_of_input(unswitch):
+    unswitch.write("all.comp", EVERYTHING)
+    text = unswitch("inspect", "all.comp", "--template").stdout
+    assert "such as u32:1M:zero,items[].place=random" in text and "# vary: [mode]" in text
+    case = yaml.safe_load(text)
+    filled = {
+        "push": {"shift": [1, 2]},
+        "uniform": {"mode": 4},
+        "buffers": {
+            "pointee1": "u32:4:index",
+            1: "u32:16:const:8,items[].place=const:16",
+            2: "f32:4:const:32",
+        },
+        "images": {3: "r32f:2x2:const:64", 4: "r32ui:4:const:128", 5: "r32f:4x1"},
+        "samplers": {3: "nearest"},
+    }
+    for section, values in filled.items():
+        assert {key for key, value in case[section].items() if value is None} == set(values)
+        case[section] |= values
+    unswitch.write("case.yaml", yaml.safe_dump(case | {"threads": 4}))
+    np.save(unswitch.folder / "want.npy", np.arange(4, dtype="f4").reshape(1, 4) + 255)
+    unswitch("run", "case.yaml", "--check", "--expect", "5=want.npy", "--vary", "mode")
+
+
+def test_addresses_in_a_buffer_are_pointed_out(unswitch):
+    linked = EVERYTHING.replace("Item items[];", "Words more; Item items[];").replace(
+        "extra.words", "more.words"
+    )
+    unswitch.write("linked.comp", linked)
+    assert "reads addresses from a buffer" in unswitch("inspect", "linked.comp").stdout
 
 
 def test_a_broken_module_is_an_error_with_its_place(unswitch):

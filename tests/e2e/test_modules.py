@@ -212,6 +212,22 @@ def test_inspect_and_run_name_the_same_unsupported_capabilities(unswitch, headin
     assert all(each in refusal for each in unsupported)
 
 
+def test_untyped_variables_are_refused_by_name(unswitch):
+    module = assemble(
+        unswitch,
+        'OpCapability !4473 OpExtension "SPV_KHR_untyped_pointers"',
+        "OpDecorate %n SpecId 0 %byte = OpTypeInt 32 0 %n = OpSpecConstant %byte 1 "
+        "%bool = OpTypeBool !0x31141 %untyped !4 !0x51142 %untyped %shared !4 %byte",
+    )
+    (unsupported,) = unswitch.json("inspect", module)["unsupported"]
+    assert "untyped variables" in unsupported
+    assert unsupported in unswitch("run", module, *GRID, status=2).stderr
+    assert (
+        unsupported
+        in unswitch("rewrite", module, "--vary", 0, "--to", "baked", "-o", "r.spv", status=2).stderr
+    )
+
+
 # ---- Subgroups
 
 LANES = shader(
