@@ -97,6 +97,7 @@ static Experiment brief_of(const Engine *engine, const Experiment *experiment, c
     Experiment brief = *experiment;
     brief.queue = other_queue(engine);
     brief.probe = NULL;
+    brief.optional = true; // a compute queue cannot fill a depth image
     if (brief.variants.count > FEW_VARIANTS) {
         two[0] = experiment->variants.items[0];
         two[1] = experiment->variants.items[fastest_of(result)];

@@ -23,7 +23,7 @@ typedef enum {
     REFERENCE_IGNORED,
 } OutputReference;
 
-// One buffer that a variant was to write, or changed, after one dispatch.
+// One buffer or image that a variant was to write, or changed, after one dispatch.
 typedef struct {
     const char *name; // may be null
     Slot slot;

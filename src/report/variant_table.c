@@ -37,7 +37,7 @@ static Cell written_cell(Arena *arena, const OutputResult *output) {
 static void add_output_cells(VariantTable *rows, const OutputResult *output, Status status) {
     Table *table = &rows->table;
     Arena *arena = table->arena;
-    table_add_text(table, "buffer",
+    table_add_text(table, "output",
                    (Cell){!output || !rows->names_buffers ? NULL
                           : output->named                 ? output->name
                                           : format_binding(arena, output->slot, output->name)});

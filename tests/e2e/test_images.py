@@ -1,5 +1,7 @@
 """Images, samplers and texel buffers, against NumPy."""
 
+import os
+
 import numpy as np
 import png_files as png
 import pytest
@@ -257,3 +259,84 @@ def test_a_format_that_cannot_be_filtered_is_named(unswitch):
     )
     done = run(unswitch, "--buffer=9=f32:192", "--image=0=r32ui:8x6:index", "--sampler=0=linear", status=3)
     assert "the device lacks r32ui images for linear filtering; give a nearest sampler" in done.stderr
+
+
+PYRAMID = """
+images: {depth: "r32f:@in.npy", pyramid: "r32f:8x6:mips"}
+passes:
+  - {shader: s.comp, bind: {0: depth, 1: pyramid}, groups: 1}
+  - {shader: s.comp, bind: {0: pyramid@0+1, 1: pyramid@1}, groups: 1}
+  - {shader: s.comp, bind: {0: pyramid@1+1, 1: pyramid@2}, groups: 1}
+  - {shader: s.comp, bind: {0: pyramid@2+1, 1: pyramid@3}, groups: 1}
+"""
+
+
+def test_passes_build_a_pyramid_level_by_level_and_show_their_shares(unswitch):
+    write_shader(
+        unswitch,
+        "layout(binding = 0) uniform texture2D above; layout(binding = 1, r32f) uniform image2D below;",
+        "if (all(lessThan(at, imageSize(below)))) imageStore(below, at, texelFetch(above, 2 * at, 0) + 1);",
+    )
+    depth = RANDOM.random((12, 16), np.float32)
+    levels = [depth[:: 2 << n, :: 2 << n][: max(6 >> n, 1), : 8 >> n] + n + 1 for n in range(4)]
+    expected = np.concatenate([level.ravel() for level in levels])
+    np.save(unswitch.folder / "in.npy", depth)
+    np.save(unswitch.folder / "all.npy", expected)
+    unswitch.write("case.yaml", PYRAMID)
+    arguments = ("run", "case.yaml", "--expect=pyramid=all.npy", "--max-time=0.01")
+    unswitch(*arguments, "-o", "r.json")
+    passes = unswitch.json("report", "r.json")["experiments"][0]["variants"][0]["passes"]
+    assert len(passes) == 4 and sum(each["share"] for each in passes) == pytest.approx(1)
+    assert passes[3]["name"] in unswitch("report", "r.json", "--details").stdout
+    expected[48 + 12 + 1] = 0
+    np.save(unswitch.folder / "all.npy", expected)
+    assert "texel (1, 0) of level 2 is" in unswitch(*arguments, status=1).stdout
+
+
+def test_an_unbounded_array_of_textures(unswitch):
+    unswitch.write(
+        "s.comp",
+        f"""#version 450
+#extension GL_EXT_nonuniform_qualifier : require
+layout(local_size_x = 3) in;
+layout(binding = 0) uniform sampler2D t[]; {OUT}
+void main() {{ uint i = gl_LocalInvocationIndex; o[i] = textureLod(t[nonuniformEXT(i)], vec2(0), 0); }}
+""",
+    )
+    unswitch.write(
+        "case.yaml",
+        """
+images: {a: "r32f:1x1:const:3", b: "r16f:2x2:const:5"}
+samplers: {0: nearest}
+buffers: {9: "f32:12"}
+passes: [{shader: s.comp, bind: {0: [a, b, a]}, groups: 1}]
+""",
+    )
+    done = unswitch("run", "case.yaml", "--check", "--dump=dump", status=None)
+    if "the device lacks" in done.stderr and "UNSWITCH_CURRENT_STACK" not in os.environ:
+        pytest.skip("this lavapipe has no descriptor indexing")
+    assert done.returncode == 0, done.stderr
+    assert dumped(unswitch, 9, np.float32)[::4].tolist() == [3, 5, 3]
+
+
+@pytest.mark.slow
+def test_a_gpu_that_skips_reading_back_still_finds_one_texel(unswitch, faulty):
+    write_shader(
+        unswitch,
+        "layout(binding = 0, rgba32f) writeonly uniform image2D o;",
+        "at = ivec2(gl_GlobalInvocationID.xy);"
+        "imageStore(o, at, vec4(at, K == 2 && at == ivec2(255, 257), 1));",
+    )
+    flags = ("--image=0=rgba32f:256x258", "--threads=256,258", "--tune=K=0..2", "--check", "-o", "r.json")
+    faulty("run", "s.comp", *flags, status=1, fault="discrete", validate=True)
+    variants = unswitch.json("report", "r.json", status=None)["experiments"][0]["variants"]
+    assert [variant["status"] for variant in variants] == ["ok", "ok", "wrong"]
+    assert "texel (255, 257) is 1" in variants[2]["reason"]
+
+
+def test_a_depth_image_stays_on_the_graphics_queue(unswitch, faulty):
+    write_shader(unswitch, "layout(binding = 0) uniform texture2D t;" + OUT, "o[i] = texelFetch(t, at, 0);")
+    arguments = ("run", "s.comp", "--image=0=d16:8x6:random", "--buffer=9=f32:192", "--groups=1")
+    faulty(*arguments, "--max-time=0.01", status=0, fault="two-queues")
+    done, _ = faulty(*arguments, "--queue=compute", status=3, fault="two-queues")
+    assert "give --queue graphics" in done.stderr

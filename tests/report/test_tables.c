@@ -94,7 +94,7 @@ static void a_check_shows_what_was_written_and_no_times(void **state) {
     }
     LIST_ADD(*state, &push_of(&result, 0)->outputs,
              (OutputResult){NULL, {1, 2}, .count = 8, .written = 2, .in_place = true});
-    assert_contains(shown(*state, &result, false), "variant  status  buffer          written  max error\n"
+    assert_contains(shown(*state, &result, false), "variant  status  output          written  max error\n"
                                                    "spec     ok      1 (out)        all 4096          0\n"
                                                    "push     ok      1 (out)        all 4096          0\n"
                                                    "                 1.2      2 of 8 changed\n");
