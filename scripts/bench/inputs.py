@@ -139,8 +139,8 @@ def bench_images(binary: Path, folder: Path, device: list[str]) -> None:
 
     def seconds(source: int, copy: int) -> float:
         images = [f"--image=0=rgba16f:{source}x{source}:random", f"--image=1=rgba16f:{copy}x{copy}"]
-        command = [binary, "run", shader, *images, f"--threads={copy},{copy}", "--check", *device]
-        return statistics.median(cost_of(*command).seconds for _ in range(3))
+        flags = [*images, f"--threads={copy},{copy}", "--check", *device]
+        return statistics.median(cost_of(binary, "run", shader, *flags).seconds for _ in range(3))
 
     start_up = seconds(16, 16)
     print(f"\n| 4096 x 4096 of rgba16f | median of 3 | target of {IMAGE_SECONDS} s |\n|---|--:|---|")
