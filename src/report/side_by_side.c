@@ -2,6 +2,7 @@
 
 #include "model/format.h"
 #include "report/cells.h"
+#include "report/output_change.h"
 #include "report/provenance.h"
 
 static const ExperimentResult *find_experiment(const ReportSection *section, const char *id) {
