@@ -8,8 +8,9 @@ static const char *const form_meanings[FORM_COUNT][2] = {
     [FORM_PUSH] = {"is a push constant", "are push constants"},
     [FORM_UBO] = {"is read from a uniform buffer", "are read from a uniform buffer"},
     [FORM_BAKED] = {"is a plain constant in the module", "are plain constants in the module"},
-    [FORM_HOISTED] = {"is pushed, and one switch at the start picks a copy of the shader for its value",
-                      "are pushed, and one switch at the start picks a copy of the shader for their values"},
+    [FORM_HOISTED] =
+        {"is read at run time, and one switch at the start picks a copy of the shader for its value",
+         "are read at run time, and one switch at the start picks a copy of the shader for their values"},
 };
 
 static bool has_form(const Result *result, Form form) {
@@ -24,7 +25,10 @@ static bool has_form(const Result *result, Form form) {
 }
 
 void case_key_add(Arena *arena, Result *result, const StringList *varied, bool asks_spec_or_push) {
-    const char *names = text_list(arena, varied, "and");
+    enum { MOST_NAMED = 6 }; // each line of the key repeats them
+    const char *names = varied->count > MOST_NAMED
+                            ? arena_format(arena, "the %zu varied values", varied->count)
+                            : text_list(arena, varied, "and");
     bool several = varied->count > 1;
     StudyKey key = {.question = asks_spec_or_push
                                     ? arena_format(arena, "Is the shader faster when %s %s?", names,

@@ -125,3 +125,10 @@ def test_a_key_that_is_a_number_is_called_a_constant(unswitch):
     unswitch.write("kernel.comp", KERNEL)
     text = unswitch(*RUN, "--vary", 0, "--sweep", "0=1,2").stdout
     assert "constant 0 is a" in text and "constant 0  variant" in text
+
+
+def test_the_key_counts_values_that_are_too_many_to_name(unswitch):
+    block = "layout(binding = 0) buffer B { uint data[]; }; layout(push_constant) uniform P { uint v[8]; };"
+    unswitch.write("s.comp", shader("data[i] = v[i];", block))
+    flags = ["--buffer=0=u32:8", "--groups=1", "--push=v=1,2,3,4,5,6,7,8", "--vary=push:*", "--check"]
+    assert "the 8 varied values are push constants" in unswitch("run", "s.comp", *flags).stdout
