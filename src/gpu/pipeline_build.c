@@ -1,6 +1,7 @@
 // Layouts, and the timed compilation of a pipeline.
 #include "gpu/internal.h"
 #include "gpu/pipeline_subgroups.h"
+#include "spirv/validate.h"
 
 VkShaderStageFlags pipeline_stages(const GpuPipeline *pipeline) {
     return pipeline->needs.is_compute ? VK_SHADER_STAGE_COMPUTE_BIT
@@ -75,9 +76,11 @@ static bool create_stage(Gpu *gpu, Arena *scratch, const GpuPipeline *pipeline, 
         .pName = pipeline->entries.items[index],
         .pSpecializationInfo = specialization(scratch, &shader->spec),
     };
+    ShaderCode code =
+        gpu->instance.messenger ? spirv_without_debug_claims(scratch, shader->code) : shader->code;
     VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                     .codeSize = shader->code.count * sizeof *shader->code.words,
-                                     .pCode = shader->code.words};
+                                     .codeSize = code.count * sizeof *code.words,
+                                     .pCode = code.words};
     return VULKAN_CREATE(error, &stage->module, vkCreateShaderModule, gpu->device, &info);
 }
 

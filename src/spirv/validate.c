@@ -106,6 +106,11 @@ static ShaderCode without_debug_claims(Arena *arena, const Module *module) {
     return (ShaderCode){words, module->code.count};
 }
 
+ShaderCode spirv_without_debug_claims(Arena *arena, ShaderCode code) {
+    Module module;
+    return module_parse(arena, code, &module, &(Error){0}) ? without_debug_claims(arena, &module) : code;
+}
+
 // Maximal reconvergence relaxes no rule, and is often all that an old validator cannot parse. Returns how
 // many instructions were taken out.
 static size_t drop_reconvergence(Arena *arena, const Module *module, ShaderCode *code) {

@@ -10,3 +10,6 @@
 // A module passes on its structure alone when the validator cannot parse it, or misses an extension, and it
 // declares a version, capability or extension that is newer than the validator.
 bool spirv_validate(ShaderCode code, Error *error);
+
+// A copy without what drivers ignore and old validators stumble on, for the one in the validation layer.
+ShaderCode spirv_without_debug_claims(Arena *arena, ShaderCode code);

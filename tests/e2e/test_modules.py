@@ -5,12 +5,13 @@ import gzip
 import io
 import json
 import lzma
+import struct
 import subprocess
 import zipfile
 
 import numpy as np
 import pytest
-from user_shaders import dumped, shader, variants
+from user_shaders import build, dumped, shader, variants
 
 OUT = "layout(binding = 0) writeonly buffer Out { uint data[]; };"
 N = "layout(constant_id = 0) const int N = 2;"
@@ -448,3 +449,13 @@ def test_raw_data_that_resembles_them_is_read(unswitch, kind):
     unswitch.write("data.bin", RAW[kind])
     outcome(unswitch, COPY, "--buffer", "1=u32:@data.bin")
     assert output(unswitch) == [int.from_bytes(RAW[kind][:4], "little")] * 8
+
+
+def test_a_module_from_slang_passes_a_layer_that_is_older_than_slang(unswitch):
+    declarations = "layout(constant_id = 0) const uint N = 1; layout(binding = 0) buffer B { uint data[]; };"
+    source = shader("data[i] = N;", declarations)
+    module = (unswitch.folder / build(unswitch, "s", source)).read_bytes()
+    glsl, slang = (struct.pack("<3I", 0x30003, language, 450) for language in (2, 11))
+    assert glsl in module
+    unswitch.write("slang.spv", module.replace(glsl, slang))
+    unswitch("run", "slang.spv", "--spec=N=2", "--buffer=0=u32:8", "--groups=1", "--check")
