@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "case/buffer_syntax.h"
 #include "case/resources.h"
 #include "model/format.h"
 #include "model/series.h"
@@ -84,28 +85,19 @@ static void forget_address(CasePass *pass, FilledBlock *block, const BlockMember
     block->addresses.count--;
 }
 
-// address(NAME) or address(NAME) + BYTES
 static bool set_address(const PassMaker *maker, FilledBlock *block, MemberValue value) {
-    Error *error = maker->error;
-    const char *rest = NULL;
-    const char *name = text_cut(maker->arena, strchr(value.text, '(') + 1, ')', &rest);
-    rest = rest ? rest + strspn(rest, " ") : NULL;
-    if (!rest || !*name || (*rest && *rest != '+')) {
-        return FAIL(error, EXIT_BAD_INPUT, "expected address(NAME) or address(NAME) + BYTES, not '%s'",
-                    value.text);
-    }
-    if (value.member->address == ADDRESS_NEVER) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "it cannot hold an address, as a buffer reference, a uint64_t or a uvec2 can");
-    }
-    Scalar offset = {0};
     AddressPatch patch = {value.member->offset};
-    if ((*rest && !expression_scalar(text_trim(maker->arena, rest + 1, strlen(rest + 1)), maker->scope,
-                                     SCALAR_U64, &offset, error)) ||
-        !pass_use(maker, name, (ResourceUse){USE_ADDRESS, .offset = offset.bits}, &patch.target)) {
+    if (!address_syntax_parse(maker->arena, value.text, maker->scope, &patch, maker->error)) {
         return false;
     }
-    patch.offset = offset.bits;
+    if (value.member->address == ADDRESS_NEVER) {
+        return FAIL(maker->error, EXIT_BAD_INPUT,
+                    "it cannot hold an address, as a buffer reference, a uint64_t or a uvec2 can");
+    }
+    if (!pass_use(maker, patch.target.name, (ResourceUse){USE_ADDRESS, .offset = patch.offset},
+                  &patch.target)) {
+        return false;
+    }
     LIST_ADD(maker->arena, &block->addresses, patch);
     return true;
 }

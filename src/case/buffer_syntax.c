@@ -7,6 +7,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "case/key_lookup.h"
 #include "case/member_lookup.h"
 #include "case/raw_data.h"
 #include "data/npy.h"
@@ -100,6 +101,48 @@ static bool parse_fill(Arena *arena, const char *text, const Scope *scope, Scala
         text);
 }
 
+bool address_syntax_parse(Arena *arena, const char *text, const Scope *scope, AddressPatch *patch,
+                          Error *error) {
+    const char *rest = NULL;
+    const char *name = text_cut(arena, strchr(text, '(') + 1, ')', &rest);
+    rest = rest ? rest + strspn(rest, " ") : NULL;
+    if (!rest || !*name || (*rest && *rest != '+')) {
+        return FAIL(error, EXIT_BAD_INPUT, "expected address(NAME) or address(NAME) + BYTES, not '%s'", text);
+    }
+    Scalar offset = {0};
+    bool ok = !*rest || expression_scalar(text_trim(arena, rest + 1, strlen(rest + 1)), scope, SCALAR_U64,
+                                          &offset, error);
+    patch->target = (ResourceId){name};
+    patch->offset = offset.bits;
+    return ok;
+}
+
+// One address, at any offset or in a member that is in no array.
+static bool parse_address(Arena *arena, const char *key, const char *text, const Scope *scope,
+                          const BufferMembers *declared, Resource *buffer, Error *error) {
+    Scalar at;
+    BufferMembers members;
+    if (*key == '@') {
+        if (!scalar_parse(key + 1, SCALAR_U64, &at, error)) {
+            return FAIL_AT(error, "the offset ");
+        }
+    } else if (!members_find(arena, declared, key, &members, error)) {
+        return false;
+    } else if (members.items[0].depth ||
+               members.count * scalar_size(members.items[0].type) != sizeof at.bits) {
+        return FAIL(error, EXIT_BAD_INPUT, "that is not one place of 8 bytes; write @OFFSET=%s", text);
+    } else {
+        at.bits = members.items[0].offset;
+    }
+    if (at.bits % sizeof at.bits || at.bits / sizeof at.bits >= resource_size(buffer) / sizeof at.bits) {
+        return FAIL(error, EXIT_BAD_INPUT, "an address lies at a multiple of 8, within the buffer's %s",
+                    text_size(arena, resource_size(buffer)));
+    }
+    LIST_ADD(arena, &buffer->addresses, (AddressPatch){at.bits});
+    return address_syntax_parse(arena, text, scope, &buffer->addresses.items[buffer->addresses.count - 1],
+                                error);
+}
+
 // @OFFSET/STRIDE=TYPE:FILL needs no declaration. `fill` is left at its FILL.
 static bool parse_strided(Arena *arena, const char *key, const char **fill, BufferMember *member,
                           Error *error) {
@@ -148,8 +191,7 @@ static bool parse_member_fill(Arena *arena, const char *key, const char *fill, c
         }
         LIST_ADD(arena, &buffer->fill.members, filled);
     }
-    return buffer->fill.members.count <= MAX_MEMBER_FILLS ||
-           FAIL(error, EXIT_BAD_INPUT, "fills for more than %d members are past the limit", MAX_MEMBER_FILLS);
+    return true;
 }
 
 // `parts` are those between commas. The first has given the buffer its count and fill.
@@ -165,8 +207,13 @@ static bool parse_member_fills(Arena *arena, const StringList *parts, const Scop
             return FAIL(error, EXIT_BAD_INPUT, "expected MEMBER=FILL after a comma, not '%s'",
                         parts->items[i]);
         }
-        if (!parse_member_fill(arena, key, fill, scope, declared, buffer, error)) {
+        if (!(target_is_address(fill) ? parse_address : parse_member_fill)(arena, key, fill, scope, declared,
+                                                                           buffer, error)) {
             return FAIL_AT(error, "%s: ", parts->items[i]);
+        }
+        if (buffer->fill.members.count - 1 + buffer->addresses.count > MAX_MEMBER_FILLS) {
+            return FAIL(error, EXIT_BAD_INPUT, "fills for more than %d members are past the limit",
+                        MAX_MEMBER_FILLS);
         }
     }
     return whole.fill.kind != FILL_POISON ||

@@ -13,6 +13,12 @@
 bool buffer_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given, const Scope *scope,
                          const BufferMembers *declared, Resource *buffer, Error *error);
 
+// address(NAME) or address(NAME) + BYTES, of which target_is_address has found the start. Sets the offset,
+// and the target's name as it is typed. The same holds for the addresses that buffer_syntax_parse gives a
+// buffer.
+bool address_syntax_parse(Arena *arena, const char *text, const Scope *scope, AddressPatch *patch,
+                          Error *error);
+
 // At least one element, from raw bytes or from a .npy file of that type. `path` is as `given` spells it.
 bool buffer_syntax_load(Arena *arena, FileCache *files, const OptionValue *given, const char *path,
                         ScalarType type, Bytes *elements, Error *error);

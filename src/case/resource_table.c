@@ -55,7 +55,7 @@ static bool name_resource(const ResourceTable *table, const char *text, bool is_
     return true;
 }
 
-static ResourceEntry *entry_of(const ResourceTable *table, ResourceId id) {
+ResourceEntry *resource_table_entry(const ResourceTable *table, ResourceId id) {
     LIST_EACH (ResourceEntry, entry, &table->entries) {
         if (resource_id_equal(entry->resource.id, id)) {
             return entry;
@@ -66,8 +66,10 @@ static ResourceEntry *entry_of(const ResourceTable *table, ResourceId id) {
 
 ResourceEntry *resource_table_default(const ResourceTable *table, const Binding *binding, bool is_sampler) {
     ResourceEntry *named =
-        binding->name ? entry_of(table, (ResourceId){binding->name, .is_sampler = is_sampler}) : NULL;
-    return named ? named : entry_of(table, (ResourceId){.slot = binding->slot, .is_sampler = is_sampler});
+        binding->name ? resource_table_entry(table, (ResourceId){binding->name, .is_sampler = is_sampler})
+                      : NULL;
+    return named ? named
+                 : resource_table_entry(table, (ResourceId){.slot = binding->slot, .is_sampler = is_sampler});
 }
 
 ResourceEntry *resource_table_find(const ResourceTable *table, const char *name, bool is_sampler,
@@ -76,7 +78,7 @@ ResourceEntry *resource_table_find(const ResourceTable *table, const char *name,
     if (!name_resource(table, name, is_sampler, &wanted, error)) {
         return NULL;
     }
-    ResourceEntry *found = entry_of(table, wanted.id);
+    ResourceEntry *found = resource_table_entry(table, wanted.id);
     if (!found) {
         StringList names = {0};
         LIST_EACH (const ResourceEntry, entry, &table->entries) {
@@ -106,7 +108,7 @@ static bool add_entry(ResourceTable *table, const OptionValue *given, Tolerance 
                    : REFUSE(error, given,
                             "a name starts with no digit, and has no space, bracket, comma, colon or @");
     }
-    ResourceEntry *earlier = entry_of(table, entry.resource.id);
+    ResourceEntry *earlier = resource_table_entry(table, entry.resource.id);
     if (earlier && option_value_repeats(given, earlier->given)) {
         return REFUSE(error, given, "that binding is given twice, first as %s", earlier->given->key);
     }

@@ -32,6 +32,8 @@ bool resource_table_read(Arena *arena, FileCache *files, const OptionList *optio
 // A copy for other values: nothing is in use or expected, and what an expression went into is not yet made.
 ResourceTable resource_table_afresh(Arena *arena, const ResourceTable *table);
 
+ResourceEntry *resource_table_entry(const ResourceTable *table, ResourceId id); // null when there is none
+
 // The resource of the binding's own name or number; null when there is none.
 ResourceEntry *resource_table_default(const ResourceTable *table, const Binding *binding, bool is_sampler);
 

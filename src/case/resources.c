@@ -51,6 +51,12 @@ static bool parse(const ResourceTable *table, const ResourceEntry *entry, CaseNa
               : given->option == OPTION_IMAGE
                   ? image_syntax_parse(table->arena, table->files, given, scope, &made, error)
                   : sampler_syntax_parse(table->arena, given->value, &made, error);
+    for (size_t i = 0; ok && i < made.addresses.count; i++) {
+        ResourceId *target = &made.addresses.items[i].target;
+        const ResourceEntry *found = resource_table_find(table, target->name, false, error);
+        ok = found != NULL;
+        *target = found ? found->resource.id : *target;
+    }
     *resource = made;
     return ok || FAIL_IN(error, given);
 }
@@ -148,11 +154,27 @@ static void note_use(ResourceTable *table, const ResourceUse *use) {
     LIST_ADD(table->arena, &table->in_use, use->entry);
 }
 
+// A pass that uses a buffer can reach all those whose addresses it holds.
+static void add_reachable(ResourceTable *table, CasePass *pass, const Resource *holder) {
+    LIST_EACH (const AddressPatch, patch, &holder->addresses) {
+        ResourceEntry *entry = resource_table_entry(table, patch->target);
+        bool is_known = false;
+        LIST_EACH (const ResourceUse, use, &pass->uses) {
+            is_known |= use->entry == entry && use->kind == USE_ADDRESS && use->offset >= patch->offset;
+        }
+        if (!is_known) {
+            entry->is_taken = true;
+            LIST_ADD(table->arena, &pass->uses, (ResourceUse){USE_ADDRESS, entry, .offset = patch->offset});
+        }
+    }
+}
+
 bool resources_make(ResourceTable *table, CaseNames *names, const CasePasses *passes, Resources *own,
                     MissingInputs *missing, Error *error) {
     Arena *arena = table->arena;
-    LIST_EACH (const CasePass, pass, passes) {
-        LIST_EACH (const ResourceUse, use, &pass->uses) {
+    LIST_EACH (CasePass, pass, passes) {
+        for (size_t i = 0; i < pass->uses.count; i++) { // which grows meanwhile
+            const ResourceUse *use = &pass->uses.items[i];
             Resource *resource = make(table, use->entry, names, own, error);
             if (!resource) {
                 return false;
@@ -168,6 +190,7 @@ bool resources_make(ResourceTable *table, CaseNames *names, const CasePasses *pa
                 ask_for_fill(arena, use, resource, missing);
             }
             note_use(table, use);
+            add_reachable(table, pass, resource);
         }
     }
     return true;

@@ -116,8 +116,14 @@ static const char *contents_of(CaseWriter *writer, const Resource *resource) {
     }
     const char *count = count_name(writer, resource);
     count = count ? count : arena_format(arena, "%" PRIu64, resource->count);
-    return arena_format(arena, "%s%s%s%s%s", type, is_image ? "" : ":", is_image ? "" : count,
-                        fill->kind == FILL_POISON ? "" : ":", fill_syntax_format(arena, fill));
+    Text addresses = {.arena = arena};
+    LIST_EACH (const AddressPatch, patch, &resource->addresses) {
+        text_add(&addresses, ",@%" PRIu64 "=address(%s) + %" PRIu64, patch->at, key_of(writer, patch->target),
+                 patch->offset);
+    }
+    return arena_format(arena, "%s%s%s%s%s%s", type, is_image ? "" : ":", is_image ? "" : count,
+                        fill->kind == FILL_POISON ? "" : ":", fill_syntax_format(arena, fill),
+                        text_string(&addresses));
 }
 
 static void put_tolerance(CaseWriter *writer, int root, OptionId option, bool is_given, double value) {

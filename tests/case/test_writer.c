@@ -56,6 +56,9 @@ static void add_resources(Text *text, const Resources *resources) {
                  resource->unordered, resource->tolerance.rtol, resource->tolerance.atol);
         add_bytes(text, (Bytes){contents, resource_size(resource)});
         add_bytes(text, resource->expected);
+        LIST_EACH (const AddressPatch, patch, &resource->addresses) {
+            text_add(text, "%d=%s+%d ", (int)patch->at, patch->target.name, (int)patch->offset);
+        }
     }
 }
 
@@ -145,7 +148,7 @@ static void passes_come_back_with_their_binds_addresses_and_scratch(void **state
         "void main() { parts[1].a[words.v[0]] = textureLod(picture, vec2(0), 0).x; }";
     static const char yaml[] =
         "shader: a.comp\nlet: {N: 64}\ntune: {N: [64, 128]}\nignore: scratch\n"
-        "buffers: {scratch: f32:N, grid: u32:4:const:1}\n"
+        "buffers: {scratch: f32:N, grid: 'u32:4:const:1,@8=address(far)+4', far: u32:2}\n"
         "images: {photo: rgba8:2x2:random:0:1/4, flat: r16f:2x2:const:3}\nsamplers: {soft: linear:mirror}\n"
         "bind: {parts: [scratch, scratch@64+32], picture: photo:soft}\n"
         "push: {words: address(grid) + 4}\n"

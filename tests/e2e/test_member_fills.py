@@ -58,3 +58,41 @@ def test_members_by_name_and_by_offset(unswitch):
 def test_a_mistake_is_named(unswitch, contents, message):
     unswitch.write("s.comp", BLOCKS)
     assert message in unswitch("run", "s.comp", f"--buffer=0={contents}", *RUN, status=2).stderr
+
+
+LINKED = """#version 450
+#extension GL_EXT_buffer_reference : require
+layout(buffer_reference) buffer Node;
+layout(buffer_reference, buffer_reference_align = 8) buffer Node { Node next; uint value; };
+layout(binding = 0) readonly buffer Root { uint steps; Node head; };
+layout(local_size_x = 1) in;
+void main() { Node node = head; for (uint i = 0; i < steps; i++) { node.value += i; node = node.next; } }
+"""
+RING = [
+    "--buffer=a=u32:4:zero,@0=address(b)+16",
+    "--buffer=b=u32:8:zero,@16=address(a)",
+    "--groups=1",
+    "--check",
+]
+
+
+def test_buffers_hold_addresses_even_in_a_ring(unswitch):
+    unswitch.write("s.comp", LINKED)
+    unswitch("run", "s.comp", "--buffer=0=u32:4:const:5,head=address(a)", *RING, "--dump=dump")
+    a, b = (np.fromfile(unswitch.folder / "dump" / f"original.{name}.bin", "u4") for name in "ab")
+    assert (a[2], b[6]) == (0 + 2 + 4, 1 + 3)
+
+
+@pytest.mark.parametrize(
+    ("fill", "message"),
+    [
+        ("steps=address(a)", "not one place of 8 bytes"),
+        ("@4=address(a)", "multiple of 8"),
+        ("@16=address(a)", "within the buffer's 16 bytes"),
+        ("head=address(c)", "there is no buffer or image c"),
+        ("head=address(a)+64", "a has 16 bytes"),
+    ],
+)
+def test_a_misplaced_address_is_named(unswitch, fill, message):
+    unswitch.write("s.comp", LINKED)
+    assert message in unswitch("run", "s.comp", f"--buffer=0=u32:4:zero,{fill}", *RING, status=2).stderr
