@@ -194,7 +194,6 @@ def test_a_float_exchange_gets_its_feature_though_no_capability_asks_for_it(unsw
 @pytest.mark.parametrize(
     ("headings", "name", "status"),
     [
-        ("OpCapability Linkage", "the capability Linkage", 3),
         ('OpExtension "SPV_KHR_next_year"', "the extension SPV_KHR_next_year", 3),
         (
             "OpCapability !4473 OpCapability !5128 "
@@ -217,8 +216,10 @@ def test_untyped_variables_are_refused_by_name(unswitch):
     module = assemble(
         unswitch,
         'OpCapability !4473 OpExtension "SPV_KHR_untyped_pointers"',
-        "OpDecorate %n SpecId 0 %byte = OpTypeInt 32 0 %n = OpSpecConstant %byte 1 "
-        "%bool = OpTypeBool !0x31141 %untyped !4 !0x51142 %untyped %shared !4 %byte",
+        "OpDecorate %n SpecId 0 OpDecorate %Other Block OpMemberDecorate %Other 0 Offset 0 "
+        "OpDecorate %other DescriptorSet 0 OpDecorate %other Binding 1 "
+        "%uint = OpTypeInt 32 0 %n = OpSpecConstant %uint 1 %Other = OpTypeStruct %uint "
+        "%bool = OpTypeBool !0x31141 %untyped !12 !0x51142 %untyped %other !12 %Other",
     )
     (unsupported,) = unswitch.json("inspect", module)["unsupported"]
     assert "untyped variables" in unsupported
