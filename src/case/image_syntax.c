@@ -57,7 +57,7 @@ static bool parse_size(Arena *arena, const Scope *scope, const char *text, Image
     for (size_t axis = 0; axis < 3; axis++) {
         size_t length = axis_length(rest);
         if (!parse_count(scope, text_trim(arena, rest, length), UINT32_MAX, &image->size[axis], error)) {
-            return FAIL_AT(error, "the size is W, WxH or WxHxD, but in '%s', ", text);
+            return FAIL_AT(error, "the size is W, WxH or WxHxD, with names as (W)x(H), but in '%s', ", text);
         }
         if (image->size[axis] > MAX_IMAGE_TEXELS / texels) {
             return FAIL(error, EXIT_BAD_INPUT, "%s is past the limit of %" PRIu64 " texels", text,
@@ -65,6 +65,7 @@ static bool parse_size(Arena *arena, const Scope *scope, const char *text, Image
         }
         texels *= image->size[axis];
         if (!rest[length]) {
+            image->has_one_size = axis == 0;
             return true;
         }
         rest += length + 1;
@@ -186,7 +187,9 @@ static bool settle_shape(Arena *arena, Image *image, const Binding *binding, Err
     if (is_cube && (size[0] != size[1] || rest % CUBE_FACES)) {
         return FAIL(error, EXIT_BAD_INPUT, "it is %s, and a cube has six square faces; give WxWx6", typed);
     }
-    if (rest > (declared->arrayed ? UINT32_MAX : is_cube ? CUBE_FACES : 1)) {
+    if ((image->has_one_size && axes > 1) || rest > (declared->arrayed ? UINT32_MAX
+                                                     : is_cube         ? CUBE_FACES
+                                                                       : 1)) {
         return FAIL(error, EXIT_BAD_INPUT, "it is %s, and the shader takes a %s; give a size like %s", typed,
                     binding_kind_name(arena, binding),
                     image_size_pattern(declared->dimension, declared->arrayed));
@@ -275,7 +278,9 @@ const char *image_syntax_format(Arena *arena, const Image *image) {
     }
     Text text = {.arena = arena};
     text_add(&text, "%s:%u", texel_info(image->format)->name, size[0]);
-    for (size_t axis = 1; axis < 3 && (size[axis] > 1 || size[2] > 1); axis++) {
+    bool is_row = image->dimension ? image_axes(image->dimension) == 1 : image->has_one_size;
+    size_t axes = size[2] > 1 ? 3 : size[1] > 1 || !is_row ? 2 : 1;
+    for (size_t axis = 1; axis < axes; axis++) {
         text_add(&text, "x%u", size[axis]);
     }
     if (image->levels > 1) {

@@ -18,9 +18,10 @@ typedef struct {
     ImageDimension dimension;
     uint32_t
         size[3]; // of level 0, each at least 1. While it is unsettled, they are as typed: layers included.
-    uint32_t layers; // at least 1
-    uint32_t levels; // at least 1
-    bool has_file;   // its fill is a file's texels, and no pattern to repeat
+    uint32_t layers;   // at least 1
+    uint32_t levels;   // at least 1
+    bool has_file;     // its fill is a file's texels, and no pattern to repeat
+    bool has_one_size; // as typed, which for a 2D image is more likely W*H than one row
 } Image;
 
 typedef struct {

@@ -234,6 +234,7 @@ def test_an_image_changed_in_place_is_restored_before_each_sample(unswitch, faul
         ("rgba:8x6", "did you mean rgba8"),
         ("rgba16f:8x6", "the shader declares rgba8"),
         ("rgba8:8x6x2", "give a size like WxH"),
+        ("rgba8:8*6", "it is rgba8:48, and the shader takes a storage 2D image"),
         ("rgba8:8x6:mips=5", "at most 4 mip levels"),
         ("rgba8:8x0", "in '8x0'"),
         ("rgba8:8x6:const:255", "its values run from 0 to 1"),
