@@ -77,16 +77,34 @@ static void add_variant_cells(VariantTable *rows, const ExperimentResult *experi
     table_add_number(table, "break-even", (Cell){format_estimate(arena, shown->break_even)});
 }
 
+// Scratch space waits for the details, unless the variant wrote nothing else.
+static bool shows_output(const VariantTable *rows, const VariantResult *variant, const OutputResult *output) {
+    bool has_checked = false;
+    LIST_EACH (const OutputResult, other, &variant->outputs) {
+        has_checked |= other->reference != REFERENCE_IGNORED;
+    }
+    return rows->with_samples || !has_checked || output->reference != REFERENCE_IGNORED;
+}
+
+static void add_row(VariantTable *rows, const ExperimentResult *experiment, const VariantResult *variant,
+                    const OutputResult *output, bool is_first) {
+    table_start_row(&rows->table, rows->has_blocks && variant == experiment->variants.items && is_first);
+    section_add_key_cells(&rows->table, &rows->keys, is_first ? experiment : NULL);
+    add_variant_cells(rows, experiment, is_first ? variant : NULL);
+    add_output_cells(rows, output, variant->status);
+    table_add_text(&rows->table, "note", (Cell){is_first ? variant->note : NULL});
+}
+
 static void add_experiment(VariantTable *rows, const ExperimentResult *experiment) {
     LIST_EACH (const VariantResult, variant, &experiment->variants) {
-        for (size_t i = 0; i == 0 || i < variant->outputs.count; i++) {
-            table_start_row(&rows->table,
-                            rows->has_blocks && variant == experiment->variants.items && i == 0);
-            section_add_key_cells(&rows->table, &rows->keys, i == 0 ? experiment : NULL);
-            add_variant_cells(rows, experiment, i == 0 ? variant : NULL);
-            add_output_cells(rows, variant->outputs.count ? &variant->outputs.items[i] : NULL,
-                             variant->status);
-            table_add_text(&rows->table, "note", (Cell){i == 0 ? variant->note : NULL});
+        size_t shown = 0;
+        LIST_EACH (const OutputResult, output, &variant->outputs) {
+            if (shows_output(rows, variant, output)) {
+                add_row(rows, experiment, variant, output, shown++ == 0);
+            }
+        }
+        if (!shown) {
+            add_row(rows, experiment, variant, NULL, true);
         }
     }
 }

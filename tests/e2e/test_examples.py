@@ -59,6 +59,13 @@ def test_scan(unswitch):
         assert np.array_equal(scanned, values.cumsum())
 
 
+def test_scratch_space_waits_for_the_details(unswitch):
+    command = ["run", unswitch.root / "examples" / "scan.yaml", "--let=N=3000", "--tune=BLOCK=64", "--check"]
+    table = unswitch(*command).stdout
+    assert "scanned" in table and "totals" not in table
+    assert "running_totals" in unswitch(*command, "--details").stdout
+
+
 def test_lookup(unswitch):
     assert list(variants(run_example(unswitch, "lookup.yaml", "--let=ROWS=50,COUNT=70"))) == ["push", "spec"]
     table, copied = (load(unswitch, f"spec.{name}.bin", "f4").reshape(-1, 96) for name in ("table", "copied"))
