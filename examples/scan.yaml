@@ -1,7 +1,7 @@
 # Which block size suits a scan? And is it faster to leave out the middle pass, in which one workgroup keeps the
 # whole GPU waiting, and let every workgroup add up the earlier totals itself?
 let:
-  N: 8M
+  N: 4M
   SPANS: ceil(N / (8*BLOCK))
 
 # Buffers have names, since each pass binds them in its own way. Their sizes follow the tuned value.
