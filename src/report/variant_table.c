@@ -77,7 +77,7 @@ static void add_variant_cells(VariantTable *rows, const ExperimentResult *experi
     table_add_number(table, "break-even", (Cell){format_estimate(arena, shown->break_even)});
 }
 
-// Scratch space waits for the details, unless the variant wrote nothing else.
+// Scratch space waits for the table with samples, unless the variant wrote nothing else.
 static bool shows_output(const VariantTable *rows, const VariantResult *variant, const OutputResult *output) {
     bool has_checked = false;
     LIST_EACH (const OutputResult, other, &variant->outputs) {

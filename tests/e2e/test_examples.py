@@ -59,11 +59,11 @@ def test_scan(unswitch):
         assert np.array_equal(scanned, values.cumsum())
 
 
-def test_scratch_space_waits_for_the_details(unswitch):
+def test_scratch_space_waits_for_the_page(unswitch):
     command = ["run", unswitch.root / "examples" / "scan.yaml", "--let=N=3000", "--tune=BLOCK=64", "--check"]
     table = unswitch(*command).stdout
     assert "scanned" in table and "totals" not in table
-    assert "running_totals" in unswitch(*command, "--details").stdout
+    assert "running_totals" in unswitch(*command, "--format=html").stdout
 
 
 def test_lookup(unswitch):
