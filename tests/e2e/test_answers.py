@@ -58,9 +58,14 @@ def assert_in_order(text, *parts):
 
 
 def test_several_studies_get_their_answers_and_one_chart(unswitch):
-    text = shown(unswitch, studies("one", "two"))
+    assert "█" not in shown(unswitch, studies("one", "two"))
+    text = shown(unswitch, studies("uniform", "two"))
     assert_in_order(
-        text, "Is one slow? (one)\n  Yes, one is.", "█", "Is two slow? (two)\n  Yes, two is.", "--full"
+        text,
+        "Is uniform slow? (uniform)\n  Yes, uniform is.",
+        "█",
+        "Is two slow? (two)\n  Yes, two is.",
+        "--full",
     )
     bars = {line.split()[0]: line.count("█") for line in text.splitlines() if "█" in line}
     assert bars == {"spec": 4, "push": 16, "ubo": 8, "baked": 4, "hoisted": 4}
@@ -68,7 +73,7 @@ def test_several_studies_get_their_answers_and_one_chart(unswitch):
 
 
 def test_a_noisy_ratio_is_marked_and_an_unclear_one_gets_no_bar(unswitch):
-    result = studies("one", "two")
+    result = studies("uniform", "two")
     variants(result)[1].update(ratio={"value": 1.8, "low": 0.7, "high": 2}, verdict="unclear")
     variants(result)[2]["ratio"].update(low=1.5, high=3)
     text = shown(unswitch, result)
@@ -145,7 +150,7 @@ def test_a_wrong_variant_of_a_users_case_is_said_first(unswitch):
     )
 
 
-@pytest.mark.parametrize("names", [["one"], ["one", "two"]])
+@pytest.mark.parametrize("names", [["one"], ["uniform", "two"]])
 def test_a_narrow_terminal_holds_the_answers_and_the_key(unswitch, names):
     result = studies(*names)
     result["experiments"] = [

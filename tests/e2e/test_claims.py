@@ -17,7 +17,7 @@ VARIANTS = {
 TOPICS = {
     "cases": ["chain of ifs", "dense labels", "sparse labels", "26 dense cases", "instruction cache"],
     "calls": ["function pointer", "DontInline", "constant argument", "table of pipelines"],
-    "dead-path": ["a shuffle", "a vote", "64 values", "shared memory", "second pipeline"],
+    "dead-path": ["a shuffle", "a vote", "a dead path's values", "shared memory", "second pipeline"],
     "divergence": ["both sides", "neighbours disagree", "idle threads"],
 }
 
