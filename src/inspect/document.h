@@ -17,7 +17,7 @@ const char *describe_defaults(Arena *arena, const SpecConstant *constant);
 const char *describe_version(Arena *arena, const ShaderInterface *interface);
 
 #define STORED_ADDRESSES_NOTE \
-    "It reads addresses from a buffer. No fill can put them there, so write them in an earlier pass."
+    "It reads addresses from a buffer. Put each there with a fill such as @0=address(NAME)."
 
 // An input whose numbers have several types, so that no one fill suits them all.
 bool wants_fills_by_member(const Binding *binding);

@@ -50,7 +50,7 @@ typedef struct {
     StringList names_of_both; // a constant and a push member; sorted
 
     bool uses_addresses;         // of buffers
-    bool loads_stored_addresses; // from a storage buffer, where no case can put one
+    bool loads_stored_addresses; // from a storage buffer
     bool has_untyped_variables;
     bool constants_size_blocks; // so their values decide which push or uniform members there are
     const char *flaw;           // why these values of the constants make the module invalid; usually null
