@@ -86,7 +86,7 @@ typedef struct {
 GpuPipeline *gpu_pipeline(Gpu *gpu, const Dispatch *dispatch, bool robust, Error *error);
 
 // Once, before the first request. Without it, requests do nothing. Each thread warms up on `starter`, which
-// is null or has never been built.
+// is null or has never been built, with its own value of constant 0.
 void gpu_allow_builders(Gpu *gpu, unsigned threads, const GpuPipeline *starter);
 
 // Lets another thread build an admitted pipeline for the present logical device, after those requested

@@ -9,23 +9,23 @@ static void run_build(void *context) {
     }
 }
 
-// While threads are starting, and the first one allocates, a build takes up to twice as long.
-static void settle_in(Gpu *gpu) {
-    enum { SETTLING_NS = 50000000 };
-    bool ok = true;
-    for (uint64_t start = os_now_ns(); ok && os_now_ns() - start < SETTLING_NS;) {
-        GpuPipeline own = *gpu->starter;
-        ok = pipeline_compile(gpu, &own, &(Error){0}); // the real build meets any fault again
-        pipeline_unbuild(gpu, &own);
-        arena_free(&own.arena);
-    }
+// A thread's first build meets fresh memory, and takes up to twice as long.
+static void warm_up(Gpu *gpu) {
+    static atomic_uint threads;
+    Shader salted = gpu->starter->stages.items[0];
+    salted.spec = (SpecValues){&(SpecValue){0, {SCALAR_U32, ++threads}}, 1};
+    GpuPipeline own = *gpu->starter;
+    own.stages.items = &salted;
+    pipeline_compile(gpu, &own, &(Error){0}); // the real build meets any fault again
+    pipeline_unbuild(gpu, &own);
+    arena_free(&own.arena);
 }
 
 static void run_build_beside(void *context) {
     static _Thread_local bool has_built;
     Gpu *gpu = ((GpuPipeline *)context)->gpu;
     if (gpu->starter && !has_built) {
-        settle_in(gpu);
+        warm_up(gpu);
     }
     has_built = true;
     run_build(context);

@@ -39,7 +39,7 @@ static void allow_builders(const Engine *engine) {
         threads = MIN_OF(MAX_OF(threads / 3, 1), MOST_TIMED_BUILDERS);
     }
     if (threads > 1 || engine_works_ahead(engine)) {
-        Dispatch starter = {built_in_shader("same_words")};
+        Dispatch starter = {built_in_shader("starter")};
         gpu_allow_builders(engine->gpu, threads,
                            settings->check_only ? NULL
                                                 : gpu_pipeline(engine->gpu, &starter, false, &(Error){0}));
