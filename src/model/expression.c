@@ -190,6 +190,22 @@ static const char *translate(Arena *arena, const char *text) {
     return depth == 0 && out.length ? text_string(&out) : NULL;
 }
 
+// C reads 2 < N < 8 as (2 < N) < 8, which always holds. The text is well formed.
+static bool chains_comparisons(const char *text) {
+    enum { ORDER = 1, EQUALITY = 2 };
+    uint8_t seen[MAX_EXPRESSION_LENGTH] = {0}; // at each depth, since the last comma, && or ||
+    size_t depth = 0;
+    for (const char *at = text; *at; at++) {
+        unsigned kind = strchr("<>", *at) ? ORDER : strchr("=!", *at) && at[1] == '=' ? EQUALITY : 0;
+        if (seen[depth] & kind) {
+            return true;
+        }
+        depth = depth + (*at == '(') - (*at == ')');
+        seen[depth] = strchr("(,&|", *at) ? 0 : kind == EQUALITY ? EQUALITY : (uint8_t)(seen[depth] | kind);
+    }
+    return false;
+}
+
 static bool run_parser(Evaluation *evaluation, const char *text, double *value) {
     Evaluation *outer = current; // a name's value may be an expression too
     current = evaluation;
@@ -215,6 +231,10 @@ bool expression_evaluate(const char *text, const Scope *scope, Number *number, E
     arena_free(&evaluation.arena);
     if (is_malformed) {
         return refuse_syntax(text, error);
+    }
+    if (chains_comparisons(text)) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s compares a comparison; write A < B && B < C for A < B < C",
+                    text);
     }
     if (evaluation.has_failed) {
         return text[strspn(text, NAME_CHARACTERS)] ? FAIL_AT(error, "in %s, ", text) : false;
@@ -281,6 +301,18 @@ bool expression_count(const char *text, const Scope *scope, uint64_t limit, uint
 Number number_of_scalar(Scalar value) {
     double number = scalar_to_double(value);
     return (Number){number, fabs(number) >= FIRST_INEXACT};
+}
+
+bool expression_mentions(const char *text, const char *name) {
+    for (const char *at = text; *at;) {
+        at += text_starts_with(at, ":x") && !text_starts_with(at + 1, name) ? 2 : 0; // a range's factor
+        size_t length = strspn(at, LETTERS DIGITS);
+        if (length == strlen(name) && strncmp(at, name, length) == 0) {
+            return true;
+        }
+        at += length ? length : *at != 0;
+    }
+    return false;
 }
 
 bool expression_is_name(const char *text) {

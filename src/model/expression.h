@@ -30,5 +30,8 @@ bool expression_evaluate(const char *text, const Scope *scope, Number *number, E
 
 Number number_of_scalar(Scalar value);
 
+// Whether the name stands in the text as a word. The text may be a whole argument, such as f32:N:random.
+bool expression_mentions(const char *text, const char *name);
+
 // Whether an expression would take it for a name, and not for a literal or a function.
 bool expression_is_name(const char *text);

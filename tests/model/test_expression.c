@@ -78,11 +78,31 @@ static void nothing_else_is_an_expression(void **state) {
     assert_refused(text_string(&sum), SCALAR_U32, "longer than the limit");
 }
 
+static void comparisons_do_not_chain(void **state) {
+    const char *texts[] = {"2 < K < 8",     "2<=K<=8",     "8 > K+1 >= (2)",
+                           "K == 10 == 10", "1 != K != 2", "!(1<2<3)"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        assert_refused(texts[i], SCALAR_U32, "write A < B && B < C");
+    }
+    assert_value(*state, "(2 < K) < 8", SCALAR_U32, "1");
+    assert_value(*state, "1<=2 == 3>=4", SCALAR_U32, "0");
+    assert_value(*state, "max(1<2, 2<1) == 1 && 1 != (2 != 2)", SCALAR_U32, "1");
+}
+
+static void a_name_is_mentioned_only_as_a_word(void **state) {
+    (void)state;
+    assert_true(expression_mentions("f32:2*n:random", "n"));
+    assert_true(expression_mentions("1..64:xSTEP", "STEP"));
+    assert_true(expression_mentions("f32:xs", "xs"));
+    assert_false(expression_mentions("f32:4K:random:x", "n"));
+    assert_false(expression_mentions("4K+K2", "K"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(operators_have_the_precedence_of_c),
-        TEST(integers_are_never_rounded),
-        TEST(nothing_else_is_an_expression),
+        TEST(operators_have_the_precedence_of_c), TEST(integers_are_never_rounded),
+        TEST(nothing_else_is_an_expression),      TEST(comparisons_do_not_chain),
+        TEST(a_name_is_mentioned_only_as_a_word),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
