@@ -129,7 +129,6 @@ static bool list_variants(Arena *arena, const CaseFile *file, Case *loaded, Erro
         Override variant = {unique_name(arena, &loaded->variants, path_stem(arena, shaders.items[i].value)),
                             .passes = file->passes};
         LIST_ADD(arena, &variant.option_list, shaders.items[i]);
-
         LIST_ADD(arena, &loaded->variants, variant);
     }
     if (!loaded->variants.count && (shaders.count || file->passes.count)) {
@@ -184,7 +183,8 @@ static bool check_flags_count(Arena *arena, const Case *loaded, const CaseFile *
     CaseShaders shaders = case_shaders_of(arena, variants.items, variants.count);
     return overridden_flags_check(arena, option_list, &shaders, &file->variants, "variant", error) &&
            overridden_flags_check(arena, option_list, &shaders, &file->shapes, "shape", error) &&
-           overridden_by_passes_check(arena, &variants, error);
+           overridden_by_passes_check(arena, &variants, error) &&
+           let_flags_check(arena, option_list, file, error);
 }
 
 bool case_load(Arena *arena, const Options *options, FileCache *files, Case *loaded, Error *error) {
@@ -207,23 +207,25 @@ bool case_load(Arena *arena, const Options *options, FileCache *files, Case *loa
 
 bool case_bare_passes(Arena *arena, const Case *loaded, CasePasses *passes, Error *error) {
     const Overrides *entries = &loaded->variants;
-    if (entries->count > 1 || entries->items[0].passes.count > 1) {
-        return FAIL(error, EXIT_BAD_INPUT, "%s takes one shader, but the case has %zu %s",
-                    command_table[loaded->options.command].name,
-                    entries->count > 1 ? entries->count : entries->items[0].passes.count,
-                    entries->count > 1 ? "variants" : "passes");
+    if (entries->count > 1) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s takes one shader, but the case has %zu variants",
+                    command_table[loaded->options.command].name, entries->count);
     }
-    *passes = (CasePasses){ARENA_NEW(arena, CasePass, loaded->shapes.count), loaded->shapes.count};
-    for (size_t i = 0; i < passes->count; i++) {
-        const ShapeEntry *entry = &loaded->shapes.items[i];
+    size_t each = entries->items[0].passes.count;
+    *passes = (CasePasses){ARENA_NEW(arena, CasePass, loaded->shapes.count * each)};
+    LIST_EACH (const ShapeEntry, entry, &loaded->shapes) {
         OptionList option_list = option_list_join(arena, &entry->option_list, &entry->swept);
         CaseVariants variants;
-        if (!case_variants_load(arena, loaded->files, &option_list, entries, &variants, error) ||
-            !pass_make(
-                (PassMaker){arena, &(CaseNames){arena, variants.items}, NULL, &(MissingInputs){0}, error},
-                variants.items[0].shaders.items, &passes->items[i])) {
+        if (!case_variants_load(arena, loaded->files, &option_list, entries, &variants, error)) {
             return false;
         }
+        PassMaker maker = {arena, &(CaseNames){arena, variants.items}, NULL, &(MissingInputs){0}, error};
+        LIST_EACH (const CaseShader, shader, &variants.items[0].shaders) {
+            if (!pass_make(maker, shader, &passes->items[passes->count])) {
+                return false;
+            }
+            passes->count += each == 1 || passes->items[passes->count].moves.count;
+        }
     }
-    return true;
+    return passes->count || FAIL(error, EXIT_BAD_INPUT, "no pass has a key of --vary that can move");
 }

@@ -29,5 +29,6 @@ typedef struct {
 // Reads the operands, of which at most one is a case file. `files` must last as long as the case.
 bool case_load(Arena *arena, const Options *options, FileCache *files, Case *loaded, Error *error);
 
-// For `rewrite`: a pass of the one shader for each shape, with whatever values are given. Asks for no more.
+// For `rewrite`: each shape's pass, or of several those that have a varied key, with whatever values are
+// given. Asks for no more.
 bool case_bare_passes(Arena *arena, const Case *loaded, CasePasses *passes, Error *error);

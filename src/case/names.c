@@ -1,7 +1,8 @@
 #include "case/names.h"
 
+#include <string.h>
+
 #include "base/text.h"
-#include "model/series.h"
 
 typedef struct {
     CaseNames *names;
@@ -158,6 +159,16 @@ static bool refuse_name(Viewpoint view, const char *name, Error *error) {
                 text_suggest(arena, name, &known));
 }
 
+static bool read_macro(const OptionValue *macro, Number *number, Error *error) {
+    const char *text = macro->value ? macro->value : "1";
+    if (strchr(text, '/')) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "the macro %s is %s, which the compiler may round; give it the number itself", macro->key,
+                    text);
+    }
+    return expression_evaluate(text, NULL, number, error) || FAIL_AT(error, "for the macro %s, ", macro->key);
+}
+
 static bool find_name(void *context, const char *name, Number *number, Error *error) {
     Viewpoint view = *(const Viewpoint *)context;
     const OptionValue *let = find_given(view, OPTION_LET, name);
@@ -166,7 +177,8 @@ static bool find_name(void *context, const char *name, Number *number, Error *er
     }
     bool lacks_value = false;
     KeyLookup lookup = view.shader ? find_in_shader(view, name, number, &lacks_value, error) : KEY_UNKNOWN;
-    if (lookup == KEY_UNKNOWN && !lacks_value) {
+    const OptionValue *macro = find_given(view, OPTION_DEFINE, name);
+    if (lookup == KEY_UNKNOWN && !lacks_value && !(macro && view.shader)) {
         lookup = find_in_passes(view.names, name, number, &lacks_value, error);
     }
     if (lookup != KEY_UNKNOWN) {
@@ -175,10 +187,8 @@ static bool find_name(void *context, const char *name, Number *number, Error *er
     if (lacks_value) {
         return FAIL(error, EXIT_BAD_INPUT, "%s has no value yet; give it one", name);
     }
-    const OptionValue *macro = find_given(view, OPTION_DEFINE, name);
     if (macro) {
-        return expression_evaluate(macro->value ? macro->value : "1", NULL, number, error) ||
-               FAIL_AT(error, "for the macro %s, ", name);
+        return read_macro(macro, number, error);
     }
     lookup = borrow(view.names, name, number, error);
     return lookup == KEY_UNKNOWN ? refuse_name(view, name, error) : lookup == KEY_FOUND;

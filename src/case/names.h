@@ -1,7 +1,9 @@
 // What the names in a case's expressions stand for. The first of these that has a name gives its value:
 //
-//   a let, a constant or member of the pass's own shader, one of the variant's other passes, a macro, and a
-//   constant or member of another variant.
+//   a let; a constant, member or macro of the pass's own shader; a constant or member of the variant's other
+//   passes; and one of another variant.
+//
+// What belongs to no pass sees the variant's macros after the keys of its passes.
 #pragma once
 
 #include "case/shader.h"

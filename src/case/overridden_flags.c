@@ -100,3 +100,60 @@ bool overridden_by_passes_check(Arena *arena, const CaseVariants *variants, Erro
     }
     return true;
 }
+
+// ---- Lets
+
+static void gather(Arena *arena, const OptionList *option_list, const Overrides *overrides, OptionList *all) {
+    LIST_EACH (const OptionValue, given, option_list) {
+        LIST_ADD(arena, all, *given);
+    }
+    LIST_EACH (const Override, override, overrides) {
+        gather(arena, &override->option_list, &override->passes, all);
+    }
+}
+
+static bool is_mentioned(const OptionList *option_list, const char *name) {
+    LIST_EACH (const OptionValue, given, option_list) {
+        if (given->value && expression_mentions(given->value, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool refuse_unused_let(Arena *arena, const OptionValue *given, const OptionList *written,
+                              Error *error) {
+    StringList names = {0};
+    LIST_EACH (const OptionValue, let, written) {
+        if (let->option == OPTION_LET) {
+            LIST_ADD(arena, &names, let->key);
+        }
+    }
+    const char *hint = text_suggest(arena, given->key, &names);
+    return REFUSE(error, given, "it would have no effect, since no expression uses it%s",
+                  *hint ? hint : "; a constant or member is set with --spec, --push or --uniform");
+}
+
+bool let_flags_check(Arena *arena, const OptionList *option_list, const CaseFile *file, Error *error) {
+    OptionList written = {0}; // also what this command passes over
+    gather(arena, &file->option_list, &file->shapes, &written);
+    gather(arena, &(OptionList){0}, &file->variants, &written);
+    gather(arena, &(OptionList){0}, &file->passes, &written);
+    LIST_EACH (const OptionValue, given, option_list) {
+        if (given->origin.layer != LAYER_FLAGS || !given->key) {
+            continue;
+        }
+        if (given->option == OPTION_LET && expression_is_name(given->key) &&
+            !is_mentioned(&written, given->key) && !is_mentioned(option_list, given->key)) {
+            return refuse_unused_let(arena, given, &written, error);
+        }
+        if (option_value_fixes_a_value(given) && option_named(&written, OPTION_LET, given->key) &&
+            !expression_mentions(given->value, given->key)) {
+            return REFUSE(error, given,
+                          "the case has a let of that name, which sizes and grids would go on using; write "
+                          "--let %s=%s, or %s:%s for the key alone",
+                          given->key, given->value, option_key(given->option), given->key);
+        }
+    }
+    return true;
+}

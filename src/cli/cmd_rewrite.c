@@ -53,14 +53,22 @@ static bool check_one_module(Arena *arena, const Case *loaded, const CasePasses 
     const Shader *first = &passes->items[0].dispatch.shader;
     for (size_t i = 1; i < passes->count; i++) {
         const Shader *other = &passes->items[i].dispatch.shader;
-        if (!bytes_equal(bytes_of(first->code), bytes_of(other->code)) ||
-            !text_equal(first->entry, other->entry)) {
-            return FAIL(error, EXIT_BAD_INPUT,
-                        "%s and %s have different modules, and rewrite writes one; give it %s itself, with "
-                        "the flags of one shape",
-                        params_format(arena, &loaded->shapes.items[0].params),
-                        params_format(arena, &loaded->shapes.items[i].params), passes->items[0].shader->path);
+        if (bytes_equal(bytes_of(first->code), bytes_of(other->code)) &&
+            text_equal(first->entry, other->entry)) {
+            continue;
         }
+        const CaseShader *shader = passes->items[0].shader;
+        if (loaded->variants.items[0].passes.count > 1) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "the passes %s and %s have varied keys in different modules, and rewrite writes one; "
+                        "vary the keys of one, or give it %s itself",
+                        shader->pass_name, passes->items[i].shader->pass_name, shader->path);
+        }
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%s and %s have different modules, and rewrite writes one; give it %s itself, with "
+                    "the flags of one shape",
+                    params_format(arena, &loaded->shapes.items[0].params),
+                    params_format(arena, &loaded->shapes.items[i].params), shader->path);
     }
     return true;
 }
@@ -74,7 +82,7 @@ static bool check_literals(Arena *arena, const RewriteReport *report, Error *err
         StringList values = rewrite_values_of(arena, report, key);
         if (values.count > 1) {
             return FAIL(error, EXIT_BAD_INPUT,
-                        "the case's shapes set %s to %s, and a literal has one value; give rewrite %s "
+                        "the case sets %s to %s, and a literal has one value; give rewrite %s "
                         "itself, with %s",
                         format_key(arena, key.name), text_list(arena, &values, "and"), first->shader->path,
                         flag);

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *path;  // of the new module
-    CasePasses passes; // one for each shape of a case, all of one module
+    CasePasses passes; // those of a case's shapes that have the keys, all of one module
     Rewrite rewrite;   // its keys are the first pass's
     Rewritten rewritten;
     StringList notes; // besides those of `rewritten`
