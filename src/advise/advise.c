@@ -168,6 +168,10 @@ static bool record(const Adviser *adviser, const TrialResults *surveyed, const C
         .faster_pushed = decision_keys(arena, conclusion, DECISION_PUSH_FASTER, DECISION_PUSH_FASTER),
     };
     for (size_t key = 0; key < adviser->count; key++) {
+        const Candidate *candidate = &adviser->question->candidates.items[key];
+        if (candidate->is_uniform) {
+            LIST_ADD(arena, &advice->uniform, candidate->name);
+        }
         for (size_t shape = 0; shape < surveyed->count; shape++) {
             LIST_ADD(arena, &advice->worths, worth_in(adviser, surveyed, shape, key));
         }

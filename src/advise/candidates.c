@@ -1,10 +1,13 @@
 #include "advise/candidates.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "case/shape.h"
 
 typedef struct {
     Candidate candidate;
+    const char *full_name; // with its kind in front: "push:n"
     bool varied, pinned, used;
 } SeenKey;
 
@@ -34,21 +37,32 @@ static void see_value(Arena *arena, const CasePass *pass, size_t shape, Key key,
 
 static void see_key(Arena *arena, const Case *loaded, size_t shape, const CasePass *pass, Key key,
                     SeenKeys *keys) {
+    const char *kind = arena_format(arena, "%s:", key_option(key));
+    const char *full_name =
+        arena_format(arena, "%s%s", text_starts_with(key.name, kind) ? "" : kind, key.name);
     size_t index = 0;
-    while (index < keys->count && !text_equal(keys->items[index].candidate.name, key.name)) {
+    while (index < keys->count && !text_equal(keys->items[index].full_name, full_name)) {
         index++;
     }
     if (index == keys->count) {
         Candidate candidate = {arena_string(arena, key.name),
                                !key.constant,
                                pass_move(pass, key).hoisted.count,
+                               key.uniform != NULL,
                                ARENA_NEW(arena, const char *, loaded->shapes.count),
                                .is_default_zero = true,
-                               .is_placeholder = true,
-                               .is_uniform = key.uniform != NULL};
-        LIST_ADD(arena, keys, (SeenKey){candidate});
+                               .is_placeholder = true};
+        LIST_ADD(arena, keys, (SeenKey){candidate, full_name});
     }
     SeenKey *seen = &keys->items[index];
+    // A constant of one pass and a member of another may share a name. They are two values.
+    LIST_EACH (SeenKey, other, keys) {
+        if (text_equal(other->full_name + strcspn(other->full_name, ":"), full_name + strlen(kind) - 1) &&
+            (other != seen || text_equal(key.name, full_name))) {
+            other->candidate.name = other->full_name;
+            seen->candidate.name = seen->full_name;
+        }
+    }
     see_value(arena, pass, shape, key, &seen->candidate);
     seen->varied |= pass_is_varied(pass, key);
     seen->pinned |= key.constant && key.constant->class == CONSTANT_PINNED;

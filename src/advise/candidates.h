@@ -9,13 +9,13 @@ typedef struct {
     const char *name; // a key
     bool is_pushed;   // in the shader as it is: a push or uniform member
     size_t values;    // how many --values lists
+    bool is_uniform;  // a member of a uniform buffer, where it stays unless it is specialized
 
     const char **weighed_at; // its value in each shape; null in a shape that lacks it
     // Of a constant, in every shape:
     bool is_default_zero; // it is a number that the user left at a default of 0
     bool is_placeholder;  // it is 0 beside a push member of its name, which is ncnn's way to leave it to run
                           // time
-    bool is_uniform;      // a member of a uniform buffer, where it stays unless it is specialized
 } Candidate;
 
 typedef struct {

@@ -113,18 +113,18 @@ static const char *company_of(const Conclusion *conclusion, size_t key) {
                : "";
 }
 
-static size_t uniforms_in(const Wording *wording, AdviceGroup group) {
-    size_t count = 0;
+static bool uniforms_in(const Wording *wording, AdviceGroup group) {
+    bool has = false;
     LIST_EACH (const size_t, key, &wording->groups[group]) {
-        count += wording->conclusion->question->candidates.items[*key].is_uniform;
+        has |= wording->conclusion->question->candidates.items[*key].is_uniform;
     }
-    return count;
+    return has;
 }
 
 static bool has_uniforms(const Wording *wording) {
     bool has = false;
     for (AdviceGroup group = 0; group < GROUP_COUNT; group++) {
-        has |= uniforms_in(wording, group) > 0;
+        has |= uniforms_in(wording, group);
     }
     return has;
 }
@@ -330,7 +330,6 @@ static void add_whole_shader(Wording *wording) {
         say(wording, "As it is, the shader %s.", outcome(wording->arena, conclusion, conclusion->original));
     }
     if (matter > 1 || (groups[GROUP_UNCLEAR].count && conclusion->question->candidates.count > 1)) {
-
         say(wording, "%s %s.", has_uniforms(wording) ? "Specializing no value" : "Pushing every value",
             outcome(wording->arena, conclusion, conclusion->none_specialized));
     }
@@ -341,9 +340,6 @@ static void add_findings(Wording *wording) {
     bool is_unclear = wording->groups[GROUP_UNCLEAR].count;
     add_groups(wording);
     add_whole_shader(wording);
-    if (has_uniforms(wording)) {
-        say(wording, "Where the tables say push or pushed, a uniform member was read from its own buffer.");
-    }
     if (conclusion->note) {
         say(wording, "As timed, the pushed values were %s.", conclusion->note);
     }

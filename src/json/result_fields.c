@@ -262,6 +262,7 @@ static const JsonField advice_fields[] = {
     {FIELD(Advice, unused, FIELD_STRINGS)},
     {FIELD(Advice, undecided, FIELD_STRINGS)},
     {FIELD(Advice, faster_pushed, FIELD_STRINGS)},
+    {FIELD(Advice, uniform, FIELD_STRINGS)},
     {FIELD(Advice, worths, FIELD_RECORDS), .record = &worth_record},
     {FIELD(Advice, changes, FIELD_RECORDS), .record = &change_record},
 };

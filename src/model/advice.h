@@ -25,6 +25,7 @@ typedef struct {
     StringList specialize, push, pinned, unused; // keys
     StringList undecided;                        // keys for which the evidence favours neither form
     StringList faster_pushed;                    // those of `push` that are clearly faster so
+    StringList uniform; // the weighed members of uniform buffers, which stay there where others are pushed
     LIST(Worth) worths;
     SourceChanges changes; // none when no value is to change its form
 } Advice;

@@ -86,9 +86,11 @@ typedef struct {
 } ExperimentResult;
 
 typedef struct {
-    const char *study;             // null for a user's case
-    const char *text;              // one or two plain sentences; of a study, the question and then the answer
-    const char *question, *answer; // of a study, and the first of a case with a key; none in an old file
+    const char *study; // null for a user's case
+    const char *text;  // one or two plain sentences; of a study, the question and then the answer
+    // Of a study, and the first of a case with a key; among several cases, the first of each has only an
+    // answer.
+    const char *question, *answer; // none in an old file
     const char *experiment;        // the id of the one that the answer's figure is from; may be null
 } Finding;
 

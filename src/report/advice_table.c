@@ -13,11 +13,12 @@ static Cell advice_cell(const Advice *advice, const char *key) {
     if (text_list_has(&advice->undecided, key)) {
         return (Cell){"undecided", TONE_DOUBT};
     }
+    bool is_uniform = text_list_has(&advice->uniform, key);
     if (text_list_has(&advice->faster_pushed, key)) {
-        return (Cell){"push, faster", TONE_GOOD};
+        return (Cell){is_uniform ? "leave in buffer, faster" : "push, faster", TONE_GOOD};
     }
     return (Cell){text_list_has(&advice->specialize, key) ? "specialize"
-                  : text_list_has(&advice->push, key)     ? "push"
+                  : text_list_has(&advice->push, key)     ? (is_uniform ? "leave in buffer" : "push")
                                                           : NULL};
 }
 
@@ -64,7 +65,7 @@ void add_advice_steps(Document *document, const Result *result, const char *labe
     }
 }
 
-static void add_legend(Document *document, const Table *table, double threshold_percent) {
+static void add_legend(Document *document, const Table *table, const Result *result) {
     static const Term columns[] = {{"saves", "what a dispatch saves"},
                                    {"registers", "registers specialized → pushed"},
                                    {"break-even", "the dispatches that repay one more compile"}};
@@ -79,7 +80,10 @@ static void add_legend(Document *document, const Table *table, double threshold_
     text_add(&legend,
              "Time with the value pushed over time with it specialized, while the other values are "
              "specialized (in company)%s. " SHORT_RATIO_LEGEND ".",
-             table_shows(table, "alone") ? " or pushed (alone)" : "", threshold_percent);
+             table_shows(table, "alone") ? " or pushed (alone)" : "", result->settings.threshold_percent);
+    if (result->advice->uniform.count) {
+        text_add(&legend, " For a uniform member, pushed means read from its own buffer.");
+    }
     if (shown.count) {
         text_add(&legend, " The other columns are for specializing it in company: %s.",
                  text_list_whole(arena, &shown, "and"));
@@ -96,6 +100,6 @@ void add_advice(Document *document, const Result *result) {
     if (advice->worths.count) {
         add_heading(document, NULL, "What each value is worth", NULL);
         document_add_table(document, &table);
-        add_legend(document, &table, result->settings.threshold_percent);
+        add_legend(document, &table, result);
     }
 }

@@ -403,7 +403,8 @@ void case_findings_add_named(Arena *arena, Result *result, const char *name, con
     }
     case_findings_add(arena, &alone, varied);
     LIST_EACH (const Finding, finding, &alone.findings) {
+        const char *text = arena_format(arena, "%s: %s", name, finding->text);
         LIST_ADD(arena, &result->findings,
-                 (Finding){.text = arena_format(arena, "%s: %s", name, finding->text)});
+                 (Finding){.text = text, .answer = finding == alone.findings.items ? text : NULL});
     }
 }

@@ -7,5 +7,6 @@
 // the first finding answers.
 void case_findings_add(Arena *arena, Result *result, const StringList *varied);
 
-// The same for one of several cases: each sentence starts with its name, and there is no key.
+// The same for one of several cases: each sentence starts with its name, the first is its answer, and there
+// is no key.
 void case_findings_add_named(Arena *arena, Result *result, const char *name, const StringList *varied);

@@ -17,6 +17,11 @@ static bool answers(const Finding *finding, const char *question) {
     return question && finding->answer && text_equal(finding->question, question);
 }
 
+// A run of several cases opens with the answer of each.
+static bool opens(const Result *result, const Finding *finding, const char *study) {
+    return finding == finding_first(result, study) || (!study && !finding->study && finding->answer);
+}
+
 // The names of the section's variants that have the status somewhere.
 static StringList variants_that_are(Arena *arena, const ReportSection *section, Status status) {
     StringList names = {0};
@@ -120,9 +125,13 @@ void findings_add_answer(Document *document, const Report *report, const char *s
             add_answer(&list, i, TONE_BAD,
                        study && !first ? arena_format(arena, "No answer: %s", wrong) : wrong);
         }
-        if (first) {
-            add_answer(&list, i, TONE_PLAIN, answers(first, question) ? first->answer : first->text);
-        } else if (study && !wrong) {
+        LIST_EACH (const Finding, finding, &section.result->findings) {
+            if (opens(section.result, finding, study)) {
+                add_answer(&list, i, TONE_PLAIN,
+                           answers(finding, question) ? finding->answer : finding->text);
+            }
+        }
+        if (!first && study && !wrong) {
             add_answer(&list, i, TONE_PLAIN, why_unanswered(arena, &section));
         }
         if (!study && section.result->advice) {
@@ -132,8 +141,7 @@ void findings_add_answer(Document *document, const Report *report, const char *s
 }
 
 static bool is_further(const Result *result, const Finding *finding, const char *study) {
-    return text_equal(finding->study, study) && finding != finding_first(result, study) &&
-           (study || !result->advice);
+    return text_equal(finding->study, study) && !opens(result, finding, study) && (study || !result->advice);
 }
 
 static void add_answers_to(Document *document, const Report *report, const char *study,

@@ -1,6 +1,7 @@
 """Expressions, named resources, passes, and several cases in one run."""
 
 import json
+import re
 
 import jsonschema
 import numpy as np
@@ -183,6 +184,42 @@ def test_advice_weighs_a_key_in_every_pass(tool):
         "bias": "1/5",
     }
     assert set(statuses(result).values()) == {"ok"}
+    assert result["advice"]["uniform"] == ["bias"]
+    result["advice"].update(specialize=[], undecided=[], faster_pushed=[], push=["SCALE", "bias"])
+    table = tool("report", tool.write("advice.json", json.dumps(result))).stdout
+    assert re.search(r"^SCALE +2 +push ", table, re.M) and re.search(r"^bias +1/5 +leave in buffer ", table, re.M)
+
+
+def test_advice_tells_a_constant_from_a_member_of_its_name_in_another_pass(tool):
+    tool.write("pushed.comp", SHADERS["step"].replace(SCALE, "").replace("uint unused", "uint SCALE"))
+    case = STEPS + "  - {shader: pushed.comp, uniform: {bias: 0}, push: {SCALE: 7}}"
+    result = tool.json("advise", tool.write("two.yaml", case), "--vary", "SCALE", "--max-time", "0.02")
+    weighed = {worth["key"]: worth["value"] for worth in result["advice"]["worths"]}
+    assert weighed == {"spec:SCALE": "2", "push:SCALE": "7"}
+    assert statuses(result)["original"] == "ok"
+
+
+def test_a_pass_takes_its_own_macro_before_a_constant_of_another(tool):
+    tool.write("macro.comp", SHADERS["step"].replace(SCALE, ""))
+    case = STEPS + "  - {shader: macro.comp, defines: {SCALE: 5}, uniform: {bias: 0}, threads: SCALE}"
+    tool("run", tool.write("macro.yaml", case), "--check", "--dump", "out")
+    assert dumped(tool, "original.data") == [19 * 5] + [7 * 5] * 4 + [7] * 3
+
+
+def test_rewrite_takes_the_module_of_the_passes_that_have_the_key(tool):
+    tool("rewrite", "scan.yaml", "--vary", "SCALE", "--to", "push", "-o", "case.spv")
+    tool("rewrite", "scan.comp", "--spec", "BLOCK=8", "--vary", "SCALE", "--to", "push", "-o", "own.spv")
+    assert (tool.folder / "case.spv").read_bytes() == (tool.folder / "own.spv").read_bytes()
+    flags = ["--to", "baked", "-o", "case.spv"]
+    assert "sets bias to 1 and 5" in tool("rewrite", "steps.yaml", "--vary=bias", *flags, status=2).stderr
+    assert "the passes scan and add" in tool("rewrite", "scan.yaml", "--vary=BLOCK", *flags, status=2).stderr
+
+
+def test_a_let_and_the_key_of_its_name_can_be_set_apart(tool):
+    tool.write("let.yaml", "shader: step.comp\nlet: {n: 4}\npush: {n: n}")
+    assert "write --let n=2, or push:n" in tool("run", "let.yaml", *STEP[1:], "--push", "n=2", status=2).stderr
+    tool("run", "let.yaml", *STEP[1:], "--push", "push:n=2", "--spec", "SCALE=3", "--check", "--dump", "out")
+    assert dumped(tool, "original.0.0") == [3, 3, 1, 1]
 
 
 def test_several_cases_share_a_report_whatever_their_order(tool):
@@ -194,7 +231,9 @@ def test_several_cases_share_a_report_whatever_their_order(tool):
     assert first["findings"][0]["text"].startswith("scan: ")
     saved = tool.write("first.json", json.dumps(first))
     assert "size" not in tool("diff", saved, saved, "--strict").stdout
-    assert "(scanned)" not in tool("report", saved).stdout
+    report = tool("report", saved).stdout
+    assert "(scanned)" not in report
+    assert report.index("\nscan: ") < report.index("\nsteps: ") < report.index("\ncase ")
     tool.write("seeded.yaml", STEPS + "seed: 2")
     message = tool("run", "scan.yaml", "seeded.yaml", status=2).stderr
     assert "`seed` is left out in scan.yaml and 2 in seeded.yaml" in message and "--seed" in message
@@ -213,7 +252,9 @@ def test_several_cases_share_a_report_whatever_their_order(tool):
             "'BLOK' is not a number, a let, a constant or a push member; did you mean",
         ),
         ("scan.yaml --let min=1", "--let min: a name is"),
-        ("scan.yaml --let SCALE=3", "--spec SCALE=SCALE"),
+        ("scan.yaml --let SCALE=3 --where SCALE>1", "--spec SCALE=SCALE"),
+        ("scan.yaml --let n=128", "--let n: it would have no effect, since no expression uses it; did you mean N?"),
+        ("scan.yaml -DHALF=7/2 --let N=HALF*2", "the macro HALF is 7/2, which the compiler may round"),
         ("scan.yaml --where BLOCK>4,BLOCK<8", "no tuned values meet BLOCK<8 and the conditions before it"),
         ("scan.yaml --ignore values", "If it is scratch space, add --ignore sums"),
         ("scan.yaml --ignore sum", "there is no buffer or image sum; did you mean sums?"),
