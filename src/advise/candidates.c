@@ -27,9 +27,9 @@ static void see_value(Arena *arena, const CasePass *pass, size_t shape, Key key,
     bool is_zero = key.constant && value.type != SCALAR_BOOL && value.bits == 0;
     const char *text = scalar_format(arena, value);
     const char *before = candidate->weighed_at[shape]; // in an earlier pass
-    StringList earlier = text_split(arena, before ? before : "", '/');
+    StringList earlier = text_split(arena, before ? before : "", ',');
     if (!text_list_has(&earlier, text)) {
-        candidate->weighed_at[shape] = before ? arena_format(arena, "%s/%s", before, text) : text;
+        candidate->weighed_at[shape] = before ? arena_format(arena, "%s, %s", before, text) : text;
     }
     candidate->is_default_zero &= is_zero && !spec_value_find(&pass->dispatch.shader.spec, key.constant->id);
     candidate->is_placeholder &= is_zero && has_pushed_namesake(pass, key.constant);

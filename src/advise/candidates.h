@@ -11,7 +11,8 @@ typedef struct {
     size_t values;    // how many --values lists
     bool is_uniform;  // a member of a uniform buffer, where it stays unless it is specialized
 
-    const char **weighed_at; // its value in each shape; null in a shape that lacks it
+    const char *
+        *weighed_at; // its value in each shape, or a list where passes differ; null in a shape that lacks it
     // Of a constant, in every shape:
     bool is_default_zero; // it is a number that the user left at a default of 0
     bool is_placeholder;  // it is 0 beside a push member of its name, which is ncnn's way to leave it to run

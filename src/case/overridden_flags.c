@@ -125,13 +125,13 @@ static bool refuse_unused_let(Arena *arena, const OptionValue *given, const Opti
                               Error *error) {
     StringList names = {0};
     LIST_EACH (const OptionValue, let, written) {
-        if (let->option == OPTION_LET) {
+        if (let->option == OPTION_LET && !text_equal(let->key, given->key)) {
             LIST_ADD(arena, &names, let->key);
         }
     }
     const char *hint = text_suggest(arena, given->key, &names);
-    return REFUSE(error, given, "it would have no effect, since no expression uses it%s",
-                  *hint ? hint : "; a constant or member is set with --spec, --push or --uniform");
+    return REFUSE(error, given, "it would have no effect, since no expression uses that let%s",
+                  *hint ? hint : arena_format(arena, "; pass it on, as in --push KEY=%s", given->key));
 }
 
 bool let_flags_check(Arena *arena, const OptionList *option_list, const CaseFile *file, Error *error) {
@@ -140,14 +140,17 @@ bool let_flags_check(Arena *arena, const OptionList *option_list, const CaseFile
     gather(arena, &(OptionList){0}, &file->variants, &written);
     gather(arena, &(OptionList){0}, &file->passes, &written);
     LIST_EACH (const OptionValue, given, option_list) {
-        if (given->origin.layer != LAYER_FLAGS || !given->key) {
+        if (!given->key || !expression_is_name(given->key)) {
             continue;
         }
-        if (given->option == OPTION_LET && expression_is_name(given->key) &&
+        bool is_flag = given->origin.layer == LAYER_FLAGS;
+        bool has_let = option_named(&written, OPTION_LET, given->key) != NULL;
+        bool is_series = given->option == OPTION_TUNE || given->option == OPTION_SWEEP;
+        if ((is_series ? has_let : is_flag && given->option == OPTION_LET) &&
             !is_mentioned(&written, given->key) && !is_mentioned(option_list, given->key)) {
             return refuse_unused_let(arena, given, &written, error);
         }
-        if (option_value_fixes_a_value(given) && option_named(&written, OPTION_LET, given->key) &&
+        if (is_flag && has_let && option_value_fixes_a_value(given) &&
             !expression_mentions(given->value, given->key)) {
             return REFUSE(error, given,
                           "the case has a let of that name, which sizes and grids would go on using; write "

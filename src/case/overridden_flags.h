@@ -13,6 +13,6 @@ bool overridden_flags_check(Arena *arena, const OptionList *option_list, const C
 // The same for what a flag, a shape or a variant sets, and every pass overrules.
 bool overridden_by_passes_check(Arena *arena, const CaseVariants *variants, Error *error);
 
-// Refuses a --let that nothing uses, and a flag that sets a key but leaves the file's let of that name
-// behind.
+// Refuses a --let, or a tuned or swept let, that nothing uses, and a flag that sets a key but leaves the
+// file's let of that name behind.
 bool let_flags_check(Arena *arena, const OptionList *option_list, const CaseFile *file, Error *error);

@@ -181,13 +181,13 @@ def test_advice_weighs_a_key_in_every_pass(tool):
     result = tool.json("advise", "steps.yaml", "--vary", "SCALE,bias", "--max-time", "0.05")
     assert {worth["key"]: worth["value"] for worth in result["advice"]["worths"]} == {
         "SCALE": "2",
-        "bias": "1/5",
+        "bias": "1, 5",
     }
     assert set(statuses(result).values()) == {"ok"}
     assert result["advice"]["uniform"] == ["bias"]
     result["advice"].update(specialize=[], undecided=[], faster_pushed=[], push=["SCALE", "bias"])
     table = tool("report", tool.write("advice.json", json.dumps(result))).stdout
-    assert re.search(r"^SCALE +2 +push ", table, re.M) and re.search(r"^bias +1/5 +leave in buffer ", table, re.M)
+    assert re.search(r"^SCALE +2 +push ", table, re.M) and re.search(r"^bias +1, 5 +leave in buffer ", table, re.M)
 
 
 def test_advice_tells_a_constant_from_a_member_of_its_name_in_another_pass(tool):
@@ -220,6 +220,8 @@ def test_a_let_and_the_key_of_its_name_can_be_set_apart(tool):
     assert "write --let n=2, or push:n" in tool("run", "let.yaml", *STEP[1:], "--push", "n=2", status=2).stderr
     tool("run", "let.yaml", *STEP[1:], "--push", "push:n=2", "--spec", "SCALE=3", "--check", "--dump", "out")
     assert dumped(tool, "original.0.0") == [3, 3, 1, 1]
+    tool.write("idle.yaml", STEPS + "let: {SCALE: 2}\nsweep: {SCALE: 1..2}")
+    assert "no expression uses that let" in tool("run", "idle.yaml", status=2).stderr
 
 
 def test_several_cases_share_a_report_whatever_their_order(tool):
@@ -253,7 +255,7 @@ def test_several_cases_share_a_report_whatever_their_order(tool):
         ),
         ("scan.yaml --let min=1", "--let min: a name is"),
         ("scan.yaml --let SCALE=3 --where SCALE>1", "--spec SCALE=SCALE"),
-        ("scan.yaml --let n=128", "--let n: it would have no effect, since no expression uses it; did you mean N?"),
+        ("scan.yaml --let n=128", "--let n: it would have no effect, since no expression uses that let; did you mean N?"),
         ("scan.yaml -DHALF=7/2 --let N=HALF*2", "the macro HALF is 7/2, which the compiler may round"),
         ("scan.yaml --where BLOCK>4,BLOCK<8", "no tuned values meet BLOCK<8 and the conditions before it"),
         ("scan.yaml --ignore values", "If it is scratch space, add --ignore sums"),
