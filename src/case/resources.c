@@ -132,9 +132,9 @@ static bool writes(const ResourceUse *use) {
     return use->binding ? use->binding->written : use->kind != USE_GRID;
 }
 
-// By that pass or an earlier one. A pass that repeats starts like any other.
-static bool is_written_by_then(const CasePasses *passes, const CasePass *last, const ResourceEntry *entry) {
-    for (const CasePass *pass = passes->items; pass <= last; pass++) {
+// A pass that repeats starts like any other.
+static bool is_written_before(const CasePasses *passes, const CasePass *reader, const ResourceEntry *entry) {
+    for (const CasePass *pass = passes->items; pass < reader; pass++) {
         LIST_EACH (const ResourceUse, use, &pass->uses) {
             if (use->entry == entry && writes(use)) {
                 return true;
@@ -185,8 +185,8 @@ bool resources_make(ResourceTable *table, CaseNames *names, const CasePasses *pa
             if (!check_range(arena, pass, use, resource, error)) {
                 return false;
             }
-            bool reads = use->binding ? use->binding->read : use->kind == USE_GRID;
-            if (reads && resource_is_output(resource) && !is_written_by_then(passes, pass, use->entry)) {
+            bool only_reads = !writes(use) && (!use->binding || use->binding->read);
+            if (only_reads && resource_is_output(resource) && !is_written_before(passes, pass, use->entry)) {
                 ask_for_fill(arena, use, resource, missing);
             }
             note_use(table, use);

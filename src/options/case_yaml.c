@@ -286,6 +286,11 @@ static bool read_key(YamlReader *reader, const Entry *entry, OptionList *option_
                    read_option(reader, entry->value, (OptionTarget){option_list, option, layer});
         }
     }
+    if (text_equal(entry->name, option_key(OPTION_REPEAT)) ||
+        text_equal(entry->name, option_key(OPTION_CLEAR))) {
+        return MISTAKE(reader, entry->key, "%s is a key of a pass; put it in an entry of `passes`",
+                       entry->name);
+    }
     StringList keys = {0};
     LIST_ADD(reader->arena, &keys, layer == LAYER_FILE ? "variants" : "name");
     for (OptionId option = 0; option < OPTION_COUNT; option++) {

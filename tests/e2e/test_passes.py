@@ -187,7 +187,9 @@ def test_advice_weighs_a_key_in_every_pass(tool):
     assert result["advice"]["uniform"] == ["bias"]
     result["advice"].update(specialize=[], undecided=[], faster_pushed=[], push=["SCALE", "bias"])
     table = tool("report", tool.write("advice.json", json.dumps(result))).stdout
-    assert re.search(r"^SCALE +2 +push ", table, re.M) and re.search(r"^bias +1, 5 +leave in buffer ", table, re.M)
+    assert re.search(r"^SCALE +2 +push ", table, re.M) and re.search(
+        r"^bias +1, 5 +leave in buffer ", table, re.M
+    )
 
 
 def test_advice_tells_a_constant_from_a_member_of_its_name_in_another_pass(tool):
@@ -217,11 +219,26 @@ def test_rewrite_takes_the_module_of_the_passes_that_have_the_key(tool):
 
 def test_a_let_and_the_key_of_its_name_can_be_set_apart(tool):
     tool.write("let.yaml", "shader: step.comp\nlet: {n: 4}\npush: {n: n}")
-    assert "write --let n=2, or push:n" in tool("run", "let.yaml", *STEP[1:], "--push", "n=2", status=2).stderr
+    assert (
+        "write --let n=2, or push:n" in tool("run", "let.yaml", *STEP[1:], "--push", "n=2", status=2).stderr
+    )
     tool("run", "let.yaml", *STEP[1:], "--push", "push:n=2", "--spec", "SCALE=3", "--check", "--dump", "out")
     assert dumped(tool, "original.0.0") == [3, 3, 1, 1]
     tool.write("idle.yaml", STEPS + "let: {SCALE: 2}\nsweep: {SCALE: 1..2}")
     assert "no expression uses that let" in tool("run", "idle.yaml", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [
+        ("bind: {0: x, 1: y}\ngroups: {indirect: y}", "y is an input, so it needs a fill"),
+        ("bind: {0: [x, y], 1: y}\ngroups: 1", "y is an input, so it needs a fill"),
+        ("repeat: 2", "repeat is a key of a pass"),
+    ],
+)
+def test_a_mistake_in_a_case_of_one_pass_is_named(tool, rest, message):
+    case = tool.write("case.yaml", "shader: gather.comp\nbuffers: {x: u32:4:zero, y: u32:4}\n" + rest)
+    assert message in tool("run", case, status=2).stderr
 
 
 def test_several_cases_share_a_report_whatever_their_order(tool):
@@ -255,7 +272,10 @@ def test_several_cases_share_a_report_whatever_their_order(tool):
         ),
         ("scan.yaml --let min=1", "--let min: a name is"),
         ("scan.yaml --let SCALE=3 --where SCALE>1", "--spec SCALE=SCALE"),
-        ("scan.yaml --let n=128", "--let n: it would have no effect, since no expression uses that let; did you mean N?"),
+        (
+            "scan.yaml --let n=128",
+            "--let n: it would have no effect, since no expression uses that let; did you mean N?",
+        ),
         ("scan.yaml -DHALF=7/2 --let N=HALF*2", "the macro HALF is 7/2, which the compiler may round"),
         ("scan.yaml --where BLOCK>4,BLOCK<8", "no tuned values meet BLOCK<8 and the conditions before it"),
         ("scan.yaml --ignore values", "If it is scratch space, add --ignore sums"),
