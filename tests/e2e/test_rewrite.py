@@ -149,7 +149,7 @@ def test_a_value_that_differs_among_shapes_can_be_pushed_but_not_baked(unswitch)
     answer = json.loads(rewrite_case(unswitch, shapes, "--to=push", "--format=json").stdout)
     assert (answer["values"][0]["offset"], answer["values"][0]["value"]) == (4, None)
     assert "set SCALE to 3 or 0.5" in answer["notes"][0]
-    assert "set TYPE to 2 and 5" in rewrite_case(unswitch, shapes, "--to=baked", status=2).stderr
+    assert "sets TYPE to 2 and 5" in rewrite_case(unswitch, shapes, "--to=baked", status=2).stderr
 
 
 @pytest.mark.parametrize(
