@@ -185,6 +185,7 @@ void gpu_record_image_write(Gpu *gpu, GpuImage *to, const GpuBuffer *from);
 void gpu_record_image_read(Gpu *gpu, GpuBuffer *to,
                            const GpuImage *from); // of one that is stored to or cleared
 void gpu_record_work(Gpu *gpu, const GpuWork *work);
+void gpu_record_passes(Gpu *gpu, const GpuWork *work, size_t first, size_t end); // at least one
 void gpu_record_timed_work(Gpu *gpu, const GpuWork *work);   // needs a device with a tick_ns
 void gpu_record_timed_passes(Gpu *gpu, const GpuWork *work); // a bracket for each, with all its repeats
 

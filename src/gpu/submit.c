@@ -57,10 +57,14 @@ void record_full_barrier(Gpu *gpu) {
                           VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
 }
 
-void gpu_record_work(Gpu *gpu, const GpuWork *work) {
+void gpu_record_passes(Gpu *gpu, const GpuWork *work, size_t first, size_t end) {
     record_full_barrier(gpu);
-    work_bind_first(gpu, work, 0);
-    work_dispatch(gpu, work, 0, work_pass_count(work));
+    work_bind_first(gpu, work, first);
+    work_dispatch(gpu, work, first, end);
+}
+
+void gpu_record_work(Gpu *gpu, const GpuWork *work) {
+    gpu_record_passes(gpu, work, 0, work_pass_count(work));
 }
 
 static void record_bracket(Gpu *gpu, const GpuWork *work, size_t first_pass, size_t end) {

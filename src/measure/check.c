@@ -7,6 +7,7 @@
 #include "data/fill.h"
 #include "measure/check_baseline.h"
 #include "measure/check_dissent.h"
+#include "measure/check_grids.h"
 #include "measure/check_outputs.h"
 #include "measure/check_rerun.h"
 #include "measure/check_verdict.h"
@@ -145,6 +146,12 @@ static bool check_variant(Checker *checker, LoadedVariant *variant, Error *error
     bool baseline = is_baseline(loaded, variant);
     Arena *arena = baseline ? &checker->references : &own;
     loaded_announce(loaded, "checking", variant);
+    if (!check_grids(loaded, variant, error)) {
+        return false;
+    }
+    if (!loaded_takes_part(variant)) {
+        return true;
+    }
     bool ok = loaded_run(loaded, variant, POISON_WORD, error);
     double first_ns = variant->run_ns;
     ok = ok && scan_variant(checker, arena, variant, &scans, error) &&

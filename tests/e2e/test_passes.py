@@ -123,6 +123,22 @@ def test_clears_repeats_and_indirect_grids_run_in_every_form(tool):
     assert "SCALE, n and bias" in result["studies"][0]["question"]
 
 
+@pytest.mark.parametrize(
+    ("fill", "fault"),
+    [("", "no earlier pass writes its y"), (":const:70000", "that has 70000 workgroups in y")],
+)
+def test_an_indirect_grid_that_would_hang_the_device_is_not_run(tool, fill, fault):
+    tool.write("count.comp", SINGLE + "layout(binding = 0) buffer G { uint x; }; void main() { x = 2; }")
+    case = f"""
+    buffers: {{grid: "u32:3{fill}", data: "u32:8:zero"}}
+    passes:
+      - {{shader: count.comp, bind: {{0: grid}}, groups: 1}}
+      - {{shader: step.comp, push: {{n: 8}}, uniform: {{bias: 1}}, groups: {{indirect: grid}}}}
+    """
+    done = tool("run", tool.write("case.yaml", case), "--check", "--timeout=5", status=1)
+    assert f"pass 2 takes its grid from grid, but {fault}" in done.stderr
+
+
 def test_a_let_and_a_macro_are_swept(tool):
     flags = ["--let", "N=1,TWICE=2*N", "--push", "n=min(TWICE,99)", "--sweep", "N=1,2,define:EXTRA=6..7"]
     result = tool.json("run", *STEP, *flags, "--check", "--dump", "out")
