@@ -40,6 +40,7 @@ REQUIRED: dict[str, list[str]] = {
         *flags("VK_EXT_shader_atomic_float", "shaderBufferFloat64Atomics", "shaderSharedFloat64Atomics"),
         *flags("VK_EXT_shader_atomic_float", "shaderImageFloat32Atomics"),
         *flags("VK_EXT_shader_atomic_float2", "shaderBufferFloat16Atomics", "shaderSharedFloat16Atomics"),
+        "VkPhysicalDeviceVulkan12Features.samplerFilterMinmax",
     ],
 }
 

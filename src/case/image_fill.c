@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "base/random.h"
 #include "base/text.h"
 #include "data/texels.h"
 
@@ -39,24 +38,17 @@ static bool parse_const(Arena *arena, StringList words, const Scope *scope, cons
     return true;
 }
 
-// The channels of a packed format are no numbers of their own, so they get a pattern. Its length is a prime,
-// so that no row is like the one before.
-static Fill random_pattern(Arena *arena, const TexelInfo *texel, double low, double high) {
-    enum { TEXELS = 65521 };
-    uint8_t *bytes = arena_alloc(arena, TEXELS, texel_size(texel));
-    for (uint64_t i = 0; i < TEXELS; i++) {
-        double rgba[4];
-        for (uint64_t channel = 0; channel < 4; channel++) {
-            rgba[channel] = low + (high - low) * random_bits_to_unit(random_at(channel, i));
-        }
-        texel_store(texel, bytes, i, rgba);
+static Scalar stored_bound(const TexelInfo *texel, double value) {
+    Scalar bound = {texel->stored};
+    for (uint32_t i = 0; i < (texel_is_packed(texel) ? texel->channels : 1); i++) {
+        bound.bits |= channel_encode(texel, i, value);
     }
-    return (Fill){FILL_BYTES, .bytes = {bytes, TEXELS * texel_size(texel)}};
+    return bound;
 }
 
 // Without a range, floats lie in [0, 1), and other channels take all that they hold.
-static bool parse_random(Arena *arena, StringList words, const Scope *scope, const TexelInfo *texel,
-                         Fill *fill, Error *error) {
+static bool parse_random(StringList words, const Scope *scope, const TexelInfo *texel, Fill *fill,
+                         Error *error) {
     double low = texel->kind == CHANNEL_FLOAT ? 0 : -(double)INFINITY;
     double high = texel->kind == CHANNEL_FLOAT ? 1 : (double)INFINITY;
     if (words.count == 3 && (!parse_value(words.items[1], scope, texel, 0, &low, error) ||
@@ -68,15 +60,7 @@ static bool parse_random(Arena *arena, StringList words, const Scope *scope, con
                     "random:%s:%s is no range; give two finite numbers, the smaller first", words.items[1],
                     words.items[2]);
     }
-    if (!texel_is_packed(texel)) {
-        *fill = (Fill){FILL_RANDOM,
-                       {texel->stored, channel_encode(texel, 0, low)},
-                       {texel->stored, channel_encode(texel, 0, high)}};
-    } else if (isfinite(high)) {
-        *fill = random_pattern(arena, texel, low, high);
-    } else {
-        *fill = (Fill){FILL_RANDOM, {SCALAR_U32, 0}, {SCALAR_U32, UINT32_MAX}};
-    }
+    *fill = (Fill){FILL_RANDOM, stored_bound(texel, low), stored_bound(texel, high)};
     return true;
 }
 
@@ -93,7 +77,7 @@ bool image_fill_parse(Arena *arena, StringList words, const Scope *scope, TexelF
         return parse_const(arena, words, scope, texel, fill, error);
     }
     if (text_equal(kind, "random") && (words.count == 1 || words.count == 3)) {
-        return parse_random(arena, words, scope, texel, fill, error);
+        return parse_random(words, scope, texel, fill, error);
     }
     return FAIL(error, EXIT_BAD_INPUT,
                 "'%s' is not a fill of %s; write zero, const:V, const:R:G:B:A, random or random:LO:HI, or "
@@ -103,9 +87,6 @@ bool image_fill_parse(Arena *arena, StringList words, const Scope *scope, TexelF
 
 const char *image_fill_format_random(Arena *arena, TexelFormat format, const Fill *fill) {
     const TexelInfo *texel = texel_info(format);
-    if (texel_is_packed(texel)) {
-        return "random";
-    }
     return arena_format(
         arena, "random:%s:%s",
         scalar_format(arena, scalar_from_double(SCALAR_F64, channel_decode(texel, 0, fill->low.bits))),

@@ -295,6 +295,7 @@ static const char *const tests[] = {[SHADOW_LESS] = "less",
                                     [SHADOW_LEQUAL] = "lequal",
                                     [SHADOW_GREATER] = "greater",
                                     [SHADOW_GEQUAL] = "gequal"};
+static const char *const reductions[] = {[REDUCTION_MIN] = "min", [REDUCTION_MAX] = "max"};
 
 // Steps past the next word if it is one of the names, and returns which; else 0.
 static size_t take_choice(const StringList *words, size_t *next, const char *const *names, size_t count) {
@@ -317,9 +318,15 @@ bool sampler_syntax_parse(Arena *arena, const char *text, Resource *sampler, Err
     bool has_filter = next > 0;
     sampler->sampler.wrap = (SamplerWrap)take_choice(&words, &next, wraps, COUNT_OF(wraps));
     sampler->sampler.shadow = (ShadowTest)take_choice(&words, &next, tests, COUNT_OF(tests));
+    if (!sampler->sampler.shadow) {
+        sampler->sampler.reduction =
+            (SamplerReduction)take_choice(&words, &next, reductions, COUNT_OF(reductions));
+    }
     return (has_filter && next == words.count) ||
-           FAIL(error, EXIT_BAD_INPUT,
-                "expected nearest|linear[:clamp|repeat|mirror][:less|lequal|greater|gequal], not '%s'", text);
+           FAIL(
+               error, EXIT_BAD_INPUT,
+               "expected nearest|linear[:clamp|repeat|mirror][:min|max|less|lequal|greater|gequal], not '%s'",
+               text);
 }
 
 const char *sampler_syntax_wanted(const Binding *binding) {
@@ -329,6 +336,7 @@ const char *sampler_syntax_wanted(const Binding *binding) {
 }
 
 const char *sampler_syntax_format(Arena *arena, Sampler sampler) {
+    const char *last = sampler.shadow ? tests[sampler.shadow] : reductions[sampler.reduction];
     return arena_format(arena, "%s:%s%s%s", sampler.linear ? "linear" : "nearest", wraps[sampler.wrap],
-                        sampler.shadow ? ":" : "", sampler.shadow ? tests[sampler.shadow] : "");
+                        last ? ":" : "", last ? last : "");
 }

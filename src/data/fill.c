@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "data/elements.h"
+#include "data/texels.h"
 #include "model/half.h"
 
 void fill_repeat(Bytes pattern, uint64_t offset, void *out, size_t size) {
@@ -101,6 +102,31 @@ static uint64_t random_bits(const RandomRange *range, bool is_float, uint64_t in
     return range->low + (range->span ? bits % range->span : bits);
 }
 
+// Each channel has its own bounds and its own stream.
+static void fill_random_packed(const TexelInfo *texel, const Fill *fill, uint64_t stream, uint64_t first,
+                               uint32_t *out, size_t count) {
+    memset(out, 0, count * sizeof *out);
+    for (uint32_t channel = 0, shift = 0; channel < texel->channels; shift += texel->packed[channel++]) {
+        uint64_t mask = ((uint64_t)1 << texel->packed[channel]) - 1;
+        uint64_t low = fill->low.bits >> shift & mask;
+        uint64_t high = fill->high.bits >> shift & mask;
+        RandomRange range = {SCALAR_U32,
+                             random_at(stream, channel),
+                             low,
+                             high - low + 1,
+                             channel_decode(texel, channel, fill->low.bits),
+                             channel_decode(texel, channel, fill->high.bits),
+                             high - (low < high)};
+        for (size_t i = 0; i < count; i++) {
+            uint64_t number = texel->kind == CHANNEL_FLOAT
+                                  ? channel_encode(texel, channel, random_float(&range, first + i)) >> shift
+                                  : random_bits(&range, false, first + i);
+            out[i] |= (uint32_t)(MIN_OF(number, texel->kind == CHANNEL_FLOAT ? range.float_largest : high)
+                                 << shift);
+        }
+    }
+}
+
 static void fill_elements(const Resource *resource, uint64_t seed, uint64_t first, void *out, size_t count) {
     size_t size = scalar_size(resource->type);
     bool is_float = scalar_is_float(resource->type);
@@ -113,6 +139,11 @@ static void fill_elements(const Resource *resource, uint64_t seed, uint64_t firs
         return;
     }
     RandomRange range = random_range(resource, seed);
+    const TexelInfo *texel = texel_info(resource->image.format);
+    if (texel_is_packed(texel)) {
+        fill_random_packed(texel, &resource->fill, range.stream, first, out, count);
+        return;
+    }
     if (resource->type == SCALAR_F16) {
         fill_random_f16(range, first, out, count);
         return;

@@ -16,9 +16,10 @@ Tolerance channel_tolerance(const TexelInfo *texel, uint32_t channel, Tolerance 
     if (texel->kind != CHANNEL_UINT) {
         double last_place =
             texel->kind == CHANNEL_FLOAT ? ldexp(1, EXPONENT_BITS - texel->packed[channel]) : 0;
+        // A step of a 2-bit alpha is a third of its range, and no rounding error.
+        double step = texel->packed[channel] == 2 ? 0 : channel_step(texel, channel);
         tolerance.rtol = given.has_rtol ? given.rtol : last_place;
-        tolerance.atol =
-            given.has_atol ? given.atol : channel_step(texel, channel) + ldexp(last_place, LEAST_EXPONENT);
+        tolerance.atol = given.has_atol ? given.atol : step + ldexp(last_place, LEAST_EXPONENT);
     }
     return tolerance;
 }

@@ -47,7 +47,8 @@ double channel_decode(const TexelInfo *texel, uint32_t channel, uint64_t number)
 
 static uint64_t small_float(uint32_t bits, double value) {
     uint32_t dropped = F16_BITS_BUT_SIGN - bits;
-    uint64_t half = scalar_from_double(SCALAR_F16, value <= 0 ? 0 : value).bits;
+    // A NaN's sign or payload would spill into the next channel.
+    uint64_t half = scalar_from_double(SCALAR_F16, isnan(value) ? (double)NAN : value <= 0 ? 0 : value).bits;
     return (half + (1U << (dropped - 1))) >> dropped;
 }
 

@@ -18,7 +18,7 @@ enum {
     NEED_ANY_BLOCK_LAYOUT,
     NEED_LOCAL_SIZE_ID,
     NEED_INITIALIZED_SHARED,
-    NEED_BY_NAME,         // no capability announces it, so only ShaderRequirements.features asks for it
+    NEED_BY_NAME,         // no capability announces it, so it is asked for by its name
     NEED_SPIRV_EXTENSION, // the row names it
 };
 

@@ -322,6 +322,7 @@ const Feature feature_table[] = {
     {NEED_BY_NAME, .choice = FEATURE_REQUIRED, .name = "shaderImageFloat32Atomics", .extension = "VK_EXT_shader_atomic_float", FLAG(1000260000, 8)},
     {NEED_BY_NAME, .choice = FEATURE_REQUIRED, .name = "shaderBufferFloat16Atomics", .extension = "VK_EXT_shader_atomic_float2", FLAG(1000273000, 0)},
     {NEED_BY_NAME, .choice = FEATURE_REQUIRED, .name = "shaderSharedFloat16Atomics", .extension = "VK_EXT_shader_atomic_float2", FLAG(1000273000, 5)},
+    {NEED_BY_NAME, .choice = FEATURE_REQUIRED, .name = "samplerFilterMinmax", .core = VULKAN_1(2), FLAG(51, 30), IN_1_2(30)},
     {CAP(5345, VulkanMemoryModel), .choice = FEATURE_OPTIONAL, .name = "vulkanMemoryModelDeviceScope", .extension = "VK_KHR_vulkan_memory_model", .core = VULKAN_1(2), FLAG(1000211000, 1), IN_1_2(42)},
     {CAP(5345, VulkanMemoryModel), .choice = FEATURE_OPTIONAL, .name = "vulkanMemoryModelAvailabilityVisibilityChains", .extension = "VK_KHR_vulkan_memory_model", .core = VULKAN_1(2), FLAG(1000211000, 2), IN_1_2(43)},
     {CAP(61, GroupNonUniform), .choice = FEATURE_OPTIONAL, .name = "shaderSubgroupExtendedTypes", .extension = "VK_KHR_shader_subgroup_extended_types", .core = VULKAN_1(2), FLAG(1000175000, 0), IN_1_2(34)},

@@ -48,17 +48,19 @@ bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, 
 
 // What passes do with a resource, beyond what any buffer allows.
 enum {
-    GPU_USE_SAMPLED = 1, // an image or a texel buffer, as are the next four
+    GPU_USE_SAMPLED = 1, // an image or a texel buffer, as are the next five
     GPU_USE_STORAGE = 2,
     GPU_USE_ATOMICS = 4,
     GPU_USE_LINEAR = 8,
-    GPU_USE_CLEAR = 16,
-    GPU_USE_ADDRESS = 32,
+    GPU_USE_REDUCTION = 16,
+    GPU_USE_CLEAR = 32,
+    GPU_USE_ADDRESS = 64,
 };
 typedef unsigned GpuUses;
 
-// Likewise for an image or a texel buffer, and for taking the addresses of buffers.
+// Likewise for an image or a texel buffer, for a sampler, and for taking the addresses of buffers.
 bool gpu_admit_image(const Gpu *gpu, const Image *image, GpuUses uses, QueueKind queue, Error *why_not);
+bool gpu_admit_sampler(Gpu *gpu, Sampler sampler, Error *why_not);
 bool gpu_admit_addresses(Gpu *gpu, Error *why_not);
 
 // What a logical device is made for. It gets no other queue: on NVIDIA's GPUs, merely having a graphics queue

@@ -68,6 +68,8 @@ static bool format_serves(const Gpu *gpu, const Image *image, GpuUses uses, Erro
          VK_FORMAT_FEATURE_STORAGE_TEXEL_BUFFER_ATOMIC_BIT, "atomics; choose another format"},
         {GPU_USE_LINEAR, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT, 0,
          "linear filtering; give a nearest sampler"},
+        {GPU_USE_REDUCTION, VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_MINMAX_BIT, 0,
+         "min and max samplers; choose another format, such as r32f"},
     };
     VkFormatProperties offered;
     vkGetPhysicalDeviceFormatProperties(gpu->physical.handle, formats[image->format], &offered);

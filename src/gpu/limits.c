@@ -152,6 +152,11 @@ bool gpu_admit(Gpu *gpu, const GpuPipeline *pipeline, const Dispatch *dispatch, 
     return ok;
 }
 
+bool gpu_admit_sampler(Gpu *gpu, Sampler sampler, Error *why_not) {
+    return !sampler.reduction ||
+           features_add_by_name(&gpu->wanted, &gpu->physical, "samplerFilterMinmax", why_not);
+}
+
 bool gpu_admit_addresses(Gpu *gpu, Error *why_not) {
     return features_add(&gpu->wanted, &gpu->physical, SpvCapabilityPhysicalStorageBufferAddresses, why_not);
 }

@@ -64,13 +64,19 @@ bool samplers_get(Gpu *gpu, Sampler wanted, VkSampler *handle, Error *error) {
                                         [SHADOW_GEQUAL] = VK_COMPARE_OP_GREATER_OR_EQUAL};
     LIST_EACH (const KnownSampler, known, &gpu->samplers) {
         if (known->sampler.linear == wanted.linear && known->sampler.wrap == wanted.wrap &&
-            known->sampler.shadow == wanted.shadow) {
+            known->sampler.shadow == wanted.shadow && known->sampler.reduction == wanted.reduction) {
             *handle = known->handle;
             return true;
         }
     }
+    VkSamplerReductionModeCreateInfo reduction = {
+        .sType = VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO,
+        .reductionMode =
+            wanted.reduction == REDUCTION_MIN ? VK_SAMPLER_REDUCTION_MODE_MIN : VK_SAMPLER_REDUCTION_MODE_MAX,
+    };
     VkSamplerCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+        .pNext = wanted.reduction ? &reduction : NULL,
         .magFilter = wanted.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
         .minFilter = wanted.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
         .mipmapMode = wanted.linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,

@@ -94,6 +94,7 @@ static bool use_sampler_on(const UseFinder *finder, LoadedResource *image, const
     }
     // Comparing depths filters the results, which every depth format allows.
     image->uses |= sampler->resource->sampler.linear && !binding->is_shadow ? GPU_USE_LINEAR : 0;
+    image->uses |= sampler->resource->sampler.reduction ? GPU_USE_REDUCTION : 0;
     return !sampler->resource->sampler.shadow || binding->is_shadow || !binding->image.samplers.count ||
            FAIL(finder->why_not, EXIT_BAD_INPUT,
                 "the sampler of %s compares depths, and the shader does not; leave its comparison out",
@@ -120,8 +121,11 @@ static bool use_image(const UseFinder *finder, const Pass *pass, const Bindings 
 
 static bool use_descriptor(const UseFinder *finder, const Pass *pass, const Bindings *all,
                            const Binding *binding, Bind bind) {
-    if (binding_takes_sampler(binding) && !use_in(finder, bind.sampler, binding)) {
-        return false;
+    if (binding_takes_sampler(binding)) {
+        const LoadedResource *sampler = use_in(finder, bind.sampler, binding);
+        if (!sampler || !gpu_admit_sampler(finder->gpu, sampler->resource->sampler, finder->why_not)) {
+            return false;
+        }
     }
     if (binding->kind == BINDING_SAMPLER) {
         return true;

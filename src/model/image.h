@@ -50,8 +50,12 @@ typedef enum { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR } SamplerWrap;
 // Of a shadow sampler: when the reference value passes against the texel.
 typedef enum { SHADOW_NONE, SHADOW_LESS, SHADOW_LEQUAL, SHADOW_GREATER, SHADOW_GEQUAL } ShadowTest;
 
+// What becomes of the texels that a filter takes.
+typedef enum { REDUCTION_MEAN, REDUCTION_MIN, REDUCTION_MAX } SamplerReduction;
+
 typedef struct {
     bool linear; // within a level and between levels; else the nearest texel
     SamplerWrap wrap;
     ShadowTest shadow;
+    SamplerReduction reduction; // the mean in a shadow sampler
 } Sampler;

@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     FillKind kind;
-    Scalar low, high; // of the resource's type
+    Scalar low, high; // of the resource's type; packed texels hold a bound for each channel
     Bytes bytes;      // a whole number of elements
     LIST(struct MemberFill) members;
 } Fill;

@@ -47,7 +47,8 @@ static void add_bytes(Text *text, Bytes bytes) {
 static void add_resources(Text *text, const Resources *resources) {
     LIST_EACH (const Resource, resource, resources) {
         if (resource->kind == RESOURCE_SAMPLER) {
-            text_add(text, "sampler %d %d ", resource->sampler.linear, resource->sampler.wrap);
+            text_add(text, "sampler %d %d %d ", resource->sampler.linear, resource->sampler.wrap,
+                     resource->sampler.reduction);
             continue;
         }
         uint8_t *contents = arena_alloc(text->arena, resource_size(resource), 1);
@@ -149,7 +150,8 @@ static void passes_come_back_with_their_binds_addresses_and_scratch(void **state
     static const char yaml[] =
         "shader: a.comp\nlet: {N: 64}\ntune: {N: [64, 128]}\nignore: scratch\n"
         "buffers: {scratch: f32:N, grid: 'u32:4:const:1,@8=address(far)+4', far: u32:2}\n"
-        "images: {photo: rgba8:2x2:random:0:1/4, flat: r16f:2x2:const:3}\nsamplers: {soft: linear:mirror}\n"
+        "images: {photo: rgb10_a2:2x2:random:0:1/4, flat: r16f:2x2:const:3}\nsamplers: {soft: "
+        "linear:mirror:min}\n"
         "bind: {parts: [scratch, scratch@64+32], picture: photo:soft}\n"
         "push: {words: address(grid) + 4}\n"
         "passes: [{clear: scratch}, {groups: N, repeat: 3, bind: {1: flat:soft}}, {groups: {indirect: "

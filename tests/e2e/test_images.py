@@ -39,9 +39,9 @@ def values_of(unswitch, declarations, expression, *flags):
     return dumped(unswitch, 9, np.float32).reshape(6, 8, 4)
 
 
-def fetched(unswitch, image):
+def fetched(unswitch, image, *flags):
     declaration = "layout(binding = 0) uniform texture2D t;"
-    return values_of(unswitch, declaration, "texelFetch(t, at, 0)", f"--image=0={image}")
+    return values_of(unswitch, declaration, "texelFetch(t, at, 0)", f"--image=0={image}", *flags)
 
 
 def opaque(colours):
@@ -110,6 +110,30 @@ def test_a_sampler_filters_and_wraps(unswitch, sampler, left):
     got = values_of(unswitch, separate, lookup, "--image=0=rgba32f:@in.npy", f"--sampler=1={sampler}")
     row = BYTES[:, [*left, 1, 2, 3, 4, 5, 6]].astype(float)
     np.testing.assert_allclose(got, (row[:, :-1] + row[:, 1:]) / 2, atol=0.01)
+
+
+@pytest.mark.parametrize("reduction", ["min", "max"])
+def test_a_sampler_reduces(unswitch, reduction):
+    depth = RANDOM.random((12, 16), np.float32)
+    np.save(unswitch.folder / "in.npy", depth)
+    lookup = "textureLod(t, (at + 0.5) / vec2(8, 6), 0)"
+    flags = "--image=0=r32f:@in.npy", f"--sampler=0=linear:{reduction}"
+    got = values_of(unswitch, "layout(binding = 0) uniform sampler2D t;", lookup, *flags)
+    np.testing.assert_array_equal(got[..., 0], getattr(depth.reshape(6, 2, 8, 2), reduction)((1, 3)))
+
+
+@pytest.mark.parametrize("texel_format", ["rgb10_a2", "r11f_g11f_b10f"])
+def test_a_packed_random_range_follows_the_seed(unswitch, texel_format):
+    image = f"{texel_format}:8x6:random:0.25:0.5"
+    first, second = (fetched(unswitch, image, f"--seed={seed}")[..., :3] for seed in (1, 2))
+    assert (first != second).mean() > 0.8 and (first[..., 0] != first[..., 1]).mean() > 0.8
+    assert 0.249 < second.min() < 0.3 and 0.45 < second.max() < 0.501
+
+
+def test_a_nan_stays_in_its_channel_of_a_packed_float(unswitch):
+    texels = np.full((6, 8, 3), [-np.nan, 2, 2], np.float32)
+    np.save(unswitch.folder / "in.npy", texels)
+    np.testing.assert_array_equal(fetched(unswitch, "r11f_g11f_b10f:@in.npy")[..., :3], texels)
 
 
 def test_smaller_levels_are_means_of_a_file(unswitch):
@@ -190,6 +214,16 @@ def test_a_wrong_texel_is_named_and_pictured(unswitch, texel_format):
     assert np.argwhere(png.decode(picture)[..., 0] == 255).tolist() == [[2, 3]]
     shown = png.decode(unswitch.folder / "dump" / "K=0.0.1.png")[..., :3]
     np.testing.assert_allclose(shown / np.iinfo(shown.dtype).max, BYTES[..., :3] / 255, atol=1e-3)
+
+
+def test_one_step_of_a_two_bit_alpha_is_wrong(unswitch):
+    write_shader(
+        unswitch,
+        "layout(binding = 0, rgb10_a2) uniform writeonly image2D result;",
+        "imageStore(result, at, vec4(vec3(0.25 + K % 2 / 1023.0), K == 2 ? 0.66 : 1));",
+    )
+    done = run(unswitch, "--image=0=rgb10_a2:8x6", "--tune=K=0,1,2", status=1)
+    assert "variant K=2 of s is wrong" in done.stderr
 
 
 def test_expected_pictures_allow_one_step_and_show_what_was_never_written(unswitch):
