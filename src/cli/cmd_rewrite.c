@@ -155,6 +155,11 @@ static bool load(Arena *arena, const Options *options, RewriteReport *report, Er
         case_bare_passes(arena, &loaded, &report->passes, error) &&
         check_output(arena, options, &read, report->path, error) &&
         check_one_module(arena, &loaded, &report->passes, error);
+    if (ok && loaded.variants.items[0].passes.count > 1) {
+        LIST_ADD(arena, &report->notes,
+                 arena_format(arena, "it takes the place of %s; the case's other shaders have no varied key",
+                              report->passes.items[0].shader->path));
+    }
     file_cache_release(&files);
     return ok;
 }

@@ -225,7 +225,8 @@ def test_a_pass_takes_its_own_macro_before_a_constant_of_another(tool):
 
 
 def test_rewrite_takes_the_module_of_the_passes_that_have_the_key(tool):
-    tool("rewrite", "scan.yaml", "--vary", "SCALE", "--to", "push", "-o", "case.spv")
+    said = tool("rewrite", "scan.yaml", "--vary", "SCALE", "--to", "push", "-o", "case.spv").stdout
+    assert "takes the place of scan.comp" in said
     tool("rewrite", "scan.comp", "--spec", "BLOCK=8", "--vary", "SCALE", "--to", "push", "-o", "own.spv")
     assert (tool.folder / "case.spv").read_bytes() == (tool.folder / "own.spv").read_bytes()
     flags = ["--to", "baked", "-o", "case.spv"]
