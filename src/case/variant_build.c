@@ -234,10 +234,12 @@ static bool add_probe(Builder *builder, const VariantPlans *plans, const Variant
     *probe = (Experiment){.id = space_point_name(arena, &values),
                           .resources = resources_in_use(&table),
                           .robust = builder->experiment->robust};
+    const char *reference =
+        first == plans->items ? first->name : arena_format(arena, "%s (unmodified)", hoisted->name);
     LIST_EACH (const VariantPlan, plan, plans) {
         LIST_ADD(arena, &probe->variants,
                  plan == hoisted        ? variant_of(arena, plan->name, &point, steps)
-                 : plan == plans->items ? variant_of(arena, plan->name, &unmodified, &(RewriteSteps){0})
+                 : plan == plans->items ? variant_of(arena, reference, &unmodified, &(RewriteSteps){0})
                                         : (Variant){plan->name});
     }
     builder->last_probe->probe = probe;

@@ -69,7 +69,7 @@ const char *describe_mismatch(LoadedExperiment *loaded, const LoadedVariant *var
     Arena *arena = &loaded->arena;
     LIST_EACH (const Scan, scan, scans) {
         const Resource *resource = scan->held->resource;
-        const char *other = !resource->expected.size        ? loaded->result->variants.items[0].name
+        const char *other = !resource->expected.size        ? loaded->variants.items[0].variant->name
                             : loaded->timed->reference_name ? loaded->timed->reference_name
                                                             : "the expected values";
         if (scan->diff.differing) {
@@ -98,7 +98,7 @@ static const char *find_fault(LoadedExperiment *loaded, const LoadedVariant *var
         if (!fault && baseline && !wrote_as_much(scan, baseline)) {
             const char *verb = resource_is_output(resource) ? "wrote" : "changed";
             fault = arena_format(arena, "it %s %" PRIu64 " elements of %s, and %s %s %" PRIu64, verb,
-                                 scan_written(scan), name, loaded->result->variants.items[0].name, verb,
+                                 scan_written(scan), name, loaded->variants.items[0].variant->name, verb,
                                  scan_written(baseline));
         }
     }

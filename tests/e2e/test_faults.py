@@ -216,3 +216,21 @@ def test_no_loader_no_driver_and_no_layer_each_get_their_own_message(unswitch):
 def test_a_missing_barrier_fails_the_run_under_validation(faulty):
     done, _ = faulty(*RUN, status=1, validate=True, fault_drop="vkCmdPipelineBarrier")
     assert "the validation layer gave" in done.stderr and "hazard" in done.stderr.lower()
+
+
+def test_a_fault_in_the_check_of_a_hoisted_variant_names_that_variant(unswitch, faulty):
+    unswitch.write(
+        "s.comp",
+        """#version 450
+        layout(local_size_x = 4) in;
+        layout(push_constant) uniform P { uint k; };
+        layout(binding = 0) buffer O { uint o[]; };
+        void main() { o[gl_GlobalInvocationID.x] = SUM; }""",
+    )
+    case = """
+    {shader: s.comp, buffers: {0: "u32:4"}, push: {k: 3}, groups: 1, vary: [k], values: {k: [1, 3]},
+     forms: [push, hoisted], variants: [{name: a, defines: [SUM=k+k]}, {name: b, defines: [SUM=2*k]}]}"""
+    flags = "run", unswitch.write("case.yaml", case), "--check", "--jobs=1"
+    # The third pipeline is the last of a.
+    done, _ = faulty(*flags, status=3, fault_call="vkCreateComputePipelines", fault_at=4)
+    assert "while building variant b,hoisted (unmodified) of" in done.stderr
