@@ -79,7 +79,8 @@ bool gpu_start(Gpu *gpu, GpuMode mode, Error *error);
 // ---- Pipelines, which belong to the Gpu
 
 typedef struct {
-    double compile_ns; // of its first, cold build
+    double compile_ns;  // of its first, cold build
+    bool is_instrument; // so nobody reads that time
     bool has_run;
     Params statistics;
 } PipelineFacts;
@@ -87,9 +88,8 @@ typedef struct {
 // Finds the dispatch's pipeline among the earlier ones, or reads its modules. Compiles nothing yet.
 GpuPipeline *gpu_pipeline(Gpu *gpu, const Dispatch *dispatch, bool robust, Error *error);
 
-// Once, before the first request. Without it, requests do nothing. Each thread warms up on `starter`, which
-// is null or has never been built, with its own value of constant 0.
-void gpu_allow_builders(Gpu *gpu, unsigned threads, const GpuPipeline *starter);
+// Once, before the first request. Without it, requests do nothing.
+void gpu_allow_builders(Gpu *gpu, unsigned threads);
 
 // Lets another thread build an admitted pipeline for the present logical device, after those requested
 // before.

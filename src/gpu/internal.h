@@ -80,8 +80,7 @@ struct Gpu {
     LIST(ShaderCode) modules;
     LIST(GpuPipeline *) pipelines;
     OsPool *builders;
-    const GpuPipeline *starter; // a copy from before it was ever built
-    size_t requests;            // pipelines that were given to them, and not yet collected
+    size_t requests; // pipelines that were given to them, and not yet collected
 };
 
 struct GpuPipeline {

@@ -1,4 +1,6 @@
 // Layouts, and the timed compilation of a pipeline.
+#include <math.h>
+
 #include "gpu/internal.h"
 #include "gpu/pipeline_subgroups.h"
 #include "spirv/validate.h"
@@ -126,17 +128,49 @@ static double own_time_ns(void) {
     return (double)(now_ns - waited_ns);
 }
 
+static bool compile_timed(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationLog *log,
+                          double *time_ns, Error *error) {
+    double start_ns = own_time_ns();
+    bool ok = compile(gpu, scratch, pipeline, log, error);
+    *time_ns = own_time_ns() - start_ns;
+    return ok;
+}
+
+// Fresh memory, or another thread's allocation, adds up to 10 ms to a build. That is much for a short one, so
+// it is made again until two tries agree.
+static bool retake_if_short(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationLog *log,
+                            Error *error) {
+    enum { SHORT_NS = 60000000, MOST_RETAKES = 3, CACHED_IS_FASTER_BY = 3 };
+    PipelineFacts *facts = &pipeline->facts;
+    bool is_due = facts->compile_ns <= SHORT_NS && !facts->is_instrument && gpu->desc.cold_compiles &&
+                  gpu_info(gpu)->kind != DEVICE_SOFTWARE;
+    for (int retakes = 0; is_due && retakes < MOST_RETAKES; retakes++) {
+        // First, since a driver does not compile what it still holds.
+        vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
+        pipeline->handle = VK_NULL_HANDLE;
+        double again_ns = 0;
+        if (!compile_timed(gpu, scratch, pipeline, log, &again_ns, error)) {
+            return false;
+        }
+        bool is_cached = again_ns * CACHED_IS_FASTER_BY < facts->compile_ns;
+        is_due = !is_cached && fabs(again_ns / facts->compile_ns - 1) > 0.05;
+        facts->compile_ns = is_cached ? facts->compile_ns : fmin(facts->compile_ns, again_ns);
+    }
+    return true;
+}
+
 bool pipeline_compile(Gpu *gpu, GpuPipeline *pipeline, Error *error) {
     Arena scratch = {0};
     ValidationLog log = {0};
     validation_divert(&log);
-    bool ok = create_layout(gpu, &scratch, pipeline, error);
-    double start_ns = own_time_ns();
-    ok = ok && compile(gpu, &scratch, pipeline, &log, error);
-    // A second build, for a new logical device, may find a cache in the driver's memory.
+    double time_ns = 0;
+    bool ok = create_layout(gpu, &scratch, pipeline, error) &&
+              compile_timed(gpu, &scratch, pipeline, &log, &time_ns, error);
+    // A build for a later logical device may find a cache in the driver's memory.
     if (ok && pipeline->facts.compile_ns == 0) {
-        pipeline->facts.compile_ns = own_time_ns() - start_ns;
-        ok = !gpu_info(gpu)->has_statistics || statistics_read(gpu, pipeline, error);
+        pipeline->facts.compile_ns = time_ns;
+        ok = retake_if_short(gpu, &scratch, pipeline, &log, error) &&
+             (!gpu_info(gpu)->has_statistics || statistics_read(gpu, pipeline, error));
     }
     validation_divert(NULL);
     arena_free(&scratch);

@@ -9,28 +9,6 @@ static void run_build(void *context) {
     }
 }
 
-// A thread's first build meets fresh memory, and takes up to twice as long.
-static void warm_up(Gpu *gpu) {
-    static atomic_uint threads;
-    Shader salted = gpu->starter->stages.items[0];
-    salted.spec = (SpecValues){&(SpecValue){0, {SCALAR_U32, ++threads}}, 1};
-    GpuPipeline own = *gpu->starter;
-    own.stages.items = &salted;
-    pipeline_compile(gpu, &own, &(Error){0}); // the real build meets any fault again
-    pipeline_unbuild(gpu, &own);
-    arena_free(&own.arena);
-}
-
-static void run_build_beside(void *context) {
-    static _Thread_local bool has_built;
-    Gpu *gpu = ((GpuPipeline *)context)->gpu;
-    if (gpu->starter && !has_built) {
-        warm_up(gpu);
-    }
-    has_built = true;
-    run_build(context);
-}
-
 static void count_requests(Gpu *gpu, size_t requests) {
     if (gpu->desc.on_building_beside && !requests != !gpu->requests) {
         gpu->desc.on_building_beside(gpu->desc.context, requests > 0);
@@ -38,8 +16,7 @@ static void count_requests(Gpu *gpu, size_t requests) {
     gpu->requests = requests;
 }
 
-void gpu_allow_builders(Gpu *gpu, unsigned threads, const GpuPipeline *starter) {
-    gpu->starter = starter ? arena_copy(&gpu->arena, starter, sizeof *starter) : NULL;
+void gpu_allow_builders(Gpu *gpu, unsigned threads) {
     gpu->builders = os_pool_open(threads);
 }
 
@@ -59,7 +36,7 @@ void gpu_pipeline_request(Gpu *gpu, GpuPipeline *pipeline) {
     if (gpu->builders && !pipeline->is_requested && !pipeline->handle) {
         count_requests(gpu, gpu->requests + 1);
         pipeline->is_requested = true;
-        pipeline->build = (OsTask){run_build_beside, pipeline};
+        pipeline->build = (OsTask){run_build, pipeline};
         os_task_start(gpu->builders, &pipeline->build);
     }
 }

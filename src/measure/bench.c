@@ -2,7 +2,6 @@
 
 #include "base/os.h"
 #include "measure/device_choice.h"
-#include "measure/embedded_spirv.h"
 #include "measure/experiment_maker.h"
 #include "measure/second_look.h"
 #include "measure/stages.h"
@@ -39,10 +38,7 @@ static void allow_builders(const Engine *engine) {
         threads = MIN_OF(MAX_OF(threads / 3, 1), MOST_TIMED_BUILDERS);
     }
     if (threads > 1 || engine_works_ahead(engine)) {
-        Dispatch starter = {built_in_shader("starter")};
-        gpu_allow_builders(engine->gpu, threads,
-                           settings->check_only ? NULL
-                                                : gpu_pipeline(engine->gpu, &starter, false, &(Error){0}));
+        gpu_allow_builders(engine->gpu, threads);
     }
 }
 

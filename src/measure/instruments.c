@@ -10,7 +10,11 @@
 
 bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error) {
     GpuPipeline *pipeline = gpu_pipeline(gpu, &instrument->dispatch, robust, error);
-    instrument->buffer = pipeline ? gpu_buffer_create(gpu, buffer_bytes, error) : NULL;
+    if (!pipeline) {
+        return false;
+    }
+    gpu_pipeline_facts(pipeline)->is_instrument = true;
+    instrument->buffer = gpu_buffer_create(gpu, buffer_bytes, error);
     if (!instrument->buffer || !gpu_buffer_fill(gpu, instrument->buffer, 0, error) ||
         !gpu_pipeline_build(gpu, pipeline, error)) {
         return false;

@@ -27,13 +27,13 @@ typedef enum {
 typedef struct {
     const char *name; // may be null
     Slot slot;
-    bool named;       // its name tells it apart, and it has no slot
     uint64_t count;   // of elements; in a buffer of structures, of their numbers
     uint64_t written; // elements; of a buffer with a fill, those that changed
     bool in_place;    // it has a fill
     bool compared;    // false for an ignored buffer, and for a baseline without expected values
     double max_error; // the largest finite |actual - expected|; 0 is a value when `compared`
     bool unordered;
+    bool named; // its name tells it apart, and it has no slot
     OutputReference reference;
     const OutputSummary *summary; // null when the variant is not ok, or the buffer is ignored or unsteady
 } OutputResult;

@@ -156,7 +156,8 @@ def test_a_gpu_has_its_clock_gauged_and_a_software_device_does_not(faulty):
     result = json.loads(done.stdout)
     assert result["device"]["kind"] == "discrete" and result["experiments"][0]["variants"][0]["median_ns"] > 0
     in_software = faulty(*RUN, "--jobs", 1, status=0)[1]
-    assert on_gpu.count("vkCreateComputePipelines") == in_software.count("vkCreateComputePipelines") + 1
+    # Each pipeline has one layout, however often it is compiled.
+    assert on_gpu.count("vkCreatePipelineLayout") == in_software.count("vkCreatePipelineLayout") + 1
     assert not leaked(on_gpu)
 
 

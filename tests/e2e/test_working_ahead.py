@@ -106,3 +106,8 @@ void main() {{ data[ALSO] = 1; data[{WORDS - 1}] = 2; }}
     if fill != "random":
         dump = np.fromfile(min((unswitch.folder / "out").iterdir()), np.uint32)
         assert (dump == 7).sum() == WORDS - 1
+
+
+def test_a_long_build_is_not_made_twice(faulty):
+    _, calls = faulty(*RUN, "--queue", "graphics", status=0, slow_builds=1, fault="discrete")
+    assert calls.count(BUILD) == calls.count("vkCreatePipelineLayout")

@@ -16,6 +16,7 @@ static bool has_two_queues(void) {
 static bool on_second_queue;
 static long devices_described, devices_made;
 static atomic_long pipelines, building;
+static _Thread_local VkPipelineLayout newest_layout;
 
 bool is_dropped(const char *command) {
     return is_set("FAULT_DROP", command) ||
@@ -42,7 +43,8 @@ VkResult lying_vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, 
     if (fatal && values && *(const uint32_t *)values->pData == strtoul(fatal, NULL, 10)) {
         crash();
     }
-    pipelines++;
+    pipelines += info->layout != newest_layout; // a second try is no other pipeline
+    newest_layout = info->layout;
     if (++building > 1) {
         log_call("overlap");
     }
