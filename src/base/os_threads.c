@@ -3,7 +3,6 @@
 #include "base/os.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -22,11 +21,6 @@ struct OsPool {
 
 static atomic_size_t running_tasks; // of all pools
 
-unsigned os_cores(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
-}
-
 uint64_t os_thread_waited_ns(void) {
     char line[128] = "";
     FILE *file = fopen("/proc/thread-self/schedstat", "r"); // the time on a CPU, then the time without one
@@ -35,27 +29,6 @@ uint64_t os_thread_waited_ns(void) {
         fclose(file);
     }
     return second ? strtoull(second, NULL, 10) : 0;
-}
-
-// A core's two CPUs are numbered side by side, or half of all apart, and a virtual machine may not tell
-// which. The even ones of the first half and the odd ones of the second hold no such pair of either kind.
-// With halves of odd length they would, so then the second is left out.
-void os_keep_to_separate_cores(void) {
-    cpu_set_t allowed;
-    unsigned count = os_cores();
-    if (count < 4 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-        return;
-    }
-    unsigned half = count / 2;
-    for (unsigned cpu = 0, rank = 0; rank < count; cpu++) {
-        if (CPU_ISSET(cpu, &allowed)) {
-            if (rank % 2 != (rank >= half) || (half % 2 && rank >= half)) {
-                CPU_CLR(cpu, &allowed);
-            }
-            rank++;
-        }
-    }
-    sched_setaffinity(0, sizeof allowed, &allowed);
 }
 
 // This and the next are called with the lock held.

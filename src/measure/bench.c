@@ -28,14 +28,13 @@ static bool choose_queue(Engine *engine, Error *error) {
 // Two builds on the two threads of one core each take half as long again, and that would be the reported
 // compile time. So where one is reported, builders keep to cores of their own, and leave some for the checks.
 static void allow_builders(const Engine *engine) {
-    enum { MOST_TIMED_BUILDERS = 8 };
+    enum { MOST_CORES = 13 };
     const Settings *settings = engine->settings;
     unsigned threads = settings->jobs ? settings->jobs : os_cores();
     if (!settings->jobs && !settings->check_only) {
-        if (engine_works_ahead(engine)) {
-            os_keep_to_separate_cores();
-        }
-        threads = MIN_OF(MAX_OF(threads / 3, 1), MOST_TIMED_BUILDERS);
+        unsigned cores = engine_works_ahead(engine) ? os_keep_to_separate_cores(MOST_CORES)
+                                                    : MIN_OF(threads / 2, MOST_CORES);
+        threads = MAX_OF(cores * 5 / 8, 1);
     }
     if (threads > 1 || engine_works_ahead(engine)) {
         gpu_allow_builders(engine->gpu, threads);
