@@ -109,6 +109,10 @@ Ratio bench_compare(const ExperimentResult *experiment, const VariantResult *var
                                        experiment->resolution_ns, threshold_percent});
 }
 
+double bench_quantile(const VariantResult *variant, double fraction) {
+    return stats_quantile(variant->samples_ns.items, variant->samples_ns.count, fraction);
+}
+
 void bench_publish(Bench *bench) {
     const BenchObserver *observer = &bench->observer;
     size_t done = bench->result.experiments.count;

@@ -66,6 +66,9 @@ bool bench_try_other_queue(Bench *bench, const ExperimentSet *set, Error *error)
 Ratio bench_compare(const ExperimentResult *experiment, const VariantResult *variant,
                     const VariantResult *over, double threshold_percent);
 
+// Of a timed variant's samples.
+double bench_quantile(const VariantResult *variant, double fraction);
+
 // Findings, plots and advice are added to the result directly, in its arena, and then published.
 Result *bench_result(Bench *bench);
 Arena *bench_arena(Bench *bench);

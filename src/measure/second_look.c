@@ -5,7 +5,6 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "measure/stages.h"
-#include "stats/stats.h"
 
 #define OTHER_QUEUE_BUDGET_S 0.05
 #define NOTABLE 1.1
@@ -40,16 +39,12 @@ static bool has_other_queue(const Engine *engine, const ExperimentResult *result
     return other_queue(engine) && variant_has_time(result->variants.items);
 }
 
-static double quantile(const VariantResult *variant, double fraction) {
-    return stats_quantile(variant->samples_ns.items, variant->samples_ns.count, fraction);
-}
-
 // Far, and with the middle halves of their samples apart by more than a dip of the clock explains.
 static bool are_apart(const VariantResult *a, const VariantResult *b, double dip) {
     const VariantResult *longer = a->median_ns > b->median_ns ? a : b;
     const VariantResult *shorter = longer == a ? b : a;
     return longer->median_ns > NOTABLE * shorter->median_ns &&
-           quantile(longer, 0.25) > quantile(shorter, 0.75) * fmax(dip, 1);
+           bench_quantile(longer, 0.25) > bench_quantile(shorter, 0.75) * fmax(dip, 1);
 }
 
 static size_t fastest_of(const ExperimentResult *result) {

@@ -38,17 +38,13 @@ Verdict evidence_effect(const StudyContext *context, Ratio ratio) {
                          MAX_OF(EVIDENCE_MARGIN_PERCENT, context->settings->threshold_percent));
 }
 
-static double quantile(const VariantResult *variant, double fraction) {
-    return stats_quantile(variant->samples_ns.items, variant->samples_ns.count, fraction);
-}
-
 Ratio evidence_across(const StudyContext *context, const VariantResult *variant, const VariantResult *over) {
     if (!variant || !over || !variant->samples_ns.count || !over->samples_ns.count) {
         return (Ratio){0};
     }
     Ratio ratio = {.value = variant->median_ns / over->median_ns,
-                   .low = quantile(variant, 0.25) / quantile(over, 0.75),
-                   .high = quantile(variant, 0.75) / quantile(over, 0.25)};
+                   .low = bench_quantile(variant, 0.25) / bench_quantile(over, 0.75),
+                   .high = bench_quantile(variant, 0.75) / bench_quantile(over, 0.25)};
     ratio.verdict = evidence_effect(context, ratio);
     return ratio;
 }
