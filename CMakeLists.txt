@@ -39,6 +39,11 @@ list(REMOVE_ITEM core_sources ${cli_sources})
 add_library(unswitch_core STATIC ${core_sources} ${generated_study_sources})
 target_include_directories(unswitch_core PUBLIC src shaders ${PROJECT_BINARY_DIR}/generated)
 target_compile_definitions(unswitch_core PUBLIC UNSWITCH_VERSION="${PROJECT_VERSION}")
+include(GNUInstallDirs)
+set(installed_layer ${CMAKE_INSTALL_LIBDIR}/unswitch)
+file(RELATIVE_PATH layer_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/unswitch)
+set_source_files_properties(src/capture/launch.c PROPERTIES
+  COMPILE_DEFINITIONS UNSWITCH_INSTALLED_LAYER="${layer_from_program}")
 target_link_libraries(unswitch_core PUBLIC unswitch_options unswitch_dependencies)
 
 add_executable(unswitch ${cli_sources})

@@ -1,5 +1,4 @@
 # `cmake --install`, and the Debian package that `cpack` makes.
-include(GNUInstallDirs)
 
 # The tool writes its own man page and completion, from the table that parses its flags.
 foreach(kind man completion)

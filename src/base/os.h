@@ -126,6 +126,22 @@ typedef struct {
 // end this process, it is ended with all that it started.
 bool os_run(Arena *arena, const char *const *arguments, double timeout_s, OsRun *run, Error *error);
 
+typedef struct {
+    int status; // as a shell gives it: 128 more than the signal's number
+    int signal; // that ended it; 0 when it exited
+    uint64_t wall_ns;
+} OsExit;
+
+// Runs a command in this program's place: with its streams, and getting the signals that are meant for it.
+// Waits for that process alone. Each change to its environment is NAME=VALUE, or a NAME to remove. Fails only
+// when it cannot start.
+bool os_run_attached(const StringList *command, const StringList *changes, OsExit *ending, Error *error);
+
+const char *os_exit_text(Arena *arena, OsExit ending); // "exited with status 1"
+_Noreturn void os_exit_as(OsExit ending);              // by the same status or signal
+
+const char *os_own_program(Arena *arena); // its path
+
 // ---- A worker: this program started again, which may crash or hang without taking its parent along
 
 // Either end of the channel between the two.

@@ -25,7 +25,7 @@ static int channel_to_parent = -1;
 
 enum { TEMPORARY_FILE = 0x7f }; // a kind of message that goes no further than this file
 
-static const char *own_program(Arena *arena) {
+const char *os_own_program(Arena *arena) {
 #ifdef __linux__
     static const char link[] = "/proc/self/exe";
     // Where the dynamic loader was run by hand, it has no base of its own, and the link leads to it.
@@ -50,7 +50,7 @@ bool os_worker_start(OsWorker *worker, Error *error) {
     char channel[16];
     snprintf(channel, sizeof channel, "%d", ends[1]);
     Arena arena = {0};
-    const char *program = own_program(&arena);
+    const char *program = os_own_program(&arena);
     pid_t process = 0;
     int cause =
         posix_spawnp(&process, program, NULL, NULL, (char *[]){name, worker_flag, channel, NULL}, environ);

@@ -50,6 +50,38 @@ static bool read_whole(const json_t *value, uint64_t largest, uint64_t *whole, E
     return expect(valid && *whole <= largest, "a whole number in its range", error);
 }
 
+static bool read_bytes(Arena *arena, const json_t *value, Bytes *bytes, Error *error) {
+    const char *digits = json_string_value(value);
+    size_t count = json_string_length(value);
+    if (!expect(digits && count % 2 == 0 && strspn(digits, "0123456789abcdefABCDEF") == count,
+                "a string of hexadecimal digits, two for each byte", error)) {
+        return false;
+    }
+    uint8_t *data = arena_alloc(arena, count / 2, 1);
+    for (size_t i = 0; i < count / 2; i++) {
+        data[i] = (uint8_t)strtoul((char[]){digits[2 * i], digits[2 * i + 1], '\0'}, NULL, 16);
+    }
+    *bytes = (Bytes){data, count / 2};
+    return true;
+}
+
+static bool read_hash(Arena *arena, const json_t *value, uint64_t *hash, Error *error) {
+    Bytes bytes = {0};
+    bool valid = read_bytes(arena, value, &bytes, error) && bytes.size == sizeof *hash;
+    *hash = valid ? strtoull(json_string_value(value), NULL, 16) : 0;
+    return expect(valid, "a string of 16 hexadecimal digits", error);
+}
+
+static bool read_grid(const json_t *array, uint32_t grid[3], Error *error) {
+    bool valid = json_array_size(array) == 3;
+    for (size_t i = 0; i < 3; i++) {
+        uint64_t whole = 0;
+        valid = valid && read_whole(json_array_get(array, i), UINT32_MAX, &whole, error);
+        grid[i] = (uint32_t)whole;
+    }
+    return expect(valid, "three whole numbers", error);
+}
+
 static bool read_choice(Arena *arena, const json_t *value, const JsonChoices *choices, int *choice,
                         Error *error) {
     StringList names = {0};
@@ -129,6 +161,12 @@ static bool read_field(Arena *arena, json_t *value, const JsonField *field, void
         return true;
     case FIELD_U64:
         return read_whole(value, UINT64_MAX, member, error);
+    case FIELD_HASH:
+        return read_hash(arena, value, member, error);
+    case FIELD_BYTES:
+        return read_bytes(arena, value, member, error);
+    case FIELD_GRID:
+        return read_grid(value, member, error);
     case FIELD_NUMBER:
         return read_number(value, member, error);
     case FIELD_MEASURED:
@@ -197,21 +235,56 @@ static void migrate_clock_warning(ExperimentResult *experiment) {
     }
 }
 
-static bool read_result(Arena *arena, json_t *top, Result *result, Error *error) {
+static bool read_top(Arena *arena, json_t *top, const JsonFileKind *kind, void *data, Error *error) {
     const json_t *schema = json_object_get(top, "schema");
     if (!json_is_number(schema) || json_number_value(schema) < 1) {
-        return FAIL(
-            error, EXIT_BAD_INPUT,
-            "not a result file: it has no \"schema\" number of 1 or more; make one with -o FILE.json");
-    }
-    if (json_number_value(schema) > RESULT_SCHEMA) {
         return FAIL(error, EXIT_BAD_INPUT,
-                    "the result has schema %g, and unswitch " UNSWITCH_VERSION
-                    " reads schema %d; open it with a newer unswitch",
-                    json_number_value(schema), RESULT_SCHEMA);
+                    "not a %s file: it has no \"schema\" number of 1 or more; make one with %s", kind->name,
+                    kind->maker);
     }
-    if (!read_record(arena, top, &result_record, result, error)) {
-        return FAIL_AT(error, "damaged result: ");
+    if (json_number_value(schema) > kind->schema) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "the %s has schema %g, and unswitch " UNSWITCH_VERSION
+                    " reads schema %d; open it with a newer unswitch",
+                    kind->name, json_number_value(schema), kind->schema);
+    }
+    return read_record(arena, top, kind->record, data, error) || FAIL_AT(error, "damaged %s: ", kind->name);
+}
+
+static bool starts_with(Bytes bytes, const char *start) {
+    return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
+}
+
+static bool parse(Arena *arena, Bytes json, const JsonFileKind *kind, json_t **top, Error *error) {
+    if (json.size == 0) {
+        return FAIL(error, EXIT_BAD_INPUT, "the file is empty; make a %s with %s", kind->name, kind->maker);
+    }
+    if (starts_with(json, "\xff\xfe") || starts_with(json, "\xfe\xff")) {
+        return FAIL(error, EXIT_BAD_INPUT, "the file is UTF-16; save it as UTF-8, or write it with %s",
+                    kind->maker);
+    }
+    size_t mark = starts_with(json, "\xef\xbb\xbf") ? 3 : 0;
+    json_error_t problem;
+    *top = json_loadb((const char *)json.data + mark, json.size - mark, JSON_REJECT_DUPLICATES, &problem);
+    return *top || FAIL(error, EXIT_BAD_INPUT, "damaged, or not JSON: line %d, column %d: %s", problem.line,
+                        problem.column, utf8_printable(arena, problem.text));
+}
+
+json_t *json_record_parse(Arena *arena, Bytes json, const JsonFileKind *kind, void *data, Error *error) {
+    json_t *top = NULL;
+    if (!parse(arena, json, kind, &top, error) || !read_top(arena, top, kind, data, error)) {
+        json_decref(top);
+        return NULL;
+    }
+    return top;
+}
+
+bool result_from_json(Arena *arena, Bytes json, Result *result, Error *error) {
+    static const JsonFileKind kind = {"result", RESULT_SCHEMA, &result_record, "-o FILE.json"};
+    *result = (Result){0};
+    json_t *top = json_record_parse(arena, json, &kind, result, error);
+    if (!top) {
+        return false;
     }
     for (size_t i = 0; i < result->experiments.count; i++) {
         const json_t *experiment = json_array_get(json_object_get(top, "experiments"), i);
@@ -221,32 +294,8 @@ static bool read_result(Arena *arena, json_t *top, Result *result, Error *error)
         put_baseline_first(&result->experiments.items[i],
                            json_string_value(json_object_get(experiment, "baseline")));
     }
-    return true;
-}
-
-static bool starts_with(Bytes bytes, const char *start) {
-    return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
-}
-
-bool result_from_json(Arena *arena, Bytes json, Result *result, Error *error) {
-    *result = (Result){0};
-    if (json.size == 0) {
-        return FAIL(error, EXIT_BAD_INPUT, "the file is empty; make a result with -o FILE.json");
-    }
-    if (starts_with(json, "\xff\xfe") || starts_with(json, "\xfe\xff")) {
-        return FAIL(error, EXIT_BAD_INPUT, "the file is UTF-16; save it as UTF-8, or write it with -o");
-    }
-    size_t mark = starts_with(json, "\xef\xbb\xbf") ? 3 : 0;
-    json_error_t problem;
-    json_t *top =
-        json_loadb((const char *)json.data + mark, json.size - mark, JSON_REJECT_DUPLICATES, &problem);
-    if (!top) {
-        return FAIL(error, EXIT_BAD_INPUT, "damaged, or not JSON: line %d, column %d: %s", problem.line,
-                    problem.column, utf8_printable(arena, problem.text));
-    }
-    bool read = read_result(arena, top, result, error);
     json_decref(top);
-    return read;
+    return true;
 }
 
 bool result_load(Arena *arena, const char *path, Result *result, Error *error) {

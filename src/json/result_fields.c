@@ -1,11 +1,5 @@
 #include "json/result_fields.h"
 
-#define FIELD(Type, member, field_kind) .key = #member, .kind = (field_kind), .offset = offsetof(Type, member)
-#define FIELD_AS(name, Type, member, field_kind) \
-    .key = (name), .kind = (field_kind), .offset = offsetof(Type, member)
-#define RECORD(Type, fields) \
-    { sizeof(Type), fields, COUNT_OF(fields) }
-
 _Static_assert(sizeof(Status) == sizeof(int), "FIELD_CHOICE copies an enum as an int");
 
 static const char *status_choice(int value) {

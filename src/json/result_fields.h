@@ -2,50 +2,6 @@
 #pragma once
 
 #include "model/result.h"
-
-typedef enum {
-    FIELD_TEXT,       // const char *, or null
-    FIELD_NAME,       // const char *, never null
-    FIELD_BOOL,       // bool
-    FIELD_U32,        // uint32_t
-    FIELD_U64,        // uint64_t; past 2^53, where many JSON readers round, a string of digits
-    FIELD_NUMBER,     // double
-    FIELD_MEASURED,   // double, not negative; 0 is null
-    FIELD_CHOICE,     // an enum, by the names in `choices`
-    FIELD_PARAMS,     // Params, as an object
-    FIELD_STRINGS,    // StringList
-    FIELD_SAMPLES,    // LIST(double), none negative
-    FIELD_NUMBERS,    // LIST(double)
-    FIELD_RECORD,     // a struct
-    FIELD_RATIO,      // a Ratio, as a record; null when it has no verdict
-    FIELD_OPTIONAL,   // a pointer to a struct; the key is left out when it is null
-    FIELD_RECORDS,    // a LIST of structs
-    FIELD_FIRST_NAME, // no member of its own: the name of the first in a list of variants
-} FieldKind;
-
-typedef struct {
-    const char *(*name)(int value); // null for the value that is null in JSON
-    int count;
-} JsonChoices;
-
-typedef struct {
-    const char *key;
-    size_t offset;
-    const struct JsonRecord *record;
-    const JsonChoices *choices;
-    FieldKind kind;
-    bool required; // any other key may be absent or null, and its member is then zero
-} JsonField;
-
-typedef struct JsonRecord {
-    size_t size;
-    const JsonField *fields;
-    size_t field_count;
-} JsonRecord;
-
-// What every LIST looks like. Copy to and from it with memcpy.
-typedef LIST(void) AnyList;
+#include "json/records.h"
 
 extern const JsonRecord result_record;
-
-#define LARGEST_EXACT_INTEGER 0x1p53

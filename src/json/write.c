@@ -34,6 +34,18 @@ static json_t *u64_value(uint64_t value) {
                                                     : json_sprintf("%" PRIu64, value);
 }
 
+static json_t *bytes_value(Arena *arena, Bytes bytes) {
+    char *digits = ARENA_NEW(arena, char, 2 * bytes.size + 1);
+    for (size_t i = 0; i < 2 * bytes.size; i++) {
+        digits[i] = "0123456789abcdef"[bytes.data[i / 2] >> (i % 2 ? 0 : 4) & 15];
+    }
+    return json_string(digits);
+}
+
+static json_t *grid_value(const uint32_t grid[3]) {
+    return json_pack("[III]", (json_int_t)grid[0], (json_int_t)grid[1], (json_int_t)grid[2]);
+}
+
 static json_t *first_name_value(Arena *arena, const void *member) {
     AnyList variants;
     memcpy(&variants, member, sizeof variants);
@@ -55,6 +67,12 @@ static json_t *field_value(Arena *arena, const JsonField *field, const void *mem
         return json_integer(*(const uint32_t *)member);
     case FIELD_U64:
         return u64_value(*(const uint64_t *)member);
+    case FIELD_HASH:
+        return json_sprintf("%016" PRIx64, *(const uint64_t *)member);
+    case FIELD_BYTES:
+        return bytes_value(arena, *(const Bytes *)member);
+    case FIELD_GRID:
+        return grid_value(member);
     case FIELD_NUMBER:
         return json_of_number(*(const double *)member);
     case FIELD_MEASURED:
@@ -117,8 +135,12 @@ static void print_value(Text *out, json_t *value, int depth) {
     }
 }
 
-void result_to_json(Text *out, const Result *result) {
-    json_t *top = json_pack("{s:i}", "schema", RESULT_SCHEMA);
-    print_value(out, add_record(out->arena, top, &result_record, result), 0);
+void json_record_print(Text *out, int schema, const JsonRecord *record, const void *data) {
+    json_t *top = json_pack("{s:i}", "schema", schema);
+    print_value(out, add_record(out->arena, top, record, data), 0);
     json_decref(top);
+}
+
+void result_to_json(Text *out, const Result *result) {
+    json_record_print(out, RESULT_SCHEMA, &result_record, result);
 }

@@ -76,10 +76,18 @@ static bool read_flag(Arena *arena, const StringList *arguments, size_t *at, Opt
 }
 
 static bool read_arguments(Arena *arena, const StringList *arguments, Options *options, Error *error) {
+    const CommandInfo *command = &command_table[options->command];
     bool flags_ended = false;
     for (size_t at = 2; at < arguments->count; at++) {
         const char *argument = arguments->items[at];
-        if (flags_ended || argument[0] != '-' || !argument[1]) {
+        if (flags_ended && command->takes_program) {
+            LIST_ADD(arena, &options->program, argument);
+        } else if (flags_ended || argument[0] != '-' || !argument[1]) {
+            if (command->takes_program && options->operands.count == command->max_operands) {
+                return FAIL(error, EXIT_BAD_INPUT,
+                            "unexpected argument '%s'; put -- before the program\nUsage: unswitch %s %s",
+                            argument, command->name, command->operands);
+            }
             LIST_ADD(arena, &options->operands, argument);
         } else if (text_equal(argument, "--")) {
             flags_ended = true;
@@ -87,7 +95,10 @@ static bool read_arguments(Arena *arena, const StringList *arguments, Options *o
             return false;
         }
     }
-    const CommandInfo *command = &command_table[options->command];
+    if (command->takes_program && !options->program.count) {
+        return FAIL(error, EXIT_BAD_INPUT, "the program to run is missing\nUsage: unswitch %s %s",
+                    command->name, command->operands);
+    }
     if (options->operands.count > command->max_operands) {
         return FAIL(error, EXIT_BAD_INPUT, "unexpected argument '%s'\nUsage: unswitch %s %s",
                     options->operands.items[command->max_operands], command->name, command->operands);

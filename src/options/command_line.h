@@ -11,7 +11,8 @@ enum { DIFF_THRESHOLD_PERCENT = 5 };
 typedef struct {
     Command command;
     StringList operands;
-    Settings settings; // with the command's defaults
+    StringList program; // with its arguments, for a command that runs one; never empty there
+    Settings settings;  // with the command's defaults
 
     Format format;      // of standard output
     StringList outputs; // -o

@@ -24,6 +24,7 @@ typedef struct {
     const char *summary;
     const char *description;
     const char *example;
+    bool takes_program; // after --
 } CommandInfo;
 
 extern const CommandInfo command_table[COMMAND_COUNT];
