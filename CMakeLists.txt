@@ -34,7 +34,17 @@ endif()
 
 file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM core_sources ${cli_sources})
+file(GLOB reflection_sources CONFIGURE_DEPENDS src/base/*.c src/model/*.c src/spirv/*.c)
+list(REMOVE_ITEM core_sources ${cli_sources} ${reflection_sources})
+
+# The folders that the layer shares. It takes only what it calls, which needs none of the dependencies.
+add_library(unswitch_reflection STATIC ${reflection_sources})
+set_target_properties(unswitch_reflection PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_compile_options(unswitch_reflection PRIVATE -ffunction-sections -fdata-sections)
+target_include_directories(unswitch_reflection PUBLIC src)
+target_include_directories(unswitch_reflection SYSTEM PUBLIC
+  $<TARGET_PROPERTY:unswitch_dependencies,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(unswitch_reflection PUBLIC unswitch_options)
 
 add_library(unswitch_core STATIC ${core_sources} ${generated_study_sources})
 target_include_directories(unswitch_core PUBLIC src shaders ${PROJECT_BINARY_DIR}/generated)
@@ -44,11 +54,12 @@ set(installed_layer ${CMAKE_INSTALL_LIBDIR}/unswitch)
 file(RELATIVE_PATH layer_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/unswitch)
 set_source_files_properties(src/capture/launch.c PROPERTIES
   COMPILE_DEFINITIONS UNSWITCH_INSTALLED_LAYER="${layer_from_program}")
-target_link_libraries(unswitch_core PUBLIC unswitch_options unswitch_dependencies)
+target_link_libraries(unswitch_core PUBLIC unswitch_reflection unswitch_dependencies)
 
 add_executable(unswitch ${cli_sources})
 target_link_libraries(unswitch PRIVATE unswitch_core)
 
+include(cmake/Layer.cmake)
 include(cmake/Install.cmake)
 
 if(UNSWITCH_TESTS)

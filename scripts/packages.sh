@@ -2,8 +2,8 @@
 # What each job needs, under Debian's and Ubuntu's names.
 
 BUILD_PACKAGES=(gcc g++ libc6-dev cmake ninja-build pkg-config libvulkan-dev libvulkan-volk-dev spirv-headers
-    spirv-tools libjansson-dev libyaml-dev libutf8proc-dev libmuparser-dev libpng-dev glslang-tools
-    mesa-vulkan-drivers)
+    spirv-tools libjansson-dev libyaml-dev libutf8proc-dev libmuparser-dev libpng-dev libxxhash-dev
+    glslang-tools mesa-vulkan-drivers)
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev vulkan-validationlayers python3-pytest python3-numpy
     python3-pytest-xdist python3-jsonschema python3-yaml glslc)
 LINT_PACKAGES=(git clang clang-tidy shellcheck mypy)

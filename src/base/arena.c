@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +11,27 @@ typedef struct ArenaBlock {
     max_align_t data[];
 } ArenaBlock;
 
+static _Thread_local jmp_buf *way_out;
+
+bool arena_try(void (*work)(void *context), void *context) {
+    jmp_buf *const outer = way_out;
+    jmp_buf here;
+    if (setjmp(here)) {
+        way_out = outer;
+        return false;
+    }
+    way_out = &here;
+    work(context);
+    way_out = outer;
+    return true;
+}
+
 void *arena_alloc(Arena *arena, size_t count, size_t size) {
     bool fits = size == 0 || count <= (SIZE_MAX - sizeof(ArenaBlock)) / size;
     ArenaBlock *block = fits ? calloc(1, sizeof(ArenaBlock) + count * size) : NULL;
+    if (!block && way_out) {
+        longjmp(*way_out, 1);
+    }
     if (!block) {
         fprintf(stderr, "unswitch: the host has no memory left for %.0f MiB; use smaller buffers\n",
                 (double)count * (double)size / (1 << 20));

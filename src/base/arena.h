@@ -24,6 +24,10 @@ typedef struct {
 
 bool bytes_equal(Bytes a, Bytes b);
 
+// Runs `work`, and returns false where the process would have ended for lack of memory. The work is then left
+// at that point, so it must hold nothing but arenas.
+bool arena_try(void (*work)(void *context), void *context);
+
 // Zeroed, and aligned for any type.
 __attribute__((returns_nonnull)) void *arena_alloc(Arena *arena, size_t count, size_t size);
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))

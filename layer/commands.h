@@ -1,0 +1,47 @@
+// What a command buffer has bound and pushed, and what the layer has added to it.
+#pragma once
+
+#include "layer.h"
+
+// One call of vkCmdDispatch or its kin.
+typedef struct {
+    uint32_t groups[3];
+    uint32_t base[3];
+    VkBuffer indirect; // else null
+    VkDeviceSize indirect_offset;
+} DispatchCall;
+
+// What is bound for compute.
+typedef struct {
+    void *known;         // from the device's pipelines or shader objects; may be null
+    VkPipeline original; // that the program bound
+    VkPipeline actual;   // that or a twin
+    bool is_shader_object;
+} BoundKernel;
+
+typedef struct {
+    uint64_t all, planned, replaced;
+} DispatchCounts;
+
+// Vulkan lets one thread at a time record it, so only what a submission touches needs a lock.
+typedef struct CommandBuffer {
+    VkCommandBuffer handle;
+    Device *device;
+    struct CommandPool *pool;
+    size_t place;            // in its pool's list
+    uint32_t timestamp_bits; // 0: the layer may add no commands
+
+    BoundKernel bound;
+    uint8_t push[LAYER_MAX_PUSH_BYTES]; // zeros where nothing was pushed
+    LIST(VkCommandBuffer) secondaries;  // once for each time that it executes them
+    DispatchCounts applied;
+    struct Recording *recording; // profile.c's
+    struct BoundSets *sets;      // the snapshots'
+} CommandBuffer;
+
+// Null when the layer had no memory for it.
+CommandBuffer *command_buffer_of(Device *device, VkCommandBuffer handle);
+
+void commands_close(Device *device);
+
+extern const Hook command_hooks[];

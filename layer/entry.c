@@ -1,0 +1,264 @@
+// What the loader calls: instances, devices, and which functions the layer stands in for.
+#include <stdlib.h>
+#include <string.h>
+
+#include <vulkan/vk_layer.h>
+
+#include "commands.h"
+#include "dispatches.h"
+#include "held_layouts.h"
+#include "kernels.h"
+#include "pipelines.h"
+#include "plan.h"
+#include "profile.h"
+#include "snapshot.h"
+#include "submissions.h"
+#include "twin_builders.h"
+
+typedef struct {
+    VkInstance handle;
+    InstanceCalls next;
+} Instance;
+
+static HandleMap instances, devices;
+static char *capture_folder;
+
+// The loader's table, which an object shares with its children.
+static uint64_t key_of(const void *dispatchable) {
+    return KEY(*(void *const *)dispatchable);
+}
+
+Device *device_of(const void *dispatchable) {
+    return map_find(&devices, key_of(dispatchable));
+}
+
+const char *layer_capture_folder(void) {
+    return capture_folder;
+}
+
+static void mark_inherited(void *device) {
+    ((Device *)device)->is_inherited = true;
+}
+
+static void after_fork(void) {
+    instances.lock = devices.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    map_each(&devices, mark_inherited);
+    log_restart();
+    twin_builders_restart();
+}
+
+static void collect_at_exit(void *value) {
+    Device *device = value;
+    if (device->role == ROLE_CAPTURE && !device->is_inherited) {
+        profile_collect_at_exit(device);
+    }
+}
+
+// Programs exit without destroying their devices.
+static void before_exit(void) {
+    map_each(&devices, collect_at_exit);
+}
+
+static void start(void) {
+    const char *folder = getenv(LAYER_CAPTURE_FOLDER);
+    capture_folder = folder ? layer_copy(folder, strlen(folder) + 1) : NULL;
+    if (!folder) {
+        plan_load(getenv(LAYER_APPLY_FOLDER));
+    }
+    pthread_atfork(NULL, NULL, after_fork);
+}
+
+// The loader's link in a chain. The layer moves it on to the next layer, though the chain is const.
+static void *loader_link(const void *chain, VkStructureType type) {
+    const VkLayerInstanceCreateInfo *link = chain_find(chain, type);
+    while (link && link->function != VK_LAYER_LINK_INFO) {
+        link = chain_find(link->pNext, type);
+    }
+    return (void *)(uintptr_t)link; // NOLINT(performance-no-int-to-ptr)
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo *info,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkInstance *handle) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+    VkLayerInstanceCreateInfo *link = loader_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
+    PFN_vkGetInstanceProcAddr find = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(info, allocator, handle);
+    if (result != VK_SUCCESS) {
+        return result;
+    }
+    Instance made = {*handle, {find}};
+#define FIND(name) made.next.name = (PFN_vk##name)find(*handle, "vk" #name);
+    INSTANCE_CALLS(FIND)
+#undef FIND
+    Instance *instance = layer_copy(&made, sizeof made);
+    if (!instance || !map_put(&instances, key_of(*handle), instance)) {
+        made.next.DestroyInstance(*handle, allocator);
+        free(instance);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle,
+                                                   const VkAllocationCallbacks *allocator) {
+    Instance *instance = map_take(&instances, key_of(handle));
+    instance->next.DestroyInstance(handle, allocator);
+    free(instance);
+}
+
+static void find_device_calls(Device *device, const Instance *instance, PFN_vkGetDeviceProcAddr find) {
+    DeviceCalls *next = &device->next;
+    next->GetDeviceProcAddr = find;
+#define FIND_OTHER(name, Type)                           \
+    next->name = (Type)find(device->handle, "vk" #name); \
+    next->name = next->name ? next->name : (Type)find(device->handle, "vk" #name "KHR");
+#define FIND(name) FIND_OTHER(name, PFN_vk##name)
+    DEVICE_CALLS(FIND, FIND_OTHER)
+    if (!next->SetDebugUtilsObjectNameEXT) { // of an instance's extension, so older loaders keep it there
+        next->SetDebugUtilsObjectNameEXT =
+            (PFN_vkSetDebugUtilsObjectNameEXT)instance->next.GetInstanceProcAddr(
+                instance->handle, "vkSetDebugUtilsObjectNameEXT");
+    }
+}
+
+static uint32_t robustness_of(const VkDeviceCreateInfo *info) {
+    const VkPhysicalDeviceFeatures2 *chained =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    const VkPhysicalDeviceFeatures *features = chained ? &chained->features : info->pEnabledFeatures;
+    const VkPhysicalDeviceRobustness2FeaturesEXT *second =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
+    return (features && features->robustBufferAccess ? KERNEL_ROBUST : 0U) |
+           (second && second->robustBufferAccess2 ? KERNEL_ROBUST_2 : 0U);
+}
+
+static void give_role(Device *device, const VkDeviceCreateInfo *info) {
+    const VkPhysicalDeviceProperties *properties = &device->properties;
+    uint32_t family_count = MOST_FAMILIES;
+    device->instance->GetPhysicalDeviceProperties(device->physical, &device->properties);
+    device->instance->GetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
+    device->instance->GetPhysicalDeviceQueueFamilyProperties(device->physical, &family_count,
+                                                             device->families);
+    device->robustness = robustness_of(info);
+    LayerDevice record = {.ids = {properties->vendorID, properties->deviceID, properties->driverVersion},
+                          .type = properties->deviceType};
+    if (!capture_folder) {
+        device->role = plan_takes_device(record.ids) ? ROLE_APPLY : ROLE_NONE;
+        return;
+    }
+    for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
+        uint32_t family = info->pQueueCreateInfos[i].queueFamilyIndex;
+        record.has_graphics_queue |=
+            family < family_count && device->families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT;
+    }
+    memcpy(record.name, properties->deviceName, sizeof record.name);
+    log_numbered(RECORD_DEVICE, &record.id, PARTS(BYTES_OF(record)));
+    log_flush();
+    device->id = record.id;
+    if (profile_open(device) && saving_open(device, info)) {
+        device->role = ROLE_CAPTURE;
+        atexit(before_exit); // after the driver has added its own handlers, so that it runs before them
+    }
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                                                    const VkAllocationCallbacks *allocator,
+                                                    VkDevice *handle) {
+    const Instance *instance = map_find(&instances, key_of(physical));
+    VkLayerDeviceCreateInfo *link = loader_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+    const VkLayerDeviceLink below = *link->u.pLayerInfo;
+    link->u.pLayerInfo = below.pNext;
+    PFN_vkCreateDevice create =
+        (PFN_vkCreateDevice)below.pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
+    VkResult result = create(physical, info, allocator, handle);
+    if (result != VK_SUCCESS) {
+        return result;
+    }
+    Device made = {*handle, physical, .instance = &instance->next};
+    find_device_calls(&made, instance, below.pfnNextGetDeviceProcAddr);
+    Device *device = layer_copy(&made, sizeof made);
+    if (!device || !map_put(&devices, key_of(*handle), device)) {
+        made.next.DestroyDevice(*handle, allocator);
+        free(device);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    give_role(device, info);
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle, const VkAllocationCallbacks *allocator) {
+    if (!handle) {
+        return;
+    }
+    Device *device = map_take(&devices, key_of(handle));
+    if (!device->is_inherited) {
+        commands_close(device);
+        pipelines_close(device);
+        profile_close(device);
+        saving_close(device);
+        kernels_close(device);
+    }
+    device->next.DestroyDevice(handle, allocator);
+    free(device);
+}
+
+static PFN_vkVoidFunction hook_in(const Hook *const *tables, const char *name) {
+    for (; *tables && strncmp(name, "vk", 2) == 0; tables++) {
+        for (const Hook *hook = *tables; hook->name; hook++) {
+            size_t length = strlen(hook->name);
+            if (strncmp(name + 2, hook->name, length) == 0 &&
+                (!name[2 + length] || strcmp(name + 2 + length, "KHR") == 0)) {
+                return hook->function;
+            }
+        }
+    }
+    return NULL;
+}
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_device_function(VkDevice handle, const char *name) {
+    static const Hook own[] = {
+        HOOK(GetDeviceProcAddr, find_device_function), HOOK(DestroyDevice, destroy_device), {0}};
+    static const Hook *const tables[][16] = {
+        [ROLE_NONE] = {own},
+        [ROLE_CAPTURE] = {own, module_hooks, pipeline_hooks, command_hooks, dispatch_hooks, submit_hooks,
+                          wait_hooks, name_hooks},
+        [ROLE_APPLY] = {own, module_hooks, pipeline_hooks, command_hooks, dispatch_hooks, submit_hooks,
+                        layout_hooks},
+    };
+    const Device *device = device_of(handle);
+    PFN_vkVoidFunction below = device->next.GetDeviceProcAddr(handle, name);
+    PFN_vkVoidFunction hook = below ? hook_in(tables[device->role], name) : NULL;
+    return hook ? hook : below;
+}
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_instance_function(VkInstance handle, const char *name) {
+    static const Hook own[] = {HOOK(GetInstanceProcAddr, find_instance_function),
+                               HOOK(GetDeviceProcAddr, find_device_function),
+                               HOOK(CreateInstance, create_instance),
+                               HOOK(DestroyInstance, destroy_instance),
+                               HOOK(CreateDevice, create_device),
+                               {0}};
+    PFN_vkVoidFunction hook = hook_in((const Hook *const[]){own, NULL}, name);
+    const Instance *instance = handle ? map_find(&instances, key_of(handle)) : NULL;
+    if (hook || !instance) {
+        return hook;
+    }
+    PFN_vkVoidFunction below = instance->next.GetInstanceProcAddr(handle, name);
+    hook = below ? hook_in((const Hook *const[]){name_hooks, NULL}, name) : NULL;
+    return hook ? hook : below;
+}
+
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's is pVersionStruct
+__attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *terms) {
+    if (terms->loaderLayerInterfaceVersion < 2) {
+        return VK_ERROR_INITIALIZATION_FAILED;
+    }
+    terms->loaderLayerInterfaceVersion = 2;
+    terms->pfnGetInstanceProcAddr = find_instance_function;
+    terms->pfnGetDeviceProcAddr = find_device_function;
+    terms->pfnGetPhysicalDeviceProcAddr = NULL;
+    return VK_SUCCESS;
+}

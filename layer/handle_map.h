@@ -1,0 +1,29 @@
+// From a handle or a hash, never 0, to a pointer. Each call takes the map's own lock; what it returns lives
+// as long as Vulkan's rules keep the handle alive.
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Zero is an empty map, as it is a free mutex in glibc and musl.
+typedef struct {
+    pthread_mutex_t lock;
+    struct MapEntry *entries;
+    size_t count, capacity;
+} HandleMap;
+
+#define KEY(handle) ((uint64_t)(handle))
+
+void *map_find(HandleMap *map, uint64_t key); // null when absent
+
+// Replaces what the key had. False, with recording stopped, when there is no memory.
+bool map_put(HandleMap *map, uint64_t key, void *value);
+
+void *map_take(HandleMap *map, uint64_t key); // removes it
+
+void map_each(HandleMap *map, void (*visit)(void *value)); // which must not use the map
+
+// Empties the map, and hands each value to `release`, which may be null.
+void map_clear(HandleMap *map, void (*release)(void *value));

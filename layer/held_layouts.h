@@ -1,0 +1,11 @@
+// A program may destroy a layout once its pipeline is made, but a twin built later needs it. So the layouts
+// of a planned pipeline or shader object are destroyed only after it.
+#pragma once
+
+#include "recipe.h"
+
+bool layouts_hold(Device *device,
+                  const PipelineRecipe *recipe); // false, holding none, when there is no memory
+void layouts_release(Device *device, const PipelineRecipe *recipe);
+
+extern const Hook layout_hooks[];

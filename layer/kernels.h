@@ -1,0 +1,26 @@
+// The kernels of a capture: what each reads, and what the program calls it.
+#pragma once
+
+#include "recipe.h"
+#include "spirv/interface.h"
+
+// All pipelines of one recipe_hash. It lasts as long as its device.
+typedef struct {
+    uint32_t id;
+    uint32_t flags;        // LayerKernel's
+    char name[NAME_BYTES]; // from the program; may be empty
+    Arena arena;
+    const ShaderInterface *interface;        // null when there is no module that can be read
+    uint8_t push_mask[LAYER_MAX_PUSH_BYTES]; // 0xff for each byte that the module may read
+    uint32_t push_bytes;                     // up to the last of those
+    uint64_t timed;                          // dispatches, under the profile's lock
+} Kernel;
+
+// Logs the build, and the kernel if it is new. Null when there is no memory.
+Kernel *kernel_built(Device *device, const PipelineRecipe *recipe, LayerBuild build);
+
+void kernel_name(const Kernel *kernel, char name[NAME_BYTES]); // which another thread may be changing
+
+void kernels_close(Device *device);
+
+extern const Hook name_hooks[];

@@ -1,0 +1,22 @@
+// The plan that `apply` hands to the layer, and the counts that the layer hands back.
+#pragma once
+
+#include "layer.h"
+#include "model/shader.h"
+
+typedef struct {
+    const LayerPlanKernel *record;
+    const LayerPlanMember *members;
+    const uint64_t *values;
+    ShaderCode code;
+} PlannedKernel;
+
+// Once. With no folder, or files that cannot be read, nothing is planned.
+void plan_load(const char *folder);
+
+// Counts the device, and says whether the plan has kernels for it. Only then may the rest be called.
+bool plan_takes_device(LayerDeviceIds ids);
+
+const PlannedKernel *plan_find(uint64_t kernel_hash); // null when it is not planned
+uint32_t plan_most_twins(void);
+LayerApplied *plan_counts(void);

@@ -1,0 +1,72 @@
+#include "shapes.h"
+
+#include <stdlib.h>
+
+#include <xxhash.h>
+
+#include "snapshot.h"
+
+#define MOST_SHAPES 65536
+#define FIRST_OF_A_SHAPE 16    // dispatches that are all timed
+#define FIRST_OF_A_KERNEL 2048 // over all its shapes, since each dispatch may have a new one
+#define LEAST_CHANCE (1.0 / 16)
+
+Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const DispatchCall *call) {
+    const Kernel *kernel = commands->bound.known;
+    struct {
+        LayerShape record;
+        uint8_t push[LAYER_MAX_PUSH_BYTES];
+    } key = {{.kernel = kernel->id,
+              .groups = {call->groups[0], call->groups[1], call->groups[2]},
+              .is_indirect = call->indirect != VK_NULL_HANDLE,
+              .binds = bound_sizes_hash(commands, kernel)}};
+    for (uint32_t i = 0; i < kernel->push_bytes; i++) {
+        key.push[i] = commands->push[i] & kernel->push_mask[i];
+    }
+    Bytes bytes = {(const uint8_t *)&key, sizeof key.record + kernel->push_bytes};
+    uint64_t hash = XXH3_64bits(bytes.data, bytes.size);
+    Shape *shape = map_find(&shapes->by_hash, hash);
+    if (!shape) {
+        if (shapes->by_hash.count >= MOST_SHAPES) {
+            shape = &shapes->forgotten;
+            *shape = (Shape){0};
+        } else if (!(shape = LAYER_NEW(Shape, 1)) || !map_put(&shapes->by_hash, hash, shape)) {
+            free(shape);
+            return NULL;
+        }
+        log_numbered(RECORD_SHAPE, &key.record.id, &bytes, 1);
+        shape->id = key.record.id;
+    }
+    shape->recorded++;
+    return shape;
+}
+
+// Timing every dispatch would slow the program threefold. The sample is random, since a fixed stride would
+// fall in step with the program's loops, and it never dries up, since the first dispatches run on a cold GPU.
+bool shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel) {
+    double chance =
+        MIN_OF(FIRST_OF_A_SHAPE / (double)shape->recorded, FIRST_OF_A_KERNEL / (double)(kernel->timed + 1));
+    bool wanted = random_unit(&shapes->random) < MAX_OF(chance, LEAST_CHANCE);
+    kernel->timed += wanted;
+    return wanted;
+}
+
+void shape_submitted(Shapes *shapes, Shape *shape, uint32_t dispatches) {
+    if (shape != &shapes->forgotten) {
+        shape->submitted += dispatches;
+        shapes->total_ns += shape->typical_ns * dispatches;
+    }
+}
+
+// It falls at once and rises slowly, since a first dispatch may include its compilation.
+void shape_timed(Shapes *shapes, Shape *shape, double ns) {
+    if (shape != &shapes->forgotten) {
+        double typical = shape->typical_ns > 0 ? MIN_OF(ns, 1.1 * shape->typical_ns) : ns;
+        shapes->total_ns += (typical - shape->typical_ns) * (double)shape->submitted;
+        shape->typical_ns = typical;
+    }
+}
+
+double shape_share(const Shapes *shapes, const Shape *shape) {
+    return shapes->total_ns > 0 ? shape->typical_ns * (double)shape->submitted / shapes->total_ns : 0;
+}

@@ -1,0 +1,31 @@
+// A kernel's dispatches that have the same pushed bytes, grid and bound sizes, and which of them are timed.
+// The caller holds a lock.
+#pragma once
+
+#include "base/random.h"
+#include "commands.h"
+#include "kernels.h"
+
+typedef struct {
+    uint32_t id;
+    uint64_t recorded, submitted; // dispatches so far
+    double typical_ns;            // near the median of its times; 0 until there is one
+    uint32_t snapshots;           // that have been prepared
+} Shape;
+
+typedef struct {
+    HandleMap by_hash;
+    Shape forgotten; // stands for each new one once the map is full
+    double total_ns; // of all, each by its count and typical time
+    Random random;
+} Shapes;
+
+// Counts a recorded dispatch, and logs its shape if that is new. Null when there is no memory.
+Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const DispatchCall *call);
+
+bool shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel);
+
+void shape_submitted(Shapes *shapes, Shape *shape, uint32_t dispatches);
+void shape_timed(Shapes *shapes, Shape *shape, double ns);
+
+double shape_share(const Shapes *shapes, const Shape *shape); // of the GPU's time so far, from 0 to 1

@@ -1,0 +1,167 @@
+#include "twins.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os.h"
+#include "held_layouts.h"
+#include "plan.h"
+#include "twin_builders.h"
+
+#define MOST_LEARNED 64 // for one pipeline, so that a member that never repeats leaves twins for the others
+
+typedef struct Twin {
+    BuildJob job;
+    const TwinSet *set;
+    struct Twin *older;
+    bool is_learned;
+    _Atomic(VkPipeline) handle; // null until it is built, and if that fails
+    uint64_t values[];
+} Twin;
+
+struct TwinSet {
+    Device *device;
+    PipelineRecipe recipe;
+    const PlannedKernel *planned;
+    _Atomic(Twin *) newest; // read with no lock
+    pthread_mutex_t adding;
+    uint32_t learned;
+};
+
+static _Atomic uint32_t twins_alive;
+
+typedef struct {
+    LIST(VkSpecializationMapEntry) entries;
+    LIST(uint64_t) data;
+} Constants;
+
+static bool add_constant(Constants *constants, uint32_t id, uint32_t bytes, uint64_t bits) {
+    LIST_EACH (const VkSpecializationMapEntry, entry, &constants->entries) {
+        if (entry->constantID ==
+            id) { // the program gave an id that its module lacks, and a member now has it
+            return true;
+        }
+    }
+    VkSpecializationMapEntry entry = {id, (uint32_t)(constants->data.count * sizeof bits), bytes};
+    return LAYER_ADD(&constants->entries, entry) && LAYER_ADD(&constants->data, bits);
+}
+
+static void build(BuildJob *job) {
+    Twin *twin = (Twin *)job;
+    const TwinSet *set = twin->set;
+    uint64_t start_ns = os_now_ns();
+    Constants constants = {0};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < set->planned->record->member_count; i++) {
+        const LayerPlanMember *member = &set->planned->members[i];
+        ok = add_constant(&constants, member->constant, member->bytes, twin->values[i]);
+    }
+    LIST_EACH (const LayerConstant, constant, &set->recipe.constants) {
+        ok = ok && add_constant(&constants, constant->id, constant->bytes, constant->bits);
+    }
+    VkSpecializationInfo info = {(uint32_t)constants.entries.count, constants.entries.items,
+                                 constants.data.count * sizeof(uint64_t), constants.data.items};
+    VkPipeline handle =
+        ok ? recipe_build(set->device, &set->recipe, set->planned->code, &info) : VK_NULL_HANDLE;
+    free(constants.entries.items);
+    free(constants.data.items);
+    LayerApplied *counts = plan_counts();
+    counts->compile_ns += os_now_ns() - start_ns;
+    counts->twins += handle != VK_NULL_HANDLE;
+    counts->learned_twins += handle && twin->is_learned;
+    counts->failed_twins += !handle;
+    twin->handle = handle;
+}
+
+static size_t value_bytes(const TwinSet *set) {
+    return set->planned->record->member_count * sizeof(uint64_t);
+}
+
+static Twin *find(const TwinSet *set, const uint64_t *values) {
+    Twin *twin = set->newest;
+    while (twin && memcmp(twin->values, values, value_bytes(set)) != 0) {
+        twin = twin->older;
+    }
+    return twin;
+}
+
+// False when no more twins are allowed.
+static bool add(TwinSet *set, const uint64_t *values, bool is_learned) {
+    if (find(set, values)) {
+        return true;
+    }
+    if (is_learned && set->learned >= MOST_LEARNED) {
+        return false;
+    }
+    Twin *twin = twins_alive++ < plan_most_twins() ? layer_alloc(1, sizeof(Twin) + value_bytes(set)) : NULL;
+    if (!twin) {
+        twins_alive--;
+        return false;
+    }
+    twin->job.build = build;
+    twin->set = set;
+    twin->older = set->newest;
+    twin->is_learned = is_learned;
+    memcpy(twin->values, values, value_bytes(set));
+    set->learned += is_learned;
+    set->newest = twin;
+    plan_counts()->failed_twins += !twin_builders_add(&twin->job);
+    return true;
+}
+
+TwinSet *twin_set_create(Device *device, PipelineRecipe *recipe) {
+    const PlannedKernel *planned = recipe->module ? plan_find(recipe_hash(recipe)) : NULL;
+    TwinSet *set = planned ? LAYER_NEW(TwinSet, 1) : NULL;
+    if (!set || !layouts_hold(device, recipe)) {
+        free(set);
+        return NULL;
+    }
+    set->device = device;
+    set->recipe = *recipe;
+    set->planned = planned;
+    *recipe = (PipelineRecipe){0};
+    plan_counts()->planned_pipelines++;
+    for (uint32_t i = 0; i < planned->record->value_count; i++) {
+        add(set, planned->values + (size_t)i * planned->record->member_count, false);
+    }
+    for (const Twin *twin = set->newest; twin; twin = twin->older) {
+        twin_builders_await(&twin->job);
+    }
+    return set;
+}
+
+void twin_set_destroy(void *twin_set) {
+    TwinSet *set = twin_set;
+    const DeviceCalls *next = &set->device->next;
+    PFN_vkDestroyPipeline destroy =
+        set->recipe.flags & KERNEL_SHADER_OBJECT ? next->DestroyShaderEXT : next->DestroyPipeline;
+    if (set->device->is_inherited) { // its builders are in another process
+        return;
+    }
+    for (Twin *twin = set->newest, *older; twin; twin = older) {
+        twin_builders_cancel(&twin->job);
+        destroy(set->device->handle, twin->handle, NULL);
+        twins_alive--;
+        older = twin->older;
+        free(twin);
+    }
+    layouts_release(set->device, &set->recipe);
+    recipe_free(&set->recipe);
+    free(set);
+}
+
+VkPipeline twin_for(TwinSet *set, const uint8_t *push) {
+    uint64_t values[LAYER_MAX_PUSH_BYTES];
+    for (uint32_t i = 0; i < set->planned->record->member_count; i++) {
+        values[i] = 0;
+        memcpy(&values[i], push + set->planned->members[i].offset, set->planned->members[i].bytes);
+    }
+    const Twin *twin = find(set, values);
+    if (twin) {
+        return twin->handle;
+    }
+    pthread_mutex_lock(&set->adding);
+    plan_counts()->capped_dispatches += !add(set, values, true);
+    pthread_mutex_unlock(&set->adding);
+    return VK_NULL_HANDLE;
+}
