@@ -132,17 +132,20 @@ static bool median_is_settled(Schedule *schedule, const Samples *samples) {
     return stats_is_settled(stats_paired_ratio(&(Pairs){samples->items, ones, samples->count}));
 }
 
-// Returns whether all is settled.
-static bool look(Schedule *schedule, Sampled *sampled) {
+// Returns whether all is as settled as it can get, if the rounds could still grow by that factor.
+static bool look(Schedule *schedule, Sampled *sampled, double growth) {
     const ScheduleDesc *desc = schedule->desc;
     bool paired = desc->first_is_baseline && desc->variant_count > 1;
     bool settled = true;
     for (size_t i = paired; i < desc->variant_count; i++) {
         if (paired) {
-            sampled->ratios[i] = ratio_over(schedule, &sampled->samples[i], sampled->samples[0].items);
+            Ratio ratio = sampled->ratios[i] =
+                ratio_over(schedule, &sampled->samples[i], sampled->samples[0].items);
+            settled &= stats_is_settled(ratio) ||
+                       stats_stays_on_edge(ratio, desc->settings->threshold_percent, growth);
+        } else {
+            settled &= median_is_settled(schedule, &sampled->samples[i]);
         }
-        settled &=
-            paired ? stats_is_settled(sampled->ratios[i]) : median_is_settled(schedule, &sampled->samples[i]);
     }
     return settled;
 }
@@ -160,7 +163,9 @@ static bool sample(Schedule *schedule, Arena *arena, double budget_ns, Sampled *
             return false;
         }
         rounds = next;
-        if (look(schedule, sampled) || rounds < wanted) {
+        if (look(schedule, sampled,
+                 (double)MIN_OF(affordable, (size_t)SCHEDULE_MAX_ROUNDS) / (double)rounds) ||
+            rounds < wanted) {
             return true;
         }
     }

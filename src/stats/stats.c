@@ -188,6 +188,16 @@ bool stats_is_settled(Ratio ratio) {
            fmax(ratio.high - ratio.value, ratio.value - ratio.low) <= QUOTABLE_HALF_WIDTH * ratio.value;
 }
 
+bool stats_stays_on_edge(Ratio ratio, double threshold_percent, double growth) {
+    double threshold = threshold_percent / 100;
+    double shrinking = 1 / sqrt(fmax(growth, 1));
+    double low = ratio.value - (ratio.value - ratio.low) * shrinking;
+    double high = ratio.value + (ratio.high - ratio.value) * shrinking;
+    return ratio.verdict == VERDICT_UNCLEAR &&
+           ratio.high - ratio.low <= fmin(threshold, QUOTABLE_HALF_WIDTH) &&
+           stats_verdict(low, high, threshold_percent) == VERDICT_UNCLEAR;
+}
+
 size_t stats_next_look(size_t count) {
     return count < BLOCKS ? BLOCKS : count + (count + 1) / 2;
 }

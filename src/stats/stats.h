@@ -39,5 +39,9 @@ Ratio stats_paired_ratio(const Pairs *pairs);
 // Whether the ratio has a verdict and is tight enough to quote.
 bool stats_is_settled(Ratio ratio);
 
+// Whether the ratio is known to lie close to an edge of the threshold, so close that `growth` times as many
+// pairs would still leave it unclear.
+bool stats_stays_on_edge(Ratio ratio, double threshold_percent, double growth);
+
 // How many pairs to have at the next look, given how many there are now (0 at first).
 size_t stats_next_look(size_t count);

@@ -20,6 +20,31 @@ static void noise_spends_the_budget_and_no_more(void **state) {
     assert_near(device.now_ns, 0.5e9, 0.05e9);
 }
 
+// Of 200 runs.
+static int verdicts_at(Arena *arena, double ratio, double *mean_ns) {
+    int verdicts = 0;
+    *mean_ns = 0;
+    for (uint64_t seed = 1; seed <= 200; seed++) {
+        Simulation device = {1e6, ratio, .noise = 0.005, .max_time_s = 1};
+        verdicts += simulate(arena, &device, seed).ratios[1].verdict != VERDICT_UNCLEAR;
+        *mean_ns += device.now_ns / 200;
+    }
+    return verdicts;
+}
+
+static void a_ratio_on_the_threshold_does_not_spend_the_budget(void **state) {
+    double mean_ns = 0;
+    assert_in_range(verdicts_at(*state, 1.01, &mean_ns), 0, 10);
+    assert_true(mean_ns < 0.3e9);
+}
+
+static void a_ratio_beside_the_threshold_still_gets_its_verdict(void **state) {
+    double mean_ns = 0;
+    assert_in_range(verdicts_at(*state, 1.015, &mean_ns), 194, 200);
+    assert_in_range(verdicts_at(*state, 1.005, &mean_ns), 194, 200);
+    assert_int_equal(verdicts_at(*state, 1, &mean_ns), 200);
+}
+
 static void slow_dispatches_still_get_the_fewest_rounds_one_at_a_time(void **state) {
     Simulation device = {1e9, 1.5};
     Sampled sampled = simulate(*state, &device, 1);
@@ -137,6 +162,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_clear_difference_stops_long_before_the_budget),
         TEST(noise_spends_the_budget_and_no_more),
+        TEST(a_ratio_on_the_threshold_does_not_spend_the_budget),
+        TEST(a_ratio_beside_the_threshold_still_gets_its_verdict),
         TEST(slow_dispatches_still_get_the_fewest_rounds_one_at_a_time),
         TEST(no_batch_comes_near_a_watchdog),
         TEST(work_outside_the_bracket_counts_from_the_first_batch),
