@@ -12,6 +12,7 @@
 // Beside a busy thread of its own core, the work takes half as long again or more.
 #define FULL_PACE 1.25
 enum { TRIAL_NS = 1500000, FAST_PIECES = 5 };
+enum { PASSES = 2 }; // a CPU may have been slow for a moment only
 
 typedef struct {
     atomic_uint started;
@@ -68,8 +69,9 @@ static void take_cpus(const cpu_set_t *allowed, unsigned most, cpu_set_t *taken)
     Spinners spinners = {0};
     double best_ns = time_a_piece();
     keeps_pace(&best_ns);
-    for (unsigned cpu = 0; cpu < CPU_SETSIZE && threads.count < most; cpu++) {
-        if (!CPU_ISSET(cpu, allowed) || !move_to(cpu)) {
+    for (unsigned trial = 0; trial < PASSES * CPU_SETSIZE && threads.count < most; trial++) {
+        unsigned cpu = trial % CPU_SETSIZE;
+        if (!CPU_ISSET(cpu, allowed) || CPU_ISSET(cpu, taken) || !move_to(cpu)) {
             continue;
         }
         while (spinners.started < threads.count) {
@@ -96,7 +98,9 @@ unsigned os_keep_to_separate_cores(unsigned most) {
         return 1;
     }
     take_cpus(&allowed, most, &taken);
+    // A core has two CPUs, so a trial that finds fewer has met other work, which will have moved on.
+    unsigned least = MIN_OF(MAX_OF((unsigned)CPU_COUNT(&allowed) / 2, 1), most);
     unsigned count = (unsigned)CPU_COUNT(&taken);
-    sched_setaffinity(0, sizeof taken, count > 1 ? &taken : &allowed);
-    return MAX_OF(count, 1);
+    sched_setaffinity(0, sizeof taken, count >= MAX_OF(least, 2) ? &taken : &allowed);
+    return MAX_OF(count, least);
 }
