@@ -147,9 +147,9 @@ const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment
     return bench_run(bench, experiment, last_stage(bench), error);
 }
 
-// Or only foresees it. The set's results start at `first`.
+// The set's results start at `first`.
 static bool look_again(Bench *bench, const ExperimentSet *set, size_t first, const SecondLook *look,
-                       bool only_foresees, Error *error) {
+                       Error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < set->count; i++) {
         ExperimentResult *result = &bench->result.experiments.items[first + i];
@@ -158,14 +158,10 @@ static bool look_again(Bench *bench, const ExperimentSet *set, size_t first, con
         }
         Arena scratch = {0};
         Experiment experiment;
-        ok = set->make(&scratch, set->context, i, &experiment, error);
-        if (ok && only_foresees) {
-            look->foresee(&bench->engine, &experiment, result);
-        } else if (ok) {
-            ok = look->take(&bench->engine, &experiment, result, error);
-        }
+        ok = set->make(&scratch, set->context, i, &experiment, error) &&
+             look->take(&bench->engine, &experiment, result, error);
         arena_free(&scratch);
-        if (ok && !only_foresees && bench->observer.on_revision) {
+        if (ok && look->revises && bench->observer.on_revision) {
             bench->observer.on_revision(bench->observer.result_context, result);
         }
     }
@@ -178,8 +174,8 @@ static bool is_worth_foreseeing(const Bench *bench, const ExperimentSet *set) {
 
 bool bench_try_other_queue(Bench *bench, const ExperimentSet *set, Error *error) {
     return (!is_worth_foreseeing(bench, set) ||
-            look_again(bench, set, 0, &look_at_other_queue, true, error)) &&
-           look_again(bench, set, 0, &look_at_other_queue, false, error);
+            look_again(bench, set, 0, &look_ahead_to_other_queue, error)) &&
+           look_again(bench, set, 0, &look_at_other_queue, error);
 }
 
 bool bench_foresee(Bench *bench, const ExperimentSet *set, Error *error) {
@@ -211,6 +207,5 @@ bool bench_measure_all(Bench *bench, const ExperimentSet *set, Error *error) {
         ok = experiment && bench_measure(bench, experiment, error);
     }
     maker_close(&maker);
-    return ok && look_again(bench, set, bench->result.experiments.count - set->count, &look_after_dip, false,
-                            error);
+    return ok && look_again(bench, set, bench->result.experiments.count - set->count, &look_after_dip, error);
 }

@@ -29,7 +29,7 @@ static bool measure_again(Engine *engine, const Experiment *experiment, Experime
     return true;
 }
 
-const SecondLook look_after_dip = {has_dipped, measure_again};
+const SecondLook look_after_dip = {has_dipped, measure_again, .revises = true};
 
 static QueueKind other_queue(const Engine *engine) {
     return engine->settings->queue ? QUEUE_ANY : device_other_queue(gpu_info(engine->gpu), engine->queue);
@@ -102,11 +102,13 @@ static Experiment brief_of(const Engine *engine, const Experiment *experiment, c
     return brief;
 }
 
-static void foresee_other_queue(Engine *engine, const Experiment *experiment,
-                                const ExperimentResult *result) {
+static bool foresee_other_queue(Engine *engine, const Experiment *experiment, ExperimentResult *result,
+                                Error *error) {
+    (void)error;
     Variant two[2];
     Experiment brief = brief_of(engine, experiment, result, two);
     stages_foresee(engine, &brief);
+    return true;
 }
 
 static bool try_other_queue(Engine *engine, const Experiment *experiment, ExperimentResult *result,
@@ -128,4 +130,5 @@ static bool try_other_queue(Engine *engine, const Experiment *experiment, Experi
                          queue_name(brief.queue), queue_name(engine->queue));
 }
 
-const SecondLook look_at_other_queue = {has_other_queue, try_other_queue, foresee_other_queue};
+const SecondLook look_at_other_queue = {has_other_queue, try_other_queue, .revises = true};
+const SecondLook look_ahead_to_other_queue = {has_other_queue, foresee_other_queue};
