@@ -13,6 +13,8 @@ uint64_t os_now_ns(void); // monotonic
 void os_sleep_ms(unsigned milliseconds);
 void os_set_environment(const char *name, const char *value);
 
+bool os_glob_matches(const char *glob, const char *text); // as a shell does: * ? [a-z]
+
 bool os_is_terminal(FILE *stream);
 unsigned os_terminal_columns(FILE *stream); // 0 when the stream is no terminal
 
@@ -67,7 +69,22 @@ bool os_write_file(const char *path, const void *data, size_t size, Error *error
 bool os_check_writable(const char *path, Error *error);
 
 // Writes and flushes; reports a full disk or a closed pipe.
-bool os_write_stdout(const void *data, size_t size, Error *error);
+bool os_write_stream(FILE *stream, const void *data, size_t size, Error *error); // stdout or stderr
+
+static inline bool os_write_stdout(const void *data, size_t size, Error *error) {
+    return os_write_stream(stdout, data, size, error);
+}
+
+bool os_is_folder(const char *path);
+bool os_rename(const char *from, const char *to, Error *error);
+void os_remove_tree(const char *path);     // as far as it can; follows no link
+void os_remove_if_empty(const char *path); // a folder
+
+// Whether both exist, and os_rename could move a file from one folder to the other.
+bool os_on_one_volume(const char *a, const char *b);
+
+// A new private folder, whose path is `start` and some letters.
+const char *os_make_unique_folder(Arena *arena, const char *start, Error *error);
 
 bool os_make_folders(const char *path, Error *error);
 

@@ -224,9 +224,9 @@ bool os_check_writable(const char *path, Error *error) {
     return writable;
 }
 
-bool os_write_stdout(const void *data, size_t size, Error *error) {
-    return (fflush(stdout) == 0 && posix_write_fully(STDOUT_FILENO, data, size)) ||
-           cannot_write("standard output", error);
+bool os_write_stream(FILE *stream, const void *data, size_t size, Error *error) {
+    return (fflush(stream) == 0 && posix_write_fully(fileno(stream), data, size)) ||
+           cannot_write(stream == stdout ? "standard output" : "standard error", error);
 }
 
 bool os_make_folders(const char *path, Error *error) {

@@ -3,6 +3,7 @@
 #include "base/os.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -37,6 +38,10 @@ void os_sleep_ms(unsigned milliseconds) {
 
 void os_set_environment(const char *name, const char *value) {
     setenv(name, value, 1);
+}
+
+bool os_glob_matches(const char *glob, const char *text) {
+    return fnmatch(glob, text, 0) == 0;
 }
 
 bool os_is_terminal(FILE *stream) {

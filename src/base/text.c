@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static char *reserve(Text *text, size_t extra) {
@@ -230,4 +231,24 @@ const char *text_list(Arena *arena, const StringList *words, const char *conjunc
 const char *text_suggest(Arena *arena, const char *typed, const StringList *names) {
     const char *nearest = text_nearest(typed, names);
     return nearest ? arena_format(arena, "; did you mean %s?", nearest) : "";
+}
+
+bool text_to_size(const char *text, uint64_t *bytes) {
+    static const char letters[] = "KkMmGgTt";
+    char *unit = NULL;
+    double number = strtod(text, &unit);
+    if (unit == text) {
+        return false;
+    }
+    unit += strspn(unit, " ");
+    const char *letter = *unit ? strchr(letters, *unit) : NULL;
+    if (letter) {
+        number *= (double)((uint64_t)1 << 10 * (1 + (letter - letters) / 2));
+        unit += unit[1] == 'i' ? 2 : 1;
+    }
+    if ((*unit && !text_equal_any_case(unit, "b")) || !(number >= 0 && number < 0x1p63)) {
+        return false;
+    }
+    *bytes = (uint64_t)number;
+    return true;
 }

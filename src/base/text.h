@@ -62,5 +62,8 @@ const char *text_suggest(Arena *arena, const char *typed, const StringList *name
 // Three significant digits and a unit: "370 µs", "1.50 ms".
 const char *text_duration(Arena *arena, double nanoseconds);
 
+// Reads a size as people write one: "500M", "1.5 GiB", "4gb". The units are powers of 1024.
+bool text_to_size(const char *text, uint64_t *bytes);
+
 // "512 bytes", "48 KiB", "1.5 GiB".
 const char *text_size(Arena *arena, uint64_t bytes);

@@ -54,6 +54,7 @@ static const JsonField kernel_fields[] = {
     {FIELD(ProfileKernel, entry, FIELD_TEXT)},
     {FIELD(ProfileKernel, constants, FIELD_RECORDS), .record = &constant_record},
     {FIELD(ProfileKernel, subgroup_size, FIELD_U32)},
+    {FIELD(ProfileKernel, robust, FIELD_BOOL)},
     {FIELD(ProfileKernel, shader_object, FIELD_BOOL)},
     {FIELD(ProfileKernel, pipelines, FIELD_U32)},
     {FIELD(ProfileKernel, compile_ns, FIELD_MEASURED)},
@@ -79,6 +80,8 @@ static const JsonField case_fields[] = {
     {FIELD(ProfileCase, replay, FIELD_CHOICE), .choices = &replays},
     {FIELD(ProfileCase, reason, FIELD_TEXT)},
     {FIELD(ProfileCase, replay_ns, FIELD_MEASURED)},
+    {FIELD(ProfileCase, warm_ns, FIELD_MEASURED)},
+    {FIELD(ProfileCase, cold_ns, FIELD_MEASURED)},
     {FIELD(ProfileCase, cold, FIELD_BOOL)},
 };
 static const JsonRecord case_record = RECORD(ProfileCase, case_fields);
@@ -105,6 +108,7 @@ static const JsonField profile_fields[] = {
     {FIELD(Profile, timed_dispatches, FIELD_U64)},
     {FIELD(Profile, layer_host_ns, FIELD_MEASURED)},
     {FIELD(Profile, layer_copy_ns, FIELD_MEASURED)},
+    {FIELD(Profile, after_ns, FIELD_MEASURED)},
     {FIELD(Profile, data_bytes, FIELD_U64)},
     {FIELD(Profile, warnings, FIELD_STRINGS)},
     {FIELD(Profile, cases, FIELD_RECORDS), .record = &case_record},

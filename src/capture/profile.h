@@ -48,7 +48,7 @@ typedef struct {
     const char *entry;
     LIST(LayerConstant) constants; // by id, as the program gave them
     uint32_t subgroup_size;        // that is required; 0 when none is
-    bool shader_object;
+    bool robust, shader_object;
 
     uint32_t pipelines; // how often it was built
     double compile_ns;  // of one build, the slowest; a driver's cache may have served it
@@ -80,7 +80,8 @@ typedef struct {
     double program_ns;   // the median of its own shape, inside the program
     ReplayOutcome replay;
     const char *reason; // why it differs or failed
-    double replay_ns;
+    double replay_ns;   // one of the next two
+    double warm_ns, cold_ns;
     bool cold; // the case asks for --evict
 } ProfileCase;
 
@@ -104,6 +105,7 @@ typedef struct {
     // What the layer measured of its own cost.
     uint64_t timed_dispatches;
     double layer_host_ns, layer_copy_ns;
+    double after_ns; // the tool's own, once the program had ended
 
     uint64_t data_bytes;         // of the program's buffers and images in the folder
     StringList warnings;         // why it may be incomplete

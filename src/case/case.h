@@ -23,7 +23,9 @@ typedef struct {
     LIST(ShapeEntry) shapes; // at least one
     bool names_shapes;       // it has `shapes`
     FileCache *files;
-    const char *name; // among several cases of one run; else null
+    const char *name;    // among several cases of one run; else null
+    QueueKind own_queue; // these two only where it differs from that run
+    bool own_eviction;
 } Case;
 
 // Reads the operands, of which at most one is a case file. `files` must last as long as the case.

@@ -47,7 +47,10 @@ static bool check_same_settings(Arena *arena, const Case *first, const Case *oth
     for (OptionId option = OPTION_DUMP; option < OPTION_COUNT; option++) {
         const char *ours = setting_of(arena, first, option);
         const char *theirs = setting_of(arena, other, option);
-        if (!text_equal(ours, theirs)) {
+        bool may_differ =
+            option == OPTION_EVICT ||
+            (option == OPTION_QUEUE && first->options.settings.queue && other->options.settings.queue);
+        if (!may_differ && !text_equal(ours, theirs)) {
             return FAIL(
                 error, EXIT_BAD_INPUT,
                 "`%s` is %s in %s and %s in %s, but one run has one; choose with %s, or run them apart",
@@ -82,6 +85,28 @@ static bool add_one_of_several(Arena *arena, const Options *options, size_t inde
     return check_same_settings(arena, list->cases.items, &loaded, error);
 }
 
+// Where the cases differ, each one's parameters say what it has, since a result has one set of settings.
+static void settle_own_settings(Arena *arena, CaseList *list) {
+    Settings *shared = &list->options.settings;
+    bool queues_differ = false;
+    LIST_EACH (const Case, loaded, &list->cases) {
+        shared->evict &= loaded->options.settings.evict;
+        queues_differ |= loaded->options.settings.queue != shared->queue;
+    }
+    LIST_EACH (Case, loaded, &list->cases) {
+        loaded->own_queue = queues_differ ? loaded->options.settings.queue : QUEUE_ANY;
+        loaded->own_eviction = loaded->options.settings.evict && !shared->evict;
+        LIST_EACH (ShapeEntry, shape, &loaded->shapes) {
+            if (loaded->own_queue) {
+                LIST_ADD(arena, &shape->params, (Param){"queue", queue_name(loaded->own_queue)});
+            }
+            if (loaded->own_eviction) {
+                LIST_ADD(arena, &shape->params, (Param){"cache", "cold"});
+            }
+        }
+    }
+}
+
 bool case_list_load(Arena *arena, const Options *options, FileCache *files, CaseList *list, Error *error) {
     *list = (CaseList){*options};
     size_t case_files = 0;
@@ -99,6 +124,9 @@ bool case_list_load(Arena *arena, const Options *options, FileCache *files, Case
     }
     list->options = list->cases.count ? list->cases.items[0].options : *options;
     list->options.operands = options->operands;
+    if (ok) {
+        settle_own_settings(arena, list);
+    }
     return ok;
 }
 

@@ -88,6 +88,8 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
     const ShapeEntry *entry = &loaded->shapes.items[index];
     OptionList option_list = option_list_join(arena, &entry->option_list, &entry->swept);
     *shape = (Shape){.name = entry->params.count ? params_format(arena, &entry->params) : NULL};
+    shape->queue = loaded->own_queue;
+    shape->evict = loaded->own_eviction;
     shape->table = ARENA_NEW(arena, ResourceTable, 1);
     CaseVariants compiled;
     if (!case_variants_load(arena, loaded->files, &option_list, &loaded->variants, &shape->variants, error) ||

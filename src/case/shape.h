@@ -9,6 +9,8 @@ typedef struct {
     const char *id;   // of its experiment
     Params params;
     CaseSpec spec;
+    QueueKind queue; // these two as in an Experiment
+    bool evict;
     StringList warnings;
     bool baseline_is_extra; // its tuned values are not among those of --tune, so it takes no other form
     Slot free_slot;         // that no shader uses

@@ -310,6 +310,8 @@ bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *p
                                .params = shape->params,
                                .resources = shape->spec.resources,
                                .robust = shape->spec.robust,
+                               .queue = shape->queue,
+                               .evict = shape->evict,
                                .warnings = shape->warnings};
     Builder builder = {arena, shape, push_limit, experiment, .last_probe = experiment, .error = error};
     LIST_EACH (const VariantPlan, plan, plans) {

@@ -1,3 +1,4 @@
+#include "capture/folder.h"
 #include "case/case_list.h"
 #include "case/variant_build.h"
 #include "cli/case_overwrites.h"
@@ -21,9 +22,11 @@ static bool try_variants(Arena *scratch, const Case *loaded, const Shape *shape,
 // Sets `watching` when the flags or the case ask for it.
 static bool run_once(Watch *watch, const Options *options, bool *watching, Error *error) {
     Arena arena = {0};
-    CaseList list;
+    CaseList list = {*options};
     FileCache files = {.arena = &arena, .watch = watch_restart(watch)};
-    bool ok = case_list_load(&arena, options, &files, &list, error);
+    Options expanded = *options;
+    bool ok = capture_folder_expand(&arena, &expanded.operands, error) &&
+              case_list_load(&arena, &expanded, &files, &list, error);
     LIST_EACH (const Case, loaded, &list.cases) {
         ok = ok && case_try_shapes(loaded, try_variants, error);
     }

@@ -48,7 +48,7 @@ static bool all_vouched_for(const Result *result, Error *error) {
     return true;
 }
 
-static const char *date_now(Arena *arena) {
+const char *measurement_date(Arena *arena) {
     char date[32] = "";
     strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", gmtime(&(time_t){time(NULL)}));
     return arena_string(arena, date);
@@ -77,7 +77,8 @@ static WorkerEnding collect(Arena *arena, Job job, Result *result, Error *error)
 }
 
 bool measurement_run(Arena *arena, const Options *options, FileCache *files, Result *result, Error *error) {
-    *result = (Result){.version = UNSWITCH_VERSION, .date = date_now(arena), .settings = options->settings};
+    *result =
+        (Result){.version = UNSWITCH_VERSION, .date = measurement_date(arena), .settings = options->settings};
     const char *dumps = options->settings.dump_folder;
     if (!output_check(options, error) || (dumps && !os_make_folders(dumps, error))) {
         return false;

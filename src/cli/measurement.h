@@ -8,3 +8,5 @@
 
 // Fills `result` in the arena, also on failure. A wrong variant is a failure with status 1.
 bool measurement_run(Arena *arena, const Options *options, FileCache *files, Result *result, Error *error);
+
+const char *measurement_date(Arena *arena); // now, as a result has it

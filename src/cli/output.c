@@ -6,6 +6,7 @@
 #include "base/os.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "capture/profile_report.h"
 #include "cli/overwrites.h"
 #include "render/html.h"
 #include "render/markdown.h"
@@ -17,8 +18,9 @@
 #include "json/result.h"
 
 typedef struct {
-    const char *path; // null: standard output
+    const char *path; // null: a stream
     Format format;
+    bool is_standard_error; // since standard output belongs to the program that the command runs
 } OutputDestination;
 
 typedef LIST(OutputDestination) OutputDestinations;
@@ -56,7 +58,8 @@ static bool find_destinations(Arena *arena, const Options *options, OutputDestin
         }
         LIST_ADD(arena, destinations, file);
     }
-    LIST_ADD(arena, destinations, (OutputDestination){NULL, options->format});
+    LIST_ADD(arena, destinations,
+             (OutputDestination){NULL, options->format, command_table[options->command].takes_program});
     return true;
 }
 
@@ -77,10 +80,14 @@ bool output_check(const Options *options, Error *error) {
     return fine;
 }
 
-static TerminalStyle terminal_style(void) {
+static FILE *stream_of(OutputDestination destination) {
+    return destination.is_standard_error ? stderr : stdout;
+}
+
+static TerminalStyle terminal_style(FILE *stream) {
     const char *no_color = getenv("NO_COLOR");
     bool wanted = !(no_color && *no_color) && !text_equal(getenv("TERM"), "dumb");
-    return (TerminalStyle){wanted && os_is_terminal(stdout), os_terminal_columns(stdout)};
+    return (TerminalStyle){wanted && os_is_terminal(stream), os_terminal_columns(stream)};
 }
 
 static void render_document(Text *out, const Document *document, OutputDestination destination) {
@@ -89,7 +96,8 @@ static void render_document(Text *out, const Document *document, OutputDestinati
     } else if (destination.format == FORMAT_MARKDOWN) {
         document_to_markdown(out, document);
     } else {
-        document_to_terminal(out, document, destination.path ? (TerminalStyle){0} : terminal_style());
+        document_to_terminal(out, document,
+                             destination.path ? (TerminalStyle){0} : terminal_style(stream_of(destination)));
     }
 }
 
@@ -133,8 +141,9 @@ static bool deliver(const Answer *answer, OutputDestination destination, Error *
     } else if (answer->report) {
         render_report(&text, answer->report, destination);
     }
-    bool written = destination.path ? os_write_file(destination.path, text_string(&text), text.length, error)
-                                    : os_write_stdout(text_string(&text), text.length, error);
+    bool written = destination.path
+                       ? os_write_file(destination.path, text_string(&text), text.length, error)
+                       : os_write_stream(stream_of(destination), text_string(&text), text.length, error);
     arena_free(&arena);
     return written;
 }
@@ -189,6 +198,19 @@ bool output_results(const Options *options, const Result *results, size_t count,
 
 bool output_document(const Options *options, const Document *document, const char *json, Error *error) {
     return deliver_everywhere(options, &(Answer){.document = document, .json = json}, error);
+}
+
+bool output_profile(const Options *options, const Profile *profile, const char *folder, Error *error) {
+    Arena arena = {0};
+    Options of_capture = *options; // `report` has formats that a profile lacks
+    of_capture.command = COMMAND_CAPTURE;
+    Document document = profile_document(&arena, &(ProfileView){profile, folder, options->details});
+    Text json = {.arena = &arena};
+    profile_to_json(&json, profile);
+    bool ok = find_destinations(&arena, &of_capture, &(OutputDestinations){0}, error) &&
+              output_document(options, &document, text_string(&json), error);
+    arena_free(&arena);
+    return ok;
 }
 
 bool output_to_terminal(const Document *document, Error *error) {

@@ -25,13 +25,17 @@ static bool choose_queue(Engine *engine, Error *error) {
                 device->name, queue_name(engine->queue), queue_name(engine->queue));
 }
 
+static bool times_compiles(const Settings *settings) {
+    return !settings->check_only && !settings->ignores_compile_time;
+}
+
 // Two builds on the two threads of one core each take half as long again, and that would be the reported
 // compile time. So where one is reported, builders keep to cores of their own, and leave some for the checks.
 static void allow_builders(const Engine *engine) {
     enum { MOST_CORES = 13 };
     const Settings *settings = engine->settings;
     unsigned threads = settings->jobs ? settings->jobs : os_cores();
-    if (!settings->jobs && !settings->check_only) {
+    if (!settings->jobs && times_compiles(settings)) {
         unsigned cores = engine_works_ahead(engine) ? os_keep_to_separate_cores(MOST_CORES)
                                                     : MIN_OF(threads / 2, MOST_CORES);
         threads = MAX_OF(cores * 5 / 8, 1);
@@ -49,7 +53,7 @@ Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error
     GpuDesc desc = {.device = settings->device,
                     .validate = settings->validate,
                     .timeout_s = settings->timeout_s,
-                    .cold_compiles = !settings->check_only,
+                    .cold_compiles = times_compiles(settings),
                     .on_building_beside = bench->observer.on_building_beside,
                     .on_driver_call = bench->observer.on_driver_call,
                     .context = bench->observer.context};

@@ -30,6 +30,10 @@ static inline GpuMode engine_mode(const Engine *engine, const Experiment *experi
     return (GpuMode){experiment->robust, experiment->queue ? experiment->queue : engine->queue};
 }
 
+static inline bool engine_evicts(const Engine *engine, const Experiment *experiment) {
+    return engine->settings->evict || experiment->evict;
+}
+
 // Any but a discrete GPU shares cores, memory or power with the host, whose work would then be in its times.
 static inline bool engine_works_ahead(const Engine *engine) {
     return gpu_info(engine->gpu)->kind == DEVICE_DISCRETE && engine->settings->jobs != 1;

@@ -39,16 +39,20 @@ bool instrument_ask(Gpu *gpu, const Instrument *instrument, uint32_t *answer, Er
     return gpu_submit(gpu, NULL, error) && gpu_buffer_read(gpu, instrument->buffer, take_word, answer, error);
 }
 
-bool instruments_open(Gpu *gpu, bool robust, bool with_eviction, Instruments *instruments, Error *error) {
+bool instruments_open(Gpu *gpu, bool robust, Instruments *instruments, Error *error) {
+    const DeviceInfo *info = gpu_info(gpu);
+    instruments->empty.dispatch = (Dispatch){.shader = built_in_shader("empty")};
+    instruments->gauge.dispatch = (Dispatch){.shader = built_in_shader("gauge"), .groups = {64}};
+    return instrument_open(gpu, robust, &instruments->empty, 4, error) &&
+           (info->kind == DEVICE_SOFTWARE || instrument_open(gpu, robust, &instruments->gauge, 4, error));
+}
+
+bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, Error *error) {
     const DeviceInfo *info = gpu_info(gpu);
     uint64_t ballast =
         MIN_OF(EVICTION_BYTES, MIN_OF(info->limits.storage_buffer_bytes, info->limits.memory_bytes / 4));
-    instruments->empty.dispatch = (Dispatch){.shader = built_in_shader("empty")};
-    instruments->gauge.dispatch = (Dispatch){.shader = built_in_shader("gauge"), .groups = {64}};
     instruments->evict.dispatch = (Dispatch){.shader = built_in_shader("evict"), .groups = {16384}};
-    return instrument_open(gpu, robust, &instruments->empty, 4, error) &&
-           (info->kind == DEVICE_SOFTWARE || instrument_open(gpu, robust, &instruments->gauge, 4, error)) &&
-           (!with_eviction || instrument_open(gpu, robust, &instruments->evict, ballast, error));
+    return instruments->evict.work || instrument_open(gpu, robust, &instruments->evict, ballast, error);
 }
 
 void instrument_close(Gpu *gpu, Instrument *instrument) {

@@ -22,7 +22,8 @@ typedef struct {
     Instrument empty, gauge, evict;
 } Instruments;
 
-bool instruments_open(Gpu *gpu, bool robust, bool with_eviction, Instruments *instruments, Error *error);
+bool instruments_open(Gpu *gpu, bool robust, Instruments *instruments, Error *error); // but for eviction
+bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, Error *error);
 void instruments_close(Gpu *gpu, Instruments *instruments);
 
 // The median of `count` brackets in one submission.

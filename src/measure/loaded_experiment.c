@@ -195,7 +195,7 @@ void loaded_record_restoring(const LoadedExperiment *loaded, const LoadedVariant
             storage_record_restoring(engine->gpu, held->storage);
         }
     }
-    if (engine->instruments.evict.work) {
+    if (engine->instruments.evict.work && engine_evicts(engine, loaded->timed)) {
         gpu_record_work(engine->gpu, engine->instruments.evict.work);
     }
 }

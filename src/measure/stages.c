@@ -144,6 +144,11 @@ void stages_foresee(Engine *engine, const Experiment *experiment) {
 bool stages_run(Engine *engine, const Experiment *experiment, Stage last, ExperimentResult *result,
                 Error *error) {
     *result = start_result(engine->results, experiment);
+    if (last == STAGE_TIME && experiment->queue && !gpu_info(engine->gpu)->has_queue[experiment->queue]) {
+        return FAIL(error, EXIT_DEVICE_FAILED, "%s has no %s queue, which %s asks for; give --queue %s",
+                    gpu_info(engine->gpu)->name, queue_name(experiment->queue), experiment->id,
+                    queue_name(engine->queue));
+    }
     Arena scratch = {0};
     LoadedExperiments all = {0};
     bool ok = admit_all(engine, &scratch, experiment, last, result, &all, error);

@@ -193,7 +193,7 @@ bool timing_prepare(Engine *engine, bool robust, Error *error) {
         return true;
     }
     double floor_ns = 0; // not kept: this run is what starts a compiler that waits for the first dispatch
-    return instruments_open(gpu, robust, engine->settings->evict, instruments, error) &&
+    return instruments_open(gpu, robust, instruments, error) &&
            instrument_time(gpu, &instruments->empty, 1, &floor_ns, error) &&
            (!instruments->gauge.work || engine->gauge->best_ns > 0 ||
             instrument_time(gpu, &instruments->gauge, 15, &engine->gauge->best_ns, error));
@@ -211,6 +211,10 @@ bool time_variants(LoadedExperiment *loaded, Error *error) {
     }
     if (timer.variants.count == 0) {
         return true;
+    }
+    if (engine_evicts(loaded->engine, loaded->timed) &&
+        !instruments_open_eviction(timer.gpu, loaded->timed->robust, &loaded->engine->instruments, error)) {
+        return false;
     }
     loaded_announce(
         loaded, arena_format(&loaded->arena, "timing %s of", text_join(&loaded->arena, &names, ", ")), NULL);

@@ -66,6 +66,7 @@ typedef struct Experiment {
     bool robust;            // robust buffer access, for all variants
 
     QueueKind queue;     // QUEUE_ANY: that of the run
+    bool evict;          // as under --evict, whatever the run does
     StringList warnings; // known beforehand; they go into its result
 
     // When the device cannot run the baseline, a study skips the experiment and a user's case fails.

@@ -17,8 +17,9 @@ typedef struct {
     QueueKind queue; // as asked for; in a result, the one that was used
 
     double timeout_s;
-    const char *device;      // an index or part of a name; null: the best one
-    const char *dump_folder; // null: no dumps
+    bool ignores_compile_time; // so drivers may use their caches, and builds every core
+    const char *device;        // an index or part of a name; null: the best one
+    const char *dump_folder;   // null: no dumps
 } Settings;
 
 #define DEFAULT_SETTINGS ((Settings){.threshold_percent = 1, .max_time_s = 2, .seed = 1, .timeout_s = 60})
@@ -26,3 +27,4 @@ typedef struct {
 // A study has dozens of experiments, so each gets less time than a user's case, unless --max-time is given.
 #define STUDY_MAX_TIME_S 0.25
 #define QUICK_STUDY_MAX_TIME_S 0.1
+#define REPLAY_MAX_TIME_S 0.05 // of a capture's cases, likewise

@@ -180,6 +180,8 @@ static bool settle_settings(Arena *arena, const Options *options, Settings *sett
     const OptionList *option_list = &options->option_list;
     if (options->command == COMMAND_DIFF) {
         settings->threshold_percent = DIFF_THRESHOLD_PERCENT;
+    } else if (options->command == COMMAND_CAPTURE) {
+        settings->max_time_s = REPLAY_MAX_TIME_S;
     } else if (options->command == COMMAND_STUDY) {
         settings->max_time_s = options->quick ? QUICK_STUDY_MAX_TIME_S : STUDY_MAX_TIME_S;
     }

@@ -16,11 +16,12 @@ const CommandInfo command_table[COMMAND_COUNT] = {
                          "Lists what a shader takes from its host, and whether each specialization constant "
                          "is movable, pinned or unused. SHADER is a .spv file or GLSL. Needs no GPU.",
                          "unswitch inspect blur.spv --template > blur.yaml"},
-    [COMMAND_RUN] = {"run", "SHADER... | CASE.yaml...", 1, SIZE_MAX, "Check and time your own shaders",
+    [COMMAND_RUN] = {"run", "SHADER... | CASE.yaml... | DIR", 1, SIZE_MAX, "Check and time your own shaders",
                      "Runs each variant on the same inputs, checks that their outputs agree, and times them. "
                      "The first shader, unmodified, is the baseline. A KEY is a constant's name or SpecId, "
                      "or a push member's name, path (light.count) or byte offset (@16). VALUES is 1,2,4 or "
-                     "0..25 or 32..1024:x2. A case file can say all that the flags can, and flags win.",
+                     "0..25 or 32..1024:x2. A case file can say all that the flags can, and flags win. DIR "
+                     "is a capture, and stands for its cases.",
                      "unswitch run blur.comp --buffer 0=f32:1M:random --buffer 1=f32:1M --push n=1M "
                      "--threads 1M --vary RADIUS"},
     [COMMAND_ADVISE] = {"advise", "SHADER | CASE.yaml", 1, 1,
@@ -28,15 +29,22 @@ const CommandInfo command_table[COMMAND_COUNT] = {
                         "Measures what each movable constant saves, alone and in company, and finds a small "
                         "set to keep specialized. The inputs are given as for run.",
                         "unswitch advise blur.yaml"},
+    [COMMAND_CAPTURE] =
+        {"capture", "DIR -- PROGRAM [ARGS...]", 1, 1, "Profile a program, and save its dispatches as cases",
+         "Runs an unmodified Vulkan program once, says where the GPU's time goes, and saves the "
+         "dispatches that take most of it in DIR, with the program's own data. Each is replayed at once. "
+         "Standard input and output and the exit status are the program's; the report goes to standard "
+         "error.",
+         "unswitch capture gen -- llama-bench -m model.gguf -p 0 -n 128", .takes_program = true},
     [COMMAND_REWRITE] =
         {"rewrite", "SHADER | CASE.yaml --to FORM --vary KEY,... -o OUT.spv", 1, 1,
          "Write a shader with its values in another form",
          "Moves values to another form, writes the module, and prints the code for the host and the same "
          "change in GLSL. A case gives the shader, its values and --vary. Needs no GPU.",
          "unswitch rewrite blur.spv --to push --vary RADIUS -o blur-push.spv"},
-    [COMMAND_REPORT] = {"report", "RESULT.json...", 1, SIZE_MAX, "Show saved results, in any format",
+    [COMMAND_REPORT] = {"report", "RESULT.json... | DIR", 1, SIZE_MAX, "Show saved results, in any format",
                         "Reads saved results and writes them in another format. Several files are shown side "
-                        "by side. Needs no GPU.",
+                        "by side. DIR is a capture. Needs no GPU.",
                         "unswitch report laptop.json server.json -o both.html"},
     [COMMAND_DIFF] = {"diff", "OLD.json NEW.json", 2, 2, "Compare two results, and fail on a regression",
                       "Matches the experiments of two results and shows what changed. Exits with 1 for a "
@@ -52,6 +60,7 @@ enum {
     INSPECT = 1 << COMMAND_INSPECT,
     RUN = 1 << COMMAND_RUN,
     ADVISE = 1 << COMMAND_ADVISE,
+    CAPTURE = 1 << COMMAND_CAPTURE,
     REWRITE = 1 << COMMAND_REWRITE,
     REPORT = 1 << COMMAND_REPORT,
     DIFF = 1 << COMMAND_DIFF,
@@ -93,6 +102,11 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_TO] = {"--to", "FORM", SYNTAX_ONE, REWRITE, 0, "The form to move to", .choices = form_names},
     [OPTION_PUSH_LIMIT] = {"--push-limit", "BYTES", SYNTAX_ONE, REWRITE, 0,
                            "The most that the push block may take (default 128)"},
+    [OPTION_TOP] = {"--top", "N", SYNTAX_ONE, CAPTURE, 0, "Save only the N kernels that take the most time"},
+    [OPTION_ONLY] = {"--only", "GLOB", SYNTAX_ONE, CAPTURE, 0,
+                     "Save only the kernels whose names match, and each of them"},
+    [OPTION_MAX_DATA] = {"--max-data", "SIZE", SYNTAX_ONE, CAPTURE, 0,
+                         "The most of the program's data to save (default 2G); 0 only profiles"},
     [OPTION_MAN] = {"--man", NULL, SYNTAX_SWITCH, HELP, 0, "Print the man page"},
     [OPTION_COMPLETION] = {"--completion", NULL, SYNTAX_SWITCH, HELP, 0, "Print the completion for bash"},
 
@@ -176,20 +190,22 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_IGNORE] = {"--ignore", "BINDING", SYNTAX_WORDS, CASES, IN_CASE, "Do not compare a buffer"},
     [OPTION_DUMP] = {"--dump", "DIR", SYNTAX_ONE, MEASURING, IN_CASE,
                      "Save each variant's storage buffers after one dispatch, as VARIANT.SET.BINDING.bin"},
-    [OPTION_CHECK] = {"--check", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE, "Check outputs and time nothing"},
+    [OPTION_CHECK] = {"--check", NULL, SYNTAX_SWITCH, MEASURING | CAPTURE, IN_CASE,
+                      "Check outputs and time nothing"},
 
     [OPTION_STRICT] = {"--strict", NULL, SYNTAX_SWITCH, RUN | DIFF, IN_CASE,
                        "Also fail on whatever leaves a gate blind, such as a skipped variant"},
     [OPTION_THRESHOLD] = {"--threshold", "PERCENT", SYNTAX_ONE, MEASURING | DIFF, IN_CASE,
                           "The smallest difference that counts (default 1, and 5 for diff)",
                           .heading = "Measuring"},
-    [OPTION_MAX_TIME] = {"--max-time", "SECONDS", SYNTAX_ONE, MEASURING, IN_CASE,
-                         "The sampling budget of one experiment (default 2, and less in a study)"},
+    [OPTION_MAX_TIME] =
+        {"--max-time", "SECONDS", SYNTAX_ONE, MEASURING | CAPTURE, IN_CASE,
+         "The sampling budget of one experiment (default 2, and less in a study or a capture)"},
     [OPTION_EVICT] = {"--evict", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE,
                       "Evict the GPU's cache before each sample"},
-    [OPTION_TIMEOUT] = {"--timeout", "SECONDS", SYNTAX_ONE, MEASURING, IN_CASE,
+    [OPTION_TIMEOUT] = {"--timeout", "SECONDS", SYNTAX_ONE, MEASURING | CAPTURE, IN_CASE,
                         "The longest wait for the device (default 60)"},
-    [OPTION_JOBS] = {"--jobs", "N", SYNTAX_ONE, MEASURING, IN_CASE,
+    [OPTION_JOBS] = {"--jobs", "N", SYNTAX_ONE, MEASURING | CAPTURE, IN_CASE,
                      "How many pipelines to build at once; 1 builds each alone, when it is needed"},
     [OPTION_SEED] = {"--seed", "N", SYNTAX_ONE, MEASURING, IN_CASE,
                      "The seed of random fills and of the order of samples (default 1)"},
@@ -207,11 +223,11 @@ const OptionInfo option_table[OPTION_COUNT] = {
                        MEASURING | DEVICES | INSPECT | REWRITE | REPORT | DIFF, IN_CASE,
                        "What standard output gets (default table)", .heading = "Output",
                        .choices = format_names},
-    [OPTION_OUTPUT] = {"-o", "FILE", SYNTAX_MANY, MEASURING | INSPECT | REWRITE | REPORT | DIFF, IN_CASE,
-                       "Write a file, in the format that its ending names", .key = "output"},
+    [OPTION_OUTPUT] = {"-o", "FILE", SYNTAX_MANY, MEASURING | CAPTURE | INSPECT | REWRITE | REPORT | DIFF,
+                       IN_CASE, "Write a file, in the format that its ending names", .key = "output"},
     [OPTION_PLOTS] = {"--plots", "DIR", SYNTAX_ONE, MEASURING | REPORT, IN_CASE, "Save the plots as SVG"},
     [OPTION_FULL] = {"--full", NULL, SYNTAX_SWITCH, STUDY | REPORT, 0,
                      "Show every table, where several studies would get only their answers"},
-    [OPTION_DETAILS] = {"--details", NULL, SYNTAX_SWITCH, MEASURING | REPORT | DIFF, IN_CASE,
-                        "Show a row for each variant, where the table would sum them up"},
+    [OPTION_DETAILS] = {"--details", NULL, SYNTAX_SWITCH, MEASURING | CAPTURE | REPORT | DIFF, IN_CASE,
+                        "Show a row for each variant, kernel or case, where the table would sum them up"},
 };

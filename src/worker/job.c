@@ -9,6 +9,7 @@ enum {
     FILE_DATA = 'F',
     LARGE_FILE = 'L',
     ONE_AT_A_TIME = '1',
+    REPLAYED = 'R',
     END = 'E'
 };
 
@@ -31,6 +32,9 @@ bool job_send(OsWorker *worker, const Job *job) {
     }
     LIST_EACH (const char *const, path, &job->large_files) {
         ok = ok && send_text(worker, LARGE_FILE, *path);
+    }
+    LIST_EACH (const double, time, &job->replayed_ns) {
+        ok = ok && os_worker_send(worker, REPLAYED, time, sizeof *time);
     }
     return ok && (!job->one_at_a_time || send_text(worker, ONE_AT_A_TIME, "")) && send_text(worker, END, "");
 }
@@ -64,6 +68,9 @@ bool job_receive(Arena *arena, OsWorker *parent, Job *job) {
             break;
         case ONE_AT_A_TIME:
             job->one_at_a_time = true;
+            break;
+        case REPLAYED:
+            LIST_ADD(arena, &job->replayed_ns, *(const double *)data);
             break;
         case END:
             return true;

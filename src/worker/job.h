@@ -8,8 +8,9 @@
 typedef struct {
     StringList arguments; // from "unswitch" on
     CachedFiles modules, data;
-    StringList large_files; // which the worker reads itself, as it starts
-    bool one_at_a_time;     // as under --jobs 1
+    StringList large_files;   // which the worker reads itself, as it starts
+    bool one_at_a_time;       // as under --jobs 1
+    LIST(double) replayed_ns; // only for a replay: each case's time inside its program
 } Job;
 
 // False when the worker is gone.

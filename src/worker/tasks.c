@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "advise/advise.h"
+#include "capture/folder.h"
 #include "case/case_list.h"
 #include "case/variant_build.h"
 #include "measure/device_choice.h"
@@ -11,6 +12,7 @@
 #include "report/devices.h"
 #include "study/study.h"
 #include "worker/measure_job.h"
+#include "worker/replay_job.h"
 
 static bool list_devices(Arena *arena, WorkerLink *link, const Options *options, Error *error) {
     GpuDesc desc = {.device = options->settings.device,
@@ -125,9 +127,12 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
     if (options.command == COMMAND_STUDY) {
         return serve(link, job, options.settings, measure_studies, &options, error);
     }
+    if (job->replayed_ns.count) {
+        return replay_job_serve(arena, link, job, &options, error);
+    }
     FileCache files = {arena, job->modules, job->data};
     CaseList list;
-    bool ok = true;
+    bool ok = options.command != COMMAND_RUN || capture_folder_expand(arena, &options.operands, error);
     LIST_EACH (const char *const, path, &job->large_files) {
         ok = ok && file_cache_data(&files, *path, MAX_DATA_FILE_BYTES, &(Bytes){0}, error);
     }

@@ -1,0 +1,151 @@
+#include "capture/case_choice.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "capture/snapshot.h"
+#include "model/kernel_name.h"
+
+// Shapes for which one case can stand.
+typedef struct {
+    RecordedShapes shapes; // the first has a snapshot
+    double gpu_ns;
+    size_t rank; // of its making, to break ties
+} ShapeGroup;
+
+typedef LIST(ShapeGroup) ShapeGroups;
+
+// Looser than the mark on a replay's time, since most shapes have few samples.
+static bool take_about_as_long(const RecordedShape *a, const RecordedShape *b) {
+    return fabs(a->median_ns - b->median_ns) <= fmax(0.25 * a->median_ns, 1500);
+}
+
+static void group_shapes(Arena *arena, const RecordedKernel *kernel, ShapeGroups *groups) {
+    NumberMap families = {0};
+    for (int with_snapshots = 1; with_snapshots >= 0; with_snapshots--) {
+        LIST_EACH (RecordedShape *const, each, &kernel->shapes) {
+            RecordedShape *shape = *each;
+            if ((shape->merit > 0) != with_snapshots) {
+                continue;
+            }
+            LIST(size_t) *family = number_map_find(&families, shape->family); // indices of its groups
+            ShapeGroup *group = NULL;
+            for (size_t i = 0; family && !group && i < family->count; i++) {
+                ShapeGroup *other = &groups->items[family->items[i]];
+                group = take_about_as_long(other->shapes.items[0], shape) ? other : NULL;
+            }
+            if (!group && with_snapshots) {
+                family = family ? family : arena_alloc(arena, 1, sizeof *family);
+                number_map_put(arena, &families, shape->family, family);
+                LIST_ADD(arena, family, groups->count);
+                LIST_ADD(arena, groups, (ShapeGroup){.rank = groups->count});
+                group = &groups->items[groups->count - 1];
+            }
+            if (group) {
+                LIST_ADD(arena, &group->shapes, shape);
+                group->gpu_ns += shape_gpu_ns(shape);
+            }
+        }
+    }
+}
+
+static int by_time(const void *first, const void *second) {
+    const ShapeGroup *a = first;
+    const ShapeGroup *b = second;
+    return a->gpu_ns != b->gpu_ns ? (a->gpu_ns < b->gpu_ns) - (a->gpu_ns > b->gpu_ns)
+                                  : (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+// Returns the shape that it could save, if any.
+static RecordedShape *save_group(Arena *arena, const CaseChoice *choice, const ShapeGroup *group) {
+    enum { ATTEMPTS = 3 };
+    RecordedKernel *kernel = group->shapes.items[0]->kernel;
+    const char *file = kernel->case_count ? arena_format(arena, SNAPSHOT_CASES "/%s.%u.yaml", kernel->name,
+                                                         kernel->case_count + 1)
+                                          : arena_format(arena, SNAPSHOT_CASES "/%s.yaml", kernel->name);
+    Error why_not = {0};
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        RecordedShape *saved = group->shapes.items[0];
+        LIST_EACH (RecordedShape *const, shape, &group->shapes) {
+            saved = (*shape)->merit > saved->merit ? *shape : saved;
+        }
+        if (!saved->merit) {
+            break;
+        }
+        if (choice->write(choice->context, saved, file, &why_not)) {
+            saved->case_file = file;
+            kernel->case_count++;
+            LIST_EACH (RecordedShape *const, shape, &group->shapes) {
+                (*shape)->stand_in = saved;
+            }
+            return saved;
+        }
+        saved->merit = 0;
+    }
+    kernel->not_saved = kernel->not_saved ? kernel->not_saved : arena_string(arena, why_not.message);
+    return NULL;
+}
+
+bool case_choice_takes(const CaseChoice *choice, const RecordedKernel *kernel) {
+    return !choice->only || text_equal(choice->only, kernel->name) ||
+           kernel_name_matches(choice->only, kernel->debug_name, kernel->entry, kernel->facts.hash);
+}
+
+static double unsaved_ns(const RecordedKernel *kernel) {
+    double ns = 0;
+    LIST_EACH (RecordedShape *const, shape, &kernel->shapes) {
+        ns += (*shape)->stand_in ? 0 : shape_gpu_ns(*shape);
+    }
+    return ns;
+}
+
+RecordedShapes cases_choose(Recording *recording, const CaseChoice *choice) {
+    Arena scratch = {0};
+    ShapeGroups groups = {0};
+    RecordedKernels wanted = {0};
+    double total_ns = 0;
+    LIST_EACH (RecordedKernel *, kernel, &recording->kernels) {
+        if ((*kernel)->shapes.count && case_choice_takes(choice, *kernel) &&
+            (!choice->top || wanted.count < choice->top)) {
+            LIST_ADD(&scratch, &wanted, *kernel);
+            group_shapes(&scratch, *kernel, &groups);
+            total_ns += (*kernel)->gpu_ns;
+        }
+    }
+    if (groups.count) {
+        qsort(groups.items, groups.count, sizeof *groups.items, by_time);
+    }
+    double left_ns = 0; // in the groups to come
+    LIST_EACH (const ShapeGroup, group, &groups) {
+        left_ns += group->gpu_ns;
+    }
+    double negligible_ns = (1 - CHOSEN_SHARE) * total_ns;
+    bool each_is_asked_for = choice->top || choice->only || total_ns == 0;
+    RecordedShapes saved = {0};
+    LIST_EACH (const ShapeGroup, group, &groups) {
+        RecordedKernel *kernel = group->shapes.items[0]->kernel;
+        bool matters = left_ns > negligible_ns;
+        left_ns -= group->gpu_ns;
+        if ((matters && saved.count < MOST_CHOSEN_CASES) || (each_is_asked_for && !kernel->case_count)) {
+            RecordedShape *shape = save_group(recording->arena, choice, group);
+            if (shape) {
+                LIST_ADD(recording->arena, &saved, shape);
+            }
+        } else if (matters && !kernel->not_saved) {
+            kernel->not_saved = arena_format(recording->arena, "a capture keeps %d cases; choose with --only",
+                                             MOST_CHOSEN_CASES);
+        }
+    }
+    LIST_EACH (RecordedKernel *, each, &wanted) {
+        RecordedKernel *kernel = *each;
+        bool lacks_one = unsaved_ns(kernel) > negligible_ns || (each_is_asked_for && !kernel->case_count);
+        if (lacks_one && !kernel->not_saved) {
+            kernel->not_saved = kernel->refusal
+                                    ? kernel->refusal
+                                    : "the layer took no snapshot of it; try --only with its name";
+        }
+    }
+    arena_free(&scratch);
+    return saved;
+}

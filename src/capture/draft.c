@@ -1,0 +1,82 @@
+#include "capture/draft.h"
+
+#include "base/os.h"
+#include "base/path.h"
+#include "capture/case_choice.h"
+#include "capture/profiling.h"
+#include "capture/snapshot.h"
+
+static const char *module_file(Arena *arena, const RecordedKernel *kernel) {
+    return arena_format(arena, MODULES_FOLDER "/%016" PRIx64 ".spv", kernel->facts.module);
+}
+
+static void write_module(Arena *arena, const CaptureFolder *folder, const RecordedKernel *kernel) {
+    Arena scratch = {0};
+    Bytes words = recording_fetch(&scratch, kernel->module->words);
+    const char *path = arena_format(&scratch, "%s/%s", folder->draft, module_file(&scratch, kernel));
+    if (words.size && os_write_file(path, words.data, words.size, &(Error){0})) {
+        kernel->module->file = module_file(arena, kernel);
+    }
+    arena_free(&scratch);
+}
+
+static bool write_case(const CaptureFolder *folder, const RecordedShape *shape, const char *file, bool cold,
+                       Error *why_not) {
+    Arena arena = {0};
+    const RecordedKernel *kernel = shape->kernel;
+    SnapshotOrigin origin = {
+        .layer_folder = folder->scratch,
+        .folder = folder->draft,
+        .name = path_stem(&arena, file),
+        .module_file = module_file(&arena, kernel),
+        .about =
+            arena_format(&arena, "A dispatch of %s. Inside the program it took %s%s.", kernel->name,
+                         shape->median_ns > 0 ? text_duration(&arena, shape->median_ns) : "an unknown time",
+                         cold ? ", which a replay comes nearer to with `evict`" : ""),
+        .shader = recording_shader(&arena, kernel),
+        .kernel = kernel->facts,
+        .device = kernel->device,
+        .push = shape->push,
+        .evict = cold,
+    };
+    Snapshot snapshot;
+    bool ok = origin.shader.code.count &&
+                      snapshot_parse(&arena, recording_fetch(&arena, shape->snapshot), &snapshot)
+                  ? snapshot_write_case(&snapshot, &origin, why_not) == SNAPSHOT_WRITTEN
+                  : FAIL(why_not, EXIT_BAD_INPUT, "its module or its snapshot cannot be read");
+    arena_free(&arena);
+    return ok;
+}
+
+static bool write_chosen(void *draft, const RecordedShape *shape, const char *file, Error *why_not) {
+    return write_case(((const CaptureDraft *)draft)->folder, shape, file, false, why_not);
+}
+
+void draft_write(CaptureDraft *draft, Recording *recording, Profile *profile) {
+    CaseChoice choice = {draft->top, draft->only, draft, write_chosen};
+    bool takes_any = false;
+    LIST_EACH (RecordedKernel *, each, &recording->kernels) {
+        const RecordedKernel *kernel = *each;
+        if (kernel->shapes.count && kernel->module && !kernel->module->file) {
+            write_module(recording->arena, draft->folder, kernel);
+        }
+        takes_any |= kernel->shapes.count && case_choice_takes(&choice, kernel);
+    }
+    draft->saved = draft->saves_nothing ? (RecordedShapes){0} : cases_choose(recording, &choice);
+    profile_of_recording(recording, &draft->saved, profile);
+    if (!takes_any && draft->only) {
+        LIST_ADD(recording->arena, &profile->warnings,
+                 arena_format(recording->arena, "--only %s matches no kernel that ran.", draft->only));
+    }
+}
+
+void draft_mark_cold(const CaptureDraft *draft, Profile *profile) {
+    for (size_t i = 0; i < profile->cases.count; i++) {
+        ProfileCase *saved = &profile->cases.items[i];
+        if (saved->cold &&
+            !write_case(draft->folder, draft->saved.items[i], saved->file, true, &(Error){0})) {
+            saved->cold = false;
+            saved->replay_ns = saved->warm_ns;
+        }
+    }
+}

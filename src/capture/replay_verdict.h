@@ -1,0 +1,19 @@
+// What a case's replay says about it.
+#pragma once
+
+#include "capture/profile.h"
+#include "model/result.h"
+
+#define REPLAY_TOLERANCE 0.1
+#define REPLAY_TOLERANCE_NS 1500
+
+// Whether its time is beyond both tolerances from that inside the program.
+bool replay_is_off(const ProfileCase *saved);
+
+// A replay's data stays in the GPU's cache, where a program's other work pushes it out. So a replay that is
+// faster than the program is timed again, with the cache evicted.
+bool replay_wants_cold(const DeviceInfo *device, const VariantResult *warm, double program_ns);
+
+// Sets the outcome and the times. The case is cold if that time, of which there may be none, is clearly
+// nearer.
+void replay_judge(Arena *arena, ProfileCase *saved, const VariantResult *warm, const VariantResult *cold);

@@ -1,0 +1,215 @@
+#include "worker/replay_job.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "capture/replay_verdict.h"
+#include "case/variant_build.h"
+#include "worker/measure_job.h"
+
+// The worker gives each case an experiment, named after its file, and some a second one.
+static const char *cold_id(Arena *arena, const char *id) {
+    return arena_format(arena, "%s (cold)", id);
+}
+
+// ---- In the worker
+
+typedef struct {
+    Case loaded;
+    const char *id;
+    double program_ns;
+    const char *refusal; // why it cannot be loaded
+} Replay;
+
+typedef struct {
+    LIST(Replay) replays;
+    const DeviceInfo *device;
+} ReplayPlan;
+
+static bool make_replay(Arena *arena, const void *context, size_t index, Experiment *experiment,
+                        Error *error) {
+    const ReplayPlan *plan = context;
+    const Replay *replay = &plan->replays.items[index];
+    if (replay->refusal) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s", replay->refusal);
+    }
+    Shape shape;
+    VariantPlans plans;
+    if (!case_open_shape(arena, &replay->loaded, 0, &shape, error) ||
+        !plans_for_run(arena, &shape, &plans, error) ||
+        !plans_to_experiment(arena, &shape, &plans, plan->device->limits.push_bytes, experiment, error)) {
+        return false;
+    }
+    experiment->id = replay->id;
+    experiment->queue = device_queue(plan->device, replay->loaded.options.settings.queue);
+    experiment->optional = true;
+    return true;
+}
+
+static void publish_refusal(Bench *bench, const char *id, const char *reason) {
+    Arena *arena = bench_arena(bench);
+    ExperimentResult result = {id};
+    LIST_ADD(arena, &result.variants, (VariantResult){"replay", STATUS_SKIPPED, arena_string(arena, reason)});
+    LIST_ADD(arena, &bench_result(bench)->experiments, result);
+    bench_publish(bench);
+}
+
+static bool measure_replay(Bench *bench, Experiment experiment, double program_ns, Error *error) {
+    const ExperimentResult *warm = bench_measure(bench, &experiment, error);
+    if (!warm || !replay_wants_cold(bench_device(bench), warm->variants.items, program_ns)) {
+        return warm != NULL;
+    }
+    experiment.id = cold_id(bench_arena(bench), experiment.id);
+    experiment.evict = true;
+    bench_expect(bench, 1);
+    return bench_measure(bench, &experiment, error) != NULL;
+}
+
+static bool measure_replays(Bench *bench, const void *context, Error *error) {
+    ReplayPlan plan = *(const ReplayPlan *)context;
+    plan.device = bench_device(bench);
+    bench_expect(bench, plan.replays.count);
+    bool ok = bench_foresee(bench, &(ExperimentSet){plan.replays.count, make_replay, &plan}, error);
+    for (size_t i = 0; ok && i < plan.replays.count; i++) {
+        Arena scratch = {0};
+        Experiment experiment;
+        if (make_replay(&scratch, &plan, i, &experiment, error)) {
+            ok = measure_replay(bench, experiment, plan.replays.items[i].program_ns, error);
+        } else {
+            publish_refusal(bench, plan.replays.items[i].id, error->message);
+        }
+        arena_free(&scratch);
+    }
+    return ok;
+}
+
+bool replay_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Options *options, Error *error) {
+    FileCache files = {arena};
+    ReplayPlan plan = {0};
+    for (size_t i = 0; i < MIN_OF(options->operands.count, job->replayed_ns.count); i++) {
+        Options own = *options;
+        own.operands = (StringList){&options->operands.items[i], 1};
+        Replay replay = {.id = path_stem(arena, own.operands.items[0]),
+                         .program_ns = job->replayed_ns.items[i]};
+        if (!case_load(arena, &own, &files, &replay.loaded, error)) {
+            replay.refusal = arena_string(arena, error->message);
+        }
+        LIST_ADD(arena, &plan.replays, replay);
+    }
+    Settings settings = options->settings;
+    settings.queue = plan.replays.count ? plan.replays.items[0].loaded.options.settings.queue : QUEUE_ANY;
+    settings.jobs = job->one_at_a_time ? 1 : settings.jobs;
+    settings.ignores_compile_time = true;
+    bool ok = measure_job_serve(link, &settings, measure_replays, &plan, error);
+    file_cache_release(&files);
+    return ok;
+}
+
+// ---- In the parent
+
+typedef LIST(ProfileCase *) CaseQueue;
+
+static const char *device_of(const Profile *profile, const ProfileCase *saved) {
+    const ProfileKernel *kernel = profile_kernel(profile, saved->kernel);
+    return kernel && kernel->device ? kernel->device : profile->device.name;
+}
+
+// Those that are left for one device. Robust ones come last, since they take another logical device.
+static CaseQueue next_cases(Arena *arena, const Profile *profile) {
+    CaseQueue queue = {0};
+    for (int robust = 0; robust < 2; robust++) {
+        LIST_EACH (ProfileCase, saved, &profile->cases) {
+            const ProfileKernel *kernel = profile_kernel(profile, saved->kernel);
+            if (saved->replay == REPLAY_NOT_RUN && kernel && kernel->robust == robust &&
+                (!queue.count || text_equal(device_of(profile, saved), device_of(profile, queue.items[0])))) {
+                LIST_ADD(arena, &queue, saved);
+            }
+        }
+    }
+    return queue;
+}
+
+static Job make_job(Arena *arena, const char *folder, const Settings *settings, const char *device,
+                    const CaseQueue *queue) {
+    const char *words[] = {"unswitch",
+                           "run",
+                           arena_format(arena, "--device=%s", device),
+                           arena_format(arena, "--max-time=%g", settings->max_time_s),
+                           arena_format(arena, "--timeout=%g", settings->timeout_s),
+                           settings->check_only ? "--check=true" : "--check=false"};
+    Job job = {0};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        LIST_ADD(arena, &job.arguments, words[i]);
+    }
+    if (settings->jobs) {
+        LIST_ADD(arena, &job.arguments, arena_format(arena, "--jobs=%u", settings->jobs));
+    }
+    LIST_EACH (ProfileCase *const, saved, queue) {
+        LIST_ADD(arena, &job.arguments, arena_format(arena, "%s/%s", folder, (*saved)->file));
+        LIST_ADD(arena, &job.replayed_ns, (*saved)->program_ns);
+    }
+    return job;
+}
+
+static const VariantResult *find_replay(const Result *result, const char *id) {
+    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
+        if (text_equal(experiment->id, id)) {
+            return experiment->variants.items;
+        }
+    }
+    return NULL;
+}
+
+// Returns the case that the worker was at when it ended; null when it got through them.
+static ProfileCase *take_answers(Arena *arena, const Result *result, const CaseQueue *queue) {
+    LIST_EACH (ProfileCase *const, saved, queue) {
+        const char *id = path_stem(arena, (*saved)->file);
+        const VariantResult *warm = find_replay(result, id);
+        const VariantResult *cold = find_replay(result, cold_id(arena, id));
+        if (warm) {
+            replay_judge(arena, *saved, warm, cold);
+        }
+        if (!warm || (!cold && replay_wants_cold(&result->device, warm, (*saved)->program_ns))) {
+            return *saved;
+        }
+    }
+    return NULL;
+}
+
+static void blame(Arena *arena, ProfileCase *saved, const Error *error) {
+    if (saved->replay == REPLAY_NOT_RUN) {
+        saved->replay = REPLAY_FAILED;
+        saved->reason = arena_string(arena, error->message);
+    }
+}
+
+void replay_cases(Arena *arena, const char *folder, const Settings *settings, ProgressSink progress,
+                  Profile *profile) {
+    bool one_at_a_time = false;
+    for (CaseQueue queue = next_cases(arena, profile); queue.count && !os_interrupted();
+         queue = next_cases(arena, profile)) {
+        const char *device = device_of(profile, queue.items[0]);
+        Job job = make_job(arena, folder, settings, device, &queue);
+        job.one_at_a_time = one_at_a_time;
+        Result result = {.settings = *settings};
+        Error error;
+        WorkerEnding ending = measure_job_collect(arena, &job, progress, &result, &error);
+        os_catch_interrupts(true); // which the supervisor ends
+        if (text_equal(device, profile->device.name) && result.device.driver) {
+            profile->device.driver = result.device.driver;
+        }
+        ProfileCase *culprit = take_answers(arena, &result, &queue);
+        if (!culprit || ending == WORKER_INTERRUPTED) {
+            continue;
+        }
+        if (ending == WORKER_CRASHED_BUILDING && !one_at_a_time) {
+            one_at_a_time = true; // only so can it be told whose crash it was
+        } else if (result.device.name) {
+            blame(arena, culprit, &error);
+        } else {
+            LIST_EACH (ProfileCase *, saved, &queue) {
+                blame(arena, *saved, &error);
+            }
+        }
+    }
+}
