@@ -36,6 +36,8 @@ target_compile_definitions(faulty_loader PRIVATE REAL_LOADER="${VULKAN_LOADER}" 
 target_link_libraries(faulty_loader PRIVATE unswitch_options ${CMAKE_DL_LIBS})
 set_target_properties(faulty_loader PROPERTIES OUTPUT_NAME vulkan SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY faults)
 
+add_subdirectory(host)
+
 if(UNSWITCH_SANITIZE)
   add_library(driver_leaks OBJECT faults/driver_leaks.c)
   target_link_libraries(test_support INTERFACE $<TARGET_OBJECTS:driver_leaks>)

@@ -1,0 +1,66 @@
+// Work of a chosen amount, for `apply` and for benchmarks.
+#include "host.h"
+
+#include <time.h>
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static VkCommandBuffer start_round(Host *host, const Stir *stir) {
+    CHECK(vkResetDescriptorPool(host->device, host->descriptor_pool, 0));
+    VkCommandBuffer commands = commands_start(host);
+    stir_bind(host, commands, stir);
+    return commands;
+}
+
+// A round is a submission of six dispatches. `count` and `steps` never change, `mode` takes its values in
+// turn, and `add` is new each time.
+static void modes(Host *host) {
+    uint32_t rounds = host->numbers[0] ? host->numbers[0] : 10;
+    double end = seconds_now() + host->numbers[1];
+    uint32_t mode_count = host->numbers[2] ? host->numbers[2] : 3;
+    Stir stir = {.kernel = kernel_new(host, (KernelDesc){0}), .push = {.count = 16 * WORDS, .steps = 32}};
+    stir.source = stir.target = storage_new(host, stir.push.count);
+    for (uint32_t round = 0; round < rounds || seconds_now() < end; round++) {
+        VkCommandBuffer commands = start_round(host, &stir);
+        for (uint32_t i = 0; i < 6; i++) {
+            stir.push.mode = stir.push.add++ % mode_count;
+            stir_dispatch(commands, &stir);
+        }
+        commands_finish(host, commands);
+    }
+}
+
+// Dispatches of one thread each.
+static void many(Host *host) {
+    uint32_t total = host->numbers[0];
+    uint32_t batch = host->numbers[1] ? host->numbers[1] : 1000;
+    uint32_t values = host->numbers[2] ? host->numbers[2] : 1;
+    Stir stir = stir_in_place(host, (KernelDesc){0});
+    stir.push.count = 1;
+    for (uint32_t done = 0; done < total;) {
+        VkCommandBuffer commands = start_round(host, &stir);
+        for (uint32_t i = 0; i < batch && done < total; i++) {
+            stir.push.add = done++ % values;
+            stir_dispatch(commands, &stir);
+        }
+        commands_finish(host, commands);
+    }
+}
+
+// One dispatch in place.
+static void large(Host *host) {
+    Stir stir = stir_in_place(host, (KernelDesc){0});
+    stir.source = stir.target = storage_new(host, (host->numbers[0] ? host->numbers[0] : 1) << 18);
+    stir_run(host, &stir, 1);
+}
+
+const Scene load_scenes[] = {
+    {"modes", modes, 0, "[ROUNDS=10 [SECONDS=0 [MODES=3]]]  at least so many rounds and seconds"},
+    {"many", many, 0, "DISPATCHES [PER_SUBMISSION=1000 [PUSHED_VALUES=1]]"},
+    {"large", large, 0, "[MIB=1]  binds a buffer of that size"},
+    {0},
+};
