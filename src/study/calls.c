@@ -159,7 +159,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
 const Study study_calls = {
     .name = "calls",
     .key = &calls_key,
-    .order = 30,
+    .order = 40,
     .plan = plan,
     .build = build,
     .conclude = calls_conclude,

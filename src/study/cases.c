@@ -137,7 +137,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
 const Study study_cases = {
     .name = "cases",
     .key = &cases_key,
-    .order = 20,
+    .order = 50, // late, since its longest pipelines take seconds to build
     .plan = plan,
     .build = build,
     .conclude = cases_conclude,

@@ -262,7 +262,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
 const Study study_dead_path = {
     .name = "dead-path",
     .key = &dead_path_key,
-    .order = 40,
+    .order = 60, // last, since its other queue takes a new logical device, which ends all pipelines
     .plan = plan,
     .build = build,
     .conclude = dead_path_conclude,

@@ -109,7 +109,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
 const Study study_divergence = {
     .name = "divergence",
     .key = &divergence_key,
-    .order = 50,
+    .order = 10,
     .plan = plan,
     .build = build,
     .conclude = divergence_conclude,

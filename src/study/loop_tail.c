@@ -113,7 +113,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
 const Study study_loop_tail = {
     .name = "loop-tail",
     .key = &loop_tail_key,
-    .order = 60,
+    .order = 20,
     .plan = plan,
     .build = build,
     .conclude = loop_tail_conclude,

@@ -259,7 +259,7 @@ static void build(const StudyContext *context, Experiment *experiment) {
 const Study study_mixed = {
     .name = "mixed",
     .key = &mixed_key,
-    .order = 70,
+    .order = 30,
     .plan = plan,
     .build = build,
     .conclude = mixed_conclude,
