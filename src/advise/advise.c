@@ -76,6 +76,14 @@ static Ratio control_in(const Adviser *adviser, const TrialResults *results, siz
     return trials_worst(results, index, adviser->threshold_percent);
 }
 
+static void note_first_trial(Adviser *adviser, const TrialResults *results) {
+    adviser->note = NULL;
+    LIST_EACH (const ExperimentResult *const, result, results) {
+        const VariantResult *first = &(*result)->variants.items[1];
+        adviser->note = first->origin.spilled_to_uniform ? first->note : adviser->note;
+    }
+}
+
 static bool measure_sets(void *context, const KeySet *sets, size_t count, Ratio *ratios, Error *error) {
     Adviser *adviser = context;
     Trials trials = {0};
@@ -88,11 +96,7 @@ static bool measure_sets(void *context, const KeySet *sets, size_t count, Ratio 
     if (!trials_measure(adviser->bench, adviser->question, step, &trials, &results, error)) {
         return false;
     }
-    adviser->note = NULL;
-    LIST_EACH (const ExperimentResult *, result, &results) {
-        const VariantResult *first = &(*result)->variants.items[1];
-        adviser->note = first->origin.spilled_to_uniform ? first->note : adviser->note;
-    }
+    note_first_trial(adviser, &results);
     for (size_t i = 0; i < count; i++) {
         ratios[i] = trials_worst(&results, i, adviser->threshold_percent);
         if (key_set_is_full(sets[i], adviser->count)) {
@@ -214,6 +218,7 @@ static bool conclude(Adviser *adviser, const TrialResults *surveyed, Conclusion 
     if (control_is_off(conclusion->control, adviser->threshold_percent)) {
         return true; // a search would only follow the noise
     }
+    note_first_trial(adviser, surveyed);
     SearchDesc search = {
         adviser->count, adviser->threshold_percent, conclusion->none_specialized, all_but, adviser,
         measure_sets};

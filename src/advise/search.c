@@ -204,6 +204,11 @@ bool search_run(Arena *arena, const SearchDesc *desc, Found *found, Error *error
             LIST_ADD(arena, &spare, key);
         }
     }
+    // The empty set was not picked from among many, so a clear verdict on it needs no second measurement.
+    if (search_is_free(desc->none_specialized, desc->threshold_percent)) {
+        found->ratio = desc->none_specialized;
+        return keep_gains(&search, error);
+    }
     return (spare.count == 0 || drop_group(&search, spare.items, spare.count, error)) &&
            confirm(&search, error) && keep_gains(&search, error);
 }
