@@ -10,10 +10,11 @@
 #define STOPWATCHES_FOR_NEW_SHAPES 2048 // the last ones go to shapes that have had none, and to snapshots
 #define STOPWATCHES_FOR_SNAPSHOTS 256
 
+// Of one dispatch, or of a stretch.
 typedef struct {
     Stopwatch watch;
-    Shape *shape;
-    uint32_t shape_id;
+    Shape *shape;       // null for a stretch
+    LayerStretch timed; // of one dispatch, only the first shape
     Snapshot *snapshot; // may be null
     bool is_written;
 } Measurement;
@@ -23,6 +24,9 @@ typedef struct Recording {
     LIST(LayerCount) counts;
     LIST(Shape *) shapes; // of each count
     LIST(Measurement) measurements;
+    Measurement stretch;     // that is under way; it joins the others if it ever ends
+    uint32_t stretch_length; // so far; it stays once the stretch has been given up
+    bool gave_up_stretch;
     uint32_t timestamp_bits;
     size_t collected; // of the measurements, since the last submission
     bool is_pending;  // so it is in the profile's list
@@ -62,35 +66,72 @@ static bool count(Recording *recording, Shape *shape) {
     return LAYER_ADD(&recording->shapes, shape) && LAYER_ADD(&recording->counts, (LayerCount){shape->id, 1});
 }
 
-// With the lock held.
-static bool plan_measurement(CommandBuffer *commands, const DispatchCall *call) {
+// What is to be recorded around a dispatch.
+typedef struct {
+    const Measurement *starting;
+    bool ends; // the newest measurement
+} Bracket;
+
+static bool take_stopwatch(CommandBuffer *commands, uint32_t spare, Stopwatch *watch) {
     Profile *profile = commands->device->profile;
-    Kernel *kernel = commands->bound.known;
-    Shape *shape = shape_recorded(&profile->shapes, commands, call);
-    if (!shape || !count(commands->recording, shape) || !commands->timestamp_bits) {
-        return false;
-    }
-    Measurement planned = {
-        {commands->device, &profile->stopwatches, .commands = commands->handle}, shape, shape->id};
-    if (!stopwatch_take(commands->device, &profile->stopwatches, 0, &planned.watch.index)) {
-        return false;
-    }
-    planned.snapshot = snapshot_prepare(commands, call, shape, shape_share(&profile->shapes, shape));
-    planned.watch.has_copies = planned.snapshot != NULL;
-    shape->snapshots += planned.watch.has_copies;
-    uint32_t spare = shape->recorded > 2 ? STOPWATCHES_FOR_NEW_SHAPES : STOPWATCHES_FOR_SNAPSHOTS;
-    bool is_wanted = planned.snapshot || (profile->stopwatches.idle_count >= spare &&
-                                          shape_wants_time(&profile->shapes, shape, kernel));
-    if (is_wanted && LAYER_ADD(&commands->recording->measurements, planned)) {
-        return true;
-    }
-    snapshot_free(planned.snapshot);
-    stopwatch_give_back(&profile->stopwatches, planned.watch.index);
-    return false;
+    *watch = (Stopwatch){commands->device, &profile->stopwatches, .commands = commands->handle};
+    return stopwatch_take(commands->device, &profile->stopwatches, spare, &watch->index);
 }
 
-static const Measurement *newest(const CommandBuffer *commands) {
-    return &commands->recording->measurements.items[commands->recording->measurements.count - 1];
+static const Measurement *newest(const Recording *recording) {
+    return &recording->measurements.items[recording->measurements.count - 1];
+}
+
+static Bracket plan_alone(CommandBuffer *commands, Shape *shape, Snapshot *snapshot) {
+    Recording *recording = commands->recording;
+    Measurement planned = {.shape = shape, .timed.shapes = {shape->id}, .snapshot = snapshot};
+    uint32_t spare = snapshot              ? 0
+                     : shape->recorded > 2 ? STOPWATCHES_FOR_NEW_SHAPES
+                                           : STOPWATCHES_FOR_SNAPSHOTS;
+    if (take_stopwatch(commands, spare, &planned.watch)) {
+        planned.watch.has_copies = snapshot != NULL;
+        if (LAYER_ADD(&recording->measurements, planned)) {
+            shape->snapshots += snapshot != NULL;
+            return (Bracket){newest(recording), true};
+        }
+        stopwatch_give_back(&commands->device->profile->stopwatches, planned.watch.index);
+    }
+    snapshot_free(snapshot);
+    return (Bracket){0};
+}
+
+static Bracket extend_stretch(Recording *recording, const Shape *shape) {
+    recording->stretch.timed.shapes[recording->stretch_length++] = shape->id;
+    if (recording->stretch_length < LAYER_STRETCH_DISPATCHES) {
+        return (Bracket){recording->stretch_length == 1 ? &recording->stretch : NULL};
+    }
+    recording->gave_up_stretch = !LAYER_ADD(&recording->measurements, recording->stretch);
+    recording->stretch_length *= recording->gave_up_stretch;
+    return (Bracket){.ends = !recording->gave_up_stretch};
+}
+
+// With the lock held.
+static Bracket plan_bracket(CommandBuffer *commands, const DispatchCall *call) {
+    Shapes *shapes = &commands->device->profile->shapes;
+    Recording *recording = commands->recording;
+    Shape *shape = shape_recorded(shapes, commands, call);
+    if (!shape || !count(recording, shape) || !commands->timestamp_bits) {
+        return (Bracket){0};
+    }
+    Snapshot *snapshot = snapshot_prepare(commands, call, shape, shape_share(shapes, shape));
+    bool may_stretch = !snapshot && shape_is_familiar(shape) && !recording->gave_up_stretch;
+    if (may_stretch && recording->stretch_length) {
+        return extend_stretch(recording, shape);
+    }
+    recording->gave_up_stretch = recording->stretch_length > 0;
+    if (snapshot || shape_wants_time(shapes, shape, commands->bound.known)) {
+        return plan_alone(commands, shape, snapshot);
+    }
+    if (may_stretch && shapes_want_stretch(shapes) &&
+        take_stopwatch(commands, STOPWATCHES_FOR_NEW_SHAPES, &recording->stretch.watch)) {
+        return extend_stretch(recording, shape);
+    }
+    return (Bracket){0};
 }
 
 bool profile_before_dispatch(CommandBuffer *commands, const DispatchCall *call) {
@@ -100,21 +141,20 @@ bool profile_before_dispatch(CommandBuffer *commands, const DispatchCall *call) 
     }
     commands->recording->timestamp_bits = commands->timestamp_bits;
     pthread_mutex_lock(&commands->device->profile->lock);
-    bool is_measured = plan_measurement(commands, call);
+    Bracket bracket = plan_bracket(commands, call);
     pthread_mutex_unlock(&commands->device->profile->lock);
-    if (is_measured) {
-        const Measurement *measurement = newest(commands);
-        stopwatch_record_open(&measurement->watch);
-        if (measurement->snapshot) {
-            snapshot_record_before(measurement->snapshot, commands);
+    if (bracket.starting) {
+        stopwatch_record_open(&bracket.starting->watch);
+        if (bracket.starting->snapshot) {
+            snapshot_record_before(bracket.starting->snapshot, commands);
         }
-        stopwatch_record_start(&measurement->watch);
+        stopwatch_record_start(&bracket.starting->watch);
     }
-    return is_measured;
+    return bracket.ends;
 }
 
 void profile_after_dispatch(CommandBuffer *commands) {
-    const Measurement *measurement = newest(commands);
+    const Measurement *measurement = newest(commands->recording);
     stopwatch_record_stop(&measurement->watch);
     if (measurement->snapshot) {
         snapshot_record_after(measurement->snapshot, commands);
@@ -139,8 +179,11 @@ static bool collect_finished(Profile *profile, Recording *recording) {
         if (!stopwatch_read(&measurement->watch, recording->timestamp_bits, &times)) {
             return false;
         }
-        if (times.dispatch_ns >= 0) {
-            LayerTime time = {measurement->shape_id, measurement->watch.has_copies, times.dispatch_ns};
+        measurement->timed.ns = times.dispatch_ns;
+        if (times.dispatch_ns >= 0 && !measurement->shape) {
+            log_record(RECORD_STRETCH, PARTS(BYTES_OF(measurement->timed)));
+        } else if (times.dispatch_ns >= 0) {
+            LayerTime time = {measurement->timed.shapes[0], measurement->watch.has_copies, times.dispatch_ns};
             log_record(RECORD_TIMES, PARTS(BYTES_OF(time)));
             shape_timed(&profile->shapes, measurement->shape, time.ns);
         }
@@ -215,6 +258,9 @@ void profile_reset(CommandBuffer *commands) {
     LIST_EACH (const Measurement, measurement, &recording->measurements) {
         snapshot_free(measurement->snapshot);
         stopwatch_give_back(&profile->stopwatches, measurement->watch.index);
+    }
+    if (recording->stretch_length) {
+        stopwatch_give_back(&profile->stopwatches, recording->stretch.watch.index);
     }
     pthread_mutex_unlock(&profile->lock);
     free(recording->counts.items);

@@ -10,6 +10,7 @@
 #define FIRST_OF_A_SHAPE 16    // dispatches that are all timed
 #define FIRST_OF_A_KERNEL 2048 // over all its shapes, since each dispatch may have a new one
 #define LEAST_CHANCE (1.0 / 16)
+#define STRETCH_CHANCE (1.0 / 64)
 
 Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const DispatchCall *call) {
     const Kernel *kernel = commands->bound.known;
@@ -49,6 +50,14 @@ bool shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel) {
     bool wanted = random_unit(&shapes->random) < MAX_OF(chance, LEAST_CHANCE);
     kernel->timed += wanted;
     return wanted;
+}
+
+bool shape_is_familiar(const Shape *shape) {
+    return shape->recorded > FIRST_OF_A_SHAPE;
+}
+
+bool shapes_want_stretch(Shapes *shapes) {
+    return random_unit(&shapes->random) < STRETCH_CHANCE;
 }
 
 void shape_submitted(Shapes *shapes, Shape *shape, uint32_t dispatches) {

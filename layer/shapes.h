@@ -25,6 +25,10 @@ Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const Dispa
 
 bool shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel);
 
+// Whether its first dispatches, which are all timed, are over. Only then may it be part of a stretch.
+bool shape_is_familiar(const Shape *shape);
+bool shapes_want_stretch(Shapes *shapes);
+
 void shape_submitted(Shapes *shapes, Shape *shape, uint32_t dispatches);
 void shape_timed(Shapes *shapes, Shape *shape, double ns);
 

@@ -105,6 +105,7 @@ static const JsonField profile_fields[] = {
     {FIELD(Profile, wall_ns, FIELD_MEASURED)},
     {FIELD(Profile, dispatches, FIELD_U64)},
     {FIELD(Profile, gpu_ns, FIELD_MEASURED)},
+    {FIELD(Profile, busy_ns, FIELD_MEASURED)},
     {FIELD(Profile, timed_dispatches, FIELD_U64)},
     {FIELD(Profile, layer_host_ns, FIELD_MEASURED)},
     {FIELD(Profile, layer_copy_ns, FIELD_MEASURED)},

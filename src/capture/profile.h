@@ -100,7 +100,8 @@ typedef struct {
     uint32_t processes;   // that loaded the layer
     double wall_ns;       // of the program, under the layer
     uint64_t dispatches;
-    double gpu_ns; // the sum over all kernels
+    double gpu_ns;  // the sum over all kernels, whose dispatches are timed alone
+    double busy_ns; // what they take as the program runs them, back to back or overlapping
 
     // What the layer measured of its own cost.
     uint64_t timed_dispatches;

@@ -31,7 +31,7 @@ static const char *where_time_goes(Arena *arena, const Profile *profile) {
     if (!first || !(first->gpu_ns > 0 && profile->gpu_ns > 0)) {
         return arena_format(arena, "The program made %s, and none was timed.", work);
     }
-    return arena_format(arena, "The GPU spent %s in %s: %s in %s%s.", format_time(arena, profile->gpu_ns),
+    return arena_format(arena, "The GPU spent %s in %s: %s in %s%s.", format_time(arena, profile->busy_ns),
                         work, profile_share(arena, profile, first->gpu_ns), first->name,
                         leading > 1 && leading < used
                             ? arena_format(arena, ", and %s in the first %zu",
@@ -190,6 +190,12 @@ static void add_cost(Document *document, const Profile *profile) {
             LIST_ADD(arena, &costs,
                      arena_format(arena, "%s %s", format_time(arena, parts[i].ns), parts[i].what));
         }
+    }
+    if (profile->busy_ns > 0 && profile->gpu_ns > 1.1 * profile->busy_ns) {
+        document_add_text(document, TONE_PLAIN,
+                          "Times and shares are of dispatches timed alone, which add up to %s: short ones "
+                          "take less in a row, so their shares are too large.",
+                          format_time(arena, profile->gpu_ns));
     }
     if (costs.count && profile->wall_ns > 0) {
         document_add_text(

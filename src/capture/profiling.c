@@ -182,5 +182,6 @@ void profile_of_recording(const Recording *recording, const RecordedShapes *save
     LIST_EACH (RecordedShape *const, shape, saved) {
         LIST_ADD(arena, &profile->cases, describe_case(*shape));
     }
+    profile->busy_ns = recording_busy_ns(recording, profile->gpu_ns, profile->dispatches);
     add_doubts(arena, recording, profile);
 }

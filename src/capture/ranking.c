@@ -159,3 +159,25 @@ double kernel_median_ns(const RecordedKernel *kernel) {
     arena_free(&arena);
     return median_ns;
 }
+
+double recording_busy_ns(const Recording *recording, double alone_ns, uint64_t dispatches) {
+    enum { FEWEST_STRETCHES = 8 };
+    double apart_ns = 0;
+    double together_ns = 0;
+    LIST_EACH (const RecordedStretch, stretch, &recording->stretches) {
+        double sum_ns = 0;
+        for (size_t i = 0; i < LAYER_STRETCH_DISPATCHES; i++) {
+            sum_ns += stretch->shapes[i]->median_ns;
+        }
+        apart_ns += sum_ns;
+        together_ns += MIN_OF(stretch->ns, sum_ns); // a longer one had other work in it, such as copies
+    }
+    if (recording->stretches.count < FEWEST_STRETCHES || !(apart_ns > 0)) {
+        return alone_ns;
+    }
+    // What is saved is mostly so much for each dispatch, however long. But those outside the stretches may be
+    // shorter ones, which cannot save as much.
+    double each_ns =
+        (apart_ns - together_ns) / (double)(recording->stretches.count * LAYER_STRETCH_DISPATCHES);
+    return MAX_OF(alone_ns - each_ns * (double)dispatches, alone_ns * together_ns / apart_ns);
+}

@@ -10,3 +10,7 @@ void recording_rank(Recording *recording);
 
 double kernel_median_ns(const RecordedKernel *kernel); // over its dispatches
 uint64_t kernel_dispatches(const RecordedKernel *kernel);
+
+// What dispatches that take `alone_ns` one at a time take as the program runs them, by the stretches of a
+// ranked recording. With too few of those it is `alone_ns`.
+double recording_busy_ns(const Recording *recording, double alone_ns, uint64_t dispatches);

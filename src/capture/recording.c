@@ -241,6 +241,31 @@ static bool add_times(LogReader *reader, Bytes content) {
     return true;
 }
 
+static bool add_stretch(LogReader *reader, Bytes content) {
+    Recording *recording = reader->recording;
+    LayerStretch facts;
+    if (!TAKE(&content, facts)) {
+        return false;
+    }
+    RecordedStretch stretch = {facts.ns};
+    for (size_t i = 0; i < LAYER_STRETCH_DISPATCHES; i++) {
+        stretch.shapes[i] = shape_with_id(reader, facts.shapes[i]);
+        if (!stretch.shapes[i]) {
+            return false;
+        }
+    }
+    if (!(facts.ns >= 0 && facts.ns < LONGEST_DISPATCH_NS)) {
+        return true;
+    }
+    uint64_t place = random_below(&reader->random, ++recording->stretch_count);
+    if (recording->stretches.count < RECORDING_MOST_STRETCHES) {
+        LIST_ADD(recording->arena, &recording->stretches, stretch);
+    } else if (place < RECORDING_MOST_STRETCHES) {
+        recording->stretches.items[place] = stretch;
+    }
+    return true;
+}
+
 static bool add_snapshot(LogReader *reader, Bytes content) {
     uint32_t id = 0;
     Bytes start = content;
@@ -289,6 +314,8 @@ static bool add_record(LogReader *reader, uint32_t kind, Bytes content) {
         return add_counts(reader, content);
     case RECORD_TIMES:
         return add_times(reader, content);
+    case RECORD_STRETCH:
+        return add_stretch(reader, content);
     case RECORD_SNAPSHOT:
         return add_snapshot(reader, content);
     case RECORD_COST:

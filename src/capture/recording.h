@@ -9,7 +9,8 @@
 enum {
     RECORDING_MOST_SHAPES = 1 << 17, // that are told apart; later ones are pooled
     RECORDING_MOST_POOLS = 1 << 14,  // each for one grid and set of sizes; later ones are one for each kernel
-    RECORDING_MOST_SAMPLES = 255,    // of one shape: a random choice from all
+    RECORDING_MOST_STRETCHES = 4096,
+    RECORDING_MOST_SAMPLES = 255, // of one shape: a random choice from all
 };
 
 // A record's content, left in its log.
@@ -75,6 +76,11 @@ typedef struct RecordedKernel {
 
 typedef LIST(RecordedKernel *) RecordedKernels;
 
+typedef struct {
+    double ns;
+    const RecordedShape *shapes[LAYER_STRETCH_DISPATCHES];
+} RecordedStretch;
+
 // `Recording recording = {.arena = arena}` is empty.
 typedef struct {
     Arena *arena;
@@ -82,6 +88,8 @@ typedef struct {
     LIST(LayerDevice *) devices; // that differ in name or ids
     RecordedKernels kernels;
     uint64_t timed_dispatches;
+    LIST(RecordedStretch) stretches; // a random choice from all
+    uint64_t stretch_count;
     LayerCost cost;
     StringList warnings;
 

@@ -39,6 +39,7 @@ typedef enum {
     RECORD_SHAPE,       // LayerShape, then the pushed bytes; those that the module never reads are zero
     RECORD_COUNTS,      // LayerCounts, of work that was submitted
     RECORD_TIMES,       // LayerTimes, of work that has run
+    RECORD_STRETCH,     // LayerStretch
     RECORD_SNAPSHOT,    // see layer_snapshot.h
     RECORD_COST,        // LayerCost; they add up
     RECORD_STOPPED,     // why nothing more is recorded, with a zero: "the host has no memory left"
@@ -115,6 +116,15 @@ typedef struct {
     uint32_t beside_copies; // a snapshot's, which disturb the cache: use it only for want of another
     double ns;
 } LayerTime;
+
+#define LAYER_STRETCH_DISPATCHES 16
+
+// Dispatches in a row, timed together with nothing added between them. Alone, each pays for its barriers and
+// timestamps and overlaps with no other.
+typedef struct {
+    double ns;
+    uint32_t shapes[LAYER_STRETCH_DISPATCHES];
+} LayerStretch;
 
 typedef struct {
     uint64_t host_ns; // of the program's threads, in reading modules, taking snapshots and writing files
