@@ -27,6 +27,9 @@ foreach(test IN LISTS tests)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+target_sources(layer_memory PRIVATE ${PROJECT_SOURCE_DIR}/layer/handle_map.c)
+target_include_directories(layer_memory PRIVATE ${PROJECT_SOURCE_DIR}/layer)
+
 # The stand-in for the Vulkan loader, with which tests/e2e/test_faults.py makes calls fail.
 find_library(VULKAN_LOADER vulkan REQUIRED)
 add_library(faulty_loader SHARED faults/loader.c faults/lies.c)

@@ -102,6 +102,12 @@ static void it_keeps_what_matters_and_nothing_else(void **state) {
     assert_string_equal(search(*state, &(MadeUp){16, b_only_undoes_harm}), "C");
 }
 
+static void a_clear_survey_that_nothing_matters_is_not_measured_again(void **state) {
+    MadeUp shader = {16, nothing_matters};
+    search(*state, &shader);
+    assert_int_equal(shader.sets_measured, 0);
+}
+
 static void small_costs_may_not_add_up_past_the_threshold(void **state) {
     assert_string_equal(search(*state, &(MadeUp){8, each_of_eight_costs_a_little}), "CDEFGH");
 }
@@ -162,6 +168,7 @@ static void the_worse_shape_decides(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(it_keeps_what_matters_and_nothing_else),
+        TEST(a_clear_survey_that_nothing_matters_is_not_measured_again),
         TEST(small_costs_may_not_add_up_past_the_threshold),
         TEST(keys_that_were_put_back_in_vain_go_again),
         TEST(the_work_grows_no_faster_than_the_keys),
