@@ -60,6 +60,9 @@ add_executable(unswitch ${cli_sources})
 target_link_libraries(unswitch PRIVATE unswitch_core)
 
 include(cmake/Layer.cmake)
+add_executable(search_replay scripts/bench/search_replay.c) # for search.py; not installed
+target_link_libraries(search_replay PRIVATE unswitch_core)
+
 include(cmake/Install.cmake)
 
 if(UNSWITCH_TESTS)

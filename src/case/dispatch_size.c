@@ -102,8 +102,8 @@ static bool set_groups(const PassMaker *maker, const OptionValue *grid) {
 }
 
 static bool set_subgroup_size(const OptionValue *given, const Scope *scope, CasePass *pass, Error *error) {
-    if (text_equal(given->value, "any")) {
-        pass->dispatch.any_subgroup_size = true;
+    pass->dispatch.any_subgroup_size = text_equal(given->value, "any");
+    if (pass->dispatch.any_subgroup_size || text_equal(given->value, USUAL_SUBGROUP_SIZE)) {
         return true;
     }
     uint64_t size = 0;

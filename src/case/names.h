@@ -9,6 +9,8 @@
 #include "case/shader.h"
 #include "model/expression.h"
 
+#define USUAL_SUBGROUP_SIZE "usual" // the untuned value of subgroup-size, where none is given
+
 enum { MAX_NAME_DEPTH = 64 }; // of names that are defined by others
 
 typedef struct {

@@ -23,7 +23,9 @@ static bool test(const Lister *lister, Arena *arena, const CaseVariant *variant,
 }
 
 static bool refuse_count(Error *error) {
-    return FAIL(error, EXIT_BAD_INPUT, "there are more variants than the limit of %d; tune fewer values",
+    return FAIL(error, EXIT_BAD_INPUT,
+                "there are more variants than the limit of %d; tune fewer values, or search them with "
+                "`unswitch tune`",
                 MAX_VARIANTS);
 }
 
@@ -42,7 +44,8 @@ static bool add_points(const Lister *lister, const CaseVariant *variant, const S
     size_t count = space_count(axes);
     if (count > MAX_POINTS_TESTED && lister->conditions.count) {
         return FAIL(lister->error, EXIT_BAD_INPUT,
-                    "the tuned values have more combinations than the limit of %d; tune fewer",
+                    "the tuned values have more combinations than the limit of %d; tune fewer, or search "
+                    "them with `unswitch tune`",
                     MAX_POINTS_TESTED);
     }
     size_t before = points->count;
@@ -135,18 +138,24 @@ static bool compile_points(const Lister *lister, const OptionList *option_list, 
     return true;
 }
 
-bool points_list(Arena *arena, FileCache *files, const OptionList *option_list, Shape *shape,
-                 CaseVariants *compiled, Error *error) {
+bool points_list(Arena *arena, FileCache *files, const OptionList *option_list, const PointChoices *choices,
+                 Shape *shape, CaseVariants *compiled, Error *error) {
     Lister lister = {arena, files, shape, option_top(arena, option_list, OPTION_WHERE), error};
     *compiled = (CaseVariants){0};
     LIST_EACH (const CaseVariant, variant, &shape->variants) {
         SpaceAxes axes;
-        if (!space_read(arena, OPTION_TUNE, variant, 1, &axes, error) ||
-            !add_points(&lister, variant, &axes) ||
-            (variant == shape->variants.items && !put_baseline_first(&lister, variant, &axes))) {
+        if (!choices &&
+            (!space_read(arena, OPTION_TUNE, variant, 1, &axes, error) ||
+             !add_points(&lister, variant, &axes) ||
+             (variant == shape->variants.items && !put_baseline_first(&lister, variant, &axes)))) {
             return false;
         }
         LIST_ADD(arena, compiled, *variant);
+    }
+    for (size_t i = 0; choices && i < choices->count; i++) {
+        const PointChoice *choice = &choices->items[i];
+        LIST_ADD(arena, &shape->spec.points,
+                 point_at(arena, &shape->variants.items[choice->variant], choice->series));
     }
     return compile_points(&lister, option_list, compiled);
 }

@@ -63,7 +63,7 @@ static bool has_form(const Forms *forms, Form form) {
     return false;
 }
 
-static bool read_forms(Arena *arena, const OptionList *option_list, Forms *forms, Error *error) {
+bool case_read_forms(Arena *arena, const OptionList *option_list, Forms *forms, Error *error) {
     OptionList named = option_top(arena, option_list, OPTION_FORMS);
     LIST_EACH (const OptionValue, given, &named) {
         Form form;
@@ -84,7 +84,8 @@ static bool read_forms(Arena *arena, const OptionList *option_list, Forms *forms
     return true;
 }
 
-bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shape, Error *error) {
+bool case_open_points(Arena *arena, const Case *loaded, size_t index, const PointChoices *choices,
+                      Shape *shape, Error *error) {
     const ShapeEntry *entry = &loaded->shapes.items[index];
     OptionList option_list = option_list_join(arena, &entry->option_list, &entry->swept);
     *shape = (Shape){.name = entry->params.count ? params_format(arena, &entry->params) : NULL};
@@ -93,7 +94,7 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
     shape->table = ARENA_NEW(arena, ResourceTable, 1);
     CaseVariants compiled;
     if (!case_variants_load(arena, loaded->files, &option_list, &loaded->variants, &shape->variants, error) ||
-        !points_list(arena, loaded->files, &option_list, shape, &compiled, error) ||
+        !points_list(arena, loaded->files, &option_list, choices, shape, &compiled, error) ||
         !resource_table_read(arena, loaded->files, &option_list, &compiled, shape->table, error)) {
         return false;
     }
@@ -102,7 +103,7 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
         ok = ok && shader_check_runnable(arena, shader, error);
     }
     if (!ok || !make_all_points(arena, shape, error) ||
-        !read_forms(arena, &option_list, &shape->spec.forms, error)) {
+        !case_read_forms(arena, &option_list, &shape->spec.forms, error)) {
         return false;
     }
     const char *stem = path_stem(arena, shape->table->shaders.items[0].path);
@@ -112,6 +113,10 @@ bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shap
     shape->spec.robust = option_is_on(&option_list, OPTION_ROBUST);
     input_warnings_add(arena, shape, &shape->warnings);
     return true;
+}
+
+bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shape, Error *error) {
+    return case_open_points(arena, loaded, index, NULL, shape, error);
 }
 
 bool case_try_shapes(const Case *loaded, ShapeCheck check, Error *error) {

@@ -21,6 +21,21 @@ typedef struct {
 // The arena may be a short-lived one.
 bool case_open_shape(Arena *arena, const Case *loaded, size_t index, Shape *shape, Error *error);
 
+typedef struct {
+    size_t variant; // its index
+    OptionList series;
+} PointChoice;
+
+typedef LIST(PointChoice) PointChoices;
+
+// With just these points, in place of the tuned spaces. The first is the baseline, and each variant needs
+// one.
+bool case_open_points(Arena *arena, const Case *loaded, size_t index, const PointChoices *choices,
+                      Shape *shape, Error *error);
+
+// Adds those of --forms, or the usual ones.
+bool case_read_forms(Arena *arena, const OptionList *option_list, Forms *forms, Error *error);
+
 typedef bool (*ShapeCheck)(Arena *scratch, const Case *loaded, const Shape *shape, size_t index,
                            Error *error);
 

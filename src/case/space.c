@@ -11,13 +11,17 @@ static const char *macro_of(const char *key) {
                                                                             : NULL;
 }
 
+static bool is_subgroup_size(const char *key) {
+    return text_equal(key, option_key(OPTION_SUBGROUP_SIZE));
+}
+
 bool space_names_no_key(const CaseShaders *shaders, const char *key) {
     LIST_EACH (const CaseShader, shader, shaders) {
         if (option_named(&shader->option_list, OPTION_LET, key)) {
             return true;
         }
     }
-    return macro_of(key) != NULL;
+    return macro_of(key) || is_subgroup_size(key);
 }
 
 const char *space_key(Arena *arena, const OptionValue *given) {
@@ -92,7 +96,7 @@ static bool read_axis(Arena *arena, const OptionValue *given, const CaseVariant 
     CaseNames names = {arena, variant};
     if (space_names_no_key(&variant->shaders, given->key)) {
         const Scope *scope = names_scope(&names, NULL);
-        axis->given.option = OPTION_LET;
+        axis->given.option = is_subgroup_size(given->key) ? OPTION_SUBGROUP_SIZE : OPTION_LET;
         return add_numbers(arena, given->value, scope, SCALAR_I64, &axis->values, error) ||
                add_numbers(arena, given->value, scope, SCALAR_F64, &axis->values, error) ||
                FAIL_IN(error, given);
@@ -211,6 +215,10 @@ OptionList space_at(Arena *arena, const SpaceAxes *axes, size_t index) {
 
 // Null when nothing gives the axis a value.
 static const char *untuned_text(const CaseNames *names, const SpaceAxis *axis) {
+    if (axis->given.option == OPTION_SUBGROUP_SIZE) {
+        const char *text = option_text(&names->variant->option_list, OPTION_SUBGROUP_SIZE);
+        return text ? text : USUAL_SUBGROUP_SIZE;
+    }
     if (!axis->owner) {
         const OptionValue *given =
             option_named(&names->variant->option_list, axis->given.option, axis->given.key);
@@ -237,7 +245,7 @@ bool space_untuned(Arena *arena, const SpaceAxes *axes, const CaseVariant *varia
         const char *text = untuned_text(&names, axis);
         const Scope *scope = names_scope(&names, axis->owner);
         Scalar value;
-        if (!text || axis->given.option == OPTION_DEFINE) {
+        if (!text || axis->given.option == OPTION_DEFINE || axis->given.option == OPTION_SUBGROUP_SIZE) {
             series->items[i].value = text ? text : series->items[i].value;
         } else if (expression_scalar(text, scope, axis->owner ? axis->target.type : SCALAR_I64, &value,
                                      error) ||

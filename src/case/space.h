@@ -19,7 +19,7 @@ typedef LIST(SpaceAxis) SpaceAxes;
 bool space_read(Arena *arena, OptionId option, const CaseVariant *variants, size_t count, SpaceAxes *axes,
                 Error *error);
 
-// Whether a key of --tune or --sweep is a let or define:MACRO.
+// Whether a key of --tune or --sweep is a let, define:MACRO or subgroup-size.
 bool space_names_no_key(const CaseShaders *shaders, const char *key);
 
 // The first value of each tuned or swept macro, so that a shader which needs one can be compiled. Any -D

@@ -59,6 +59,10 @@ static void add_plan(Arena *arena, VariantPlans *plans, const CasePoint *point, 
     LIST_ADD(arena, plans, plan);
 }
 
+void plans_add_point(Arena *arena, VariantPlans *plans, const CasePoint *point, Form form) {
+    add_plan(arena, plans, point, form == FORM_COUNT ? own_form(point) : form, true);
+}
+
 static bool tuning_varies(const Shape *shape) {
     LIST_EACH (const CasePoint, point, &shape->spec.points) {
         if (point->tuning && !text_equal(point->tuning, shape->spec.points.items[0].tuning)) {

@@ -18,6 +18,9 @@ typedef struct {
 
 typedef LIST(VariantPlan) VariantPlans;
 
+// The point with its varied keys in that form; for FORM_COUNT, as they are.
+void plans_add_point(Arena *arena, VariantPlans *plans, const CasePoint *point, Form form);
+
 // The variants of `run`: the unmodified first one, then the product of the case's own, forms and tuned
 // values.
 bool plans_for_run(Arena *arena, const Shape *shape, VariantPlans *plans, Error *error);

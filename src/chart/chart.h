@@ -22,6 +22,8 @@ typedef struct {
     const char *name;
     size_t style; // colour and marker; a name has the same one throughout its study
     LIST(Point) points;
+    bool is_cloud;   // of a chart of lines: faint dots, unjoined
+    bool is_stepped; // likewise: each value holds until the next, and the last to the end
 } Series;
 
 typedef struct {

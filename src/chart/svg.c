@@ -23,6 +23,7 @@ const char svg_style[] =
     ".chart .whisker{stroke-width:1.1}.chart .marker{pointer-events:all}.chart .ink{color:#1f2328}\n"
     ".chart .dashed{stroke-dasharray:7 4}.chart .dotted{stroke-dasharray:2 3}\n"
     ".chart .stem{stroke:currentColor;stroke-width:7;stroke-opacity:.3}\n"
+    ".chart .dot{stroke:currentColor;stroke-width:5;stroke-linecap:round;stroke-opacity:.4}\n"
     ".chart .area{fill:currentColor;fill-opacity:.55;stroke:currentColor}\n"
     ".color0{color:#0072b2}.color1{color:#d55e00}.color2{color:#009e73}.color3{color:#b8559a}\n"
     ".color4{color:#b87f00}.color5{color:#3596cf}.color6{color:#444}\n"

@@ -22,8 +22,9 @@ static const char *line_classes(const Series *series) {
 }
 
 static void draw_marker(Canvas *canvas, const Series *series, double x, double y, const char *label) {
-    text_add(canvas->out, "<path d=\"M%.1f %.1f%s\" class=\"marker\"><title>", x, y,
-             markers[series->style % COUNT_OF(markers)]);
+    text_add(canvas->out, "<path d=\"M%.1f %.1f%s\" class=\"%s\"><title>", x, y,
+             series->is_cloud ? "h0" : markers[series->style % COUNT_OF(markers)],
+             series->is_cloud ? "dot" : "marker");
     html_add_text(canvas->out, label);
     text_add(canvas->out, "</title></path>\n");
 }
@@ -39,7 +40,7 @@ static void draw_legend(Canvas *canvas, const Chart *chart) {
             canvas->y += CANVAS_LINE + 2;
         }
         canvas_open_series(canvas, series);
-        if (!chart->x.of_categories) {
+        if (!chart->x.of_categories && !series->is_cloud) {
             canvas_line(canvas, x, canvas->y - 5, x + key, canvas->y - 5, line_classes(series));
         }
         draw_marker(canvas, series, x + key / 2, canvas->y - 5, series->name);
@@ -103,14 +104,20 @@ static double sidestep(const Canvas *canvas, const Chart *chart, const Series *s
 
 static void draw_series(Canvas *canvas, const Chart *chart, const Series *series) {
     canvas_open_series(canvas, series);
-    if (!chart->x.of_categories) {
+    if (!chart->x.of_categories && !series->is_cloud) {
         text_add(canvas->out, "<path d=\"");
         LIST_EACH (const Point, point, &series->points) {
+            if (series->is_stepped && point > series->points.items) {
+                text_add(canvas->out, "H%.1f", canvas_x(canvas, &chart->x, point->x));
+            }
             if (!point->is_gap) {
                 text_add(canvas->out, "%c%.1f %.1f",
                          point == series->points.items || point[-1].is_gap ? 'M' : 'L',
                          canvas_x(canvas, &chart->x, point->x), y_of(canvas, chart, point->y));
             }
+        }
+        if (series->is_stepped && series->points.count) {
+            text_add(canvas->out, "H%.1f", canvas->right);
         }
         text_add(canvas->out, "\" class=\"%s\"/>\n", line_classes(series));
     }
@@ -119,7 +126,7 @@ static void draw_series(Canvas *canvas, const Chart *chart, const Series *series
             continue;
         }
         double x = canvas_x(canvas, &chart->x, point->x) + sidestep(canvas, chart, series);
-        if (chart->x.of_categories) {
+        if (chart->x.of_categories && !series->is_cloud) {
             double base = chart->of_ratios ? y_of(canvas, chart, 1) : canvas->bottom;
             canvas_line(canvas, x, base, x, y_of(canvas, chart, point->y), "stem");
         }

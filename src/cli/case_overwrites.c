@@ -10,7 +10,7 @@
 
 // Which plots there are depends on the times, so any that a case can have counts: "times.svg", "ratio-3.svg".
 static bool may_be_plot(const char *name) {
-    static const char *const stems[] = {"ratio", "time", "times", "samples", "worth"};
+    static const char *const stems[] = {"ratio", "time", "times", "samples", "worth", "progress", "key"};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         size_t length = strlen(stems[i]);
         if (strncmp(name, stems[i], length) == 0 &&

@@ -8,6 +8,7 @@ bool command_study(Arena *arena, const Options *options, Error *error);
 bool command_inspect(Arena *arena, const Options *options, Error *error);
 bool command_run(Arena *arena, const Options *options, Error *error);
 bool command_advise(Arena *arena, const Options *options, Error *error);
+bool command_tune(Arena *arena, const Options *options, Error *error);
 bool command_capture(Arena *arena, const Options *options, Error *error);
 bool command_rewrite(Arena *arena, const Options *options, Error *error);
 bool command_report(Arena *arena, const Options *options, Error *error);

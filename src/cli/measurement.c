@@ -76,18 +76,27 @@ static WorkerEnding collect(Arena *arena, Job job, Result *result, Error *error)
     return ending;
 }
 
-bool measurement_run(Arena *arena, const Options *options, FileCache *files, Result *result, Error *error) {
+bool measurement_prepare(Arena *arena, const Options *options, FileCache *files, Result *result, Job *job,
+                         Error *error) {
     *result =
         (Result){.version = UNSWITCH_VERSION, .date = measurement_date(arena), .settings = options->settings};
     const char *dumps = options->settings.dump_folder;
     if (!output_check(options, error) || (dumps && !os_make_folders(dumps, error))) {
         return false;
     }
-    Job job = {options->settings.command, files->modules, files->data};
+    *job = (Job){options->settings.command, files->modules, files->data};
     LIST_EACH (const CachedFile, file, &files->large) {
-        LIST_ADD(files->arena, &job.large_files, arena_string(files->arena, file->key));
+        LIST_ADD(files->arena, &job->large_files, arena_string(files->arena, file->key));
     }
     file_cache_release(files); // or they would be in memory twice
+    return true;
+}
+
+bool measurement_run(Arena *arena, const Options *options, FileCache *files, Result *result, Error *error) {
+    Job job;
+    if (!measurement_prepare(arena, options, files, result, &job, error)) {
+        return false;
+    }
     if (collect(arena, job, result, error) == WORKER_DONE) {
         return output_results(options, result, 1, error) && all_right(result, error) &&
                (!option_is_on(&options->option_list, OPTION_STRICT) || all_vouched_for(result, error));

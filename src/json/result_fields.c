@@ -143,6 +143,30 @@ static const JsonField variant_fields[] = {
 };
 static const JsonRecord variant_record = RECORD(VariantResult, variant_fields);
 
+static const JsonChoices outcomes = {trial_outcome_name, TRIAL_OUTCOMES};
+
+static const JsonField tuned_point_fields[] = {
+    {FIELD(TunedPoint, values, FIELD_PARAMS), .required = true},
+    {FIELD(TunedPoint, outcome, FIELD_CHOICE), .choices = &outcomes, .required = true},
+    {FIELD(TunedPoint, reason, FIELD_TEXT)},
+    {FIELD(TunedPoint, ratio, FIELD_MEASURED)},
+};
+static const JsonRecord tuned_point_record = RECORD(TunedPoint, tuned_point_fields);
+
+static const JsonField tuning_fields[] = {
+    {FIELD(Tuning, best, FIELD_PARAMS), .required = true},
+    {FIELD(Tuning, paste, FIELD_TEXT)},
+    {FIELD(Tuning, best_overall, FIELD_PARAMS)},
+    {FIELD(Tuning, paste_overall, FIELD_TEXT)},
+    {FIELD_AS("confirmed", Tuning, is_confirmed, FIELD_BOOL)},
+    {FIELD(Tuning, tried, FIELD_U64)},
+    {FIELD(Tuning, space, FIELD_NUMBER)},
+    {FIELD(Tuning, space_is_estimate, FIELD_BOOL)},
+    {FIELD(Tuning, combinations, FIELD_NUMBER)},
+    {FIELD(Tuning, points, FIELD_RECORDS), .record = &tuned_point_record},
+};
+static const JsonRecord tuning_record = RECORD(Tuning, tuning_fields);
+
 static const JsonField experiment_fields[] = {
     {FIELD(ExperimentResult, id, FIELD_NAME), .required = true},
     {FIELD(ExperimentResult, study, FIELD_TEXT)},
@@ -154,6 +178,7 @@ static const JsonField experiment_fields[] = {
     {FIELD(ExperimentResult, clock_slowdown, FIELD_MEASURED)},
     {FIELD(ExperimentResult, warm_up_ns, FIELD_MEASURED)},
     {FIELD(ExperimentResult, sampling_ns, FIELD_MEASURED)},
+    {FIELD(ExperimentResult, tuning, FIELD_OPTIONAL), .record = &tuning_record},
     {FIELD_AS("baseline", ExperimentResult, variants, FIELD_FIRST_NAME)},
     {FIELD(ExperimentResult, variants, FIELD_RECORDS), .record = &variant_record, .required = true},
 };

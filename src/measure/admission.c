@@ -21,7 +21,7 @@ static bool admit(LoadedExperiment *loaded, LoadedVariant *variant, Stage last, 
     return last == STAGE_COMPILE || admit_resource_uses(loaded, variant, why_not);
 }
 
-static bool plan_variant(LoadedExperiment *loaded, LoadedVariant *variant, Stage last, Error *error) {
+bool admit_variant(LoadedExperiment *loaded, LoadedVariant *variant, Stage last, Error *error) {
     const Variant *source = variant->variant;
     if (source->skip_reason) {
         loaded_reject(loaded, variant, STATUS_SKIPPED, "%s", source->skip_reason);
@@ -73,7 +73,7 @@ bool admit_variants(LoadedExperiment *loaded, Stage last, Error *error) {
         }
         if (baseline->status == STATUS_SKIPPED) {
             loaded_reject(loaded, variant, STATUS_SKIPPED, "%s", baseline->reason);
-        } else if (!plan_variant(loaded, variant, last, error)) {
+        } else if (!admit_variant(loaded, variant, last, error)) {
             return false;
         }
     }

@@ -7,3 +7,6 @@
 // experiment that is not optional is one. What will only be compiled needs no resources. The experiment must
 // be closed even after a failure.
 bool admit_variants(LoadedExperiment *loaded, Stage last, Error *error);
+
+// One that is added later, with its variant and result.
+bool admit_variant(LoadedExperiment *loaded, LoadedVariant *variant, Stage last, Error *error);

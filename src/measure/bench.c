@@ -98,6 +98,10 @@ const Settings *bench_settings(const Bench *bench) {
     return bench->engine.settings;
 }
 
+Engine *bench_engine(Bench *bench) {
+    return &bench->engine;
+}
+
 Result *bench_result(Bench *bench) {
     return &bench->result;
 }
@@ -125,6 +129,18 @@ void bench_publish(Bench *bench) {
     }
     if (observer->on_progress) {
         observer->on_progress(observer->context, done, MAX_OF(done, bench->expected));
+    }
+}
+
+void bench_limit_sampling(Bench *bench, double max_time_s) {
+    Settings *settings = arena_copy(&bench->arena, bench->engine.settings, sizeof *settings);
+    settings->max_time_s = MIN_OF(settings->max_time_s, max_time_s);
+    bench->engine.settings = settings;
+}
+
+void bench_preview(Bench *bench, const ExperimentResult *experiment) {
+    if (bench->observer.on_revision) {
+        bench->observer.on_revision(bench->observer.result_context, experiment);
     }
 }
 

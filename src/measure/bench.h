@@ -69,6 +69,12 @@ Ratio bench_compare(const ExperimentResult *experiment, const VariantResult *var
 // Of a timed variant's samples.
 double bench_quantile(const VariantResult *variant, double fraction);
 
+// Lowers the settings' sampling budget from now on.
+void bench_limit_sampling(Bench *bench, double max_time_s);
+
+// Shows the observer a stand-in for an experiment of that id which is still to come.
+void bench_preview(Bench *bench, const ExperimentResult *experiment);
+
 // Findings, plots and advice are added to the result directly, in its arena, and then published.
 Result *bench_result(Bench *bench);
 Arena *bench_arena(Bench *bench);

@@ -8,19 +8,10 @@
 #include "measure/check_baseline.h"
 #include "measure/check_dissent.h"
 #include "measure/check_grids.h"
-#include "measure/check_outputs.h"
 #include "measure/check_rerun.h"
 #include "measure/check_verdict.h"
 #include "measure/dump_names.h"
 #include "measure/dump_pictures.h"
-
-typedef struct {
-    LoadedExperiment *loaded;
-    Arena references; // the baseline's outputs, which can be large
-    Scans baseline;
-    OutputRecorder recorder;
-    bool reruns_mean_nothing; // in a probe whose values do not suit the baseline itself
-} Checker;
 
 static bool is_baseline(const LoadedExperiment *loaded, const LoadedVariant *variant) {
     return variant == loaded->variants.items;
@@ -187,6 +178,10 @@ static bool has_own_reference(const Checker *checker, const LoadedVariant *varia
     return any;
 }
 
+bool check_next(Checker *checker, LoadedVariant *variant, Error *error) {
+    return loaded_bind(checker->loaded, variant, error) && check_variant(checker, variant, error);
+}
+
 bool check_variants(LoadedExperiment *loaded, Error *error) {
     Checker checker = {.loaded = loaded, .recorder = {loaded}};
     const VariantResult *baseline = loaded->result->variants.items;
@@ -196,7 +191,7 @@ bool check_variants(LoadedExperiment *loaded, Error *error) {
             continue;
         }
         if (baseline->status == STATUS_OK || has_own_reference(&checker, variant)) {
-            ok = loaded_bind(loaded, variant, error) && check_variant(&checker, variant, error);
+            ok = check_next(&checker, variant, error);
         } else {
             loaded_reject(loaded, variant, STATUS_SKIPPED,
                           "there is nothing to compare it with, since %s is wrong", baseline->name);

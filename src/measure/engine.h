@@ -26,6 +26,8 @@ typedef struct {
     size_t requested;        // of those
 } Engine;
 
+Engine *bench_engine(Bench *bench);
+
 static inline GpuMode engine_mode(const Engine *engine, const Experiment *experiment) {
     return (GpuMode){experiment->robust, experiment->queue ? experiment->queue : engine->queue};
 }

@@ -133,7 +133,7 @@ static void place_addresses(LoadedExperiment *loaded, const LoadedVariant *varia
     }
 }
 
-static bool allocate_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
+bool loaded_allocate_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     loaded_announce(loaded, "building", variant);
     LIST_EACH (LoadedResource, held, &variant->resources) {
         const Resource *resource = held->resource;
@@ -161,7 +161,7 @@ static bool allocate_variant(LoadedExperiment *loaded, LoadedVariant *variant, E
 
 bool loaded_allocate(LoadedExperiment *loaded, Error *error) {
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
-        if (loaded_takes_part(variant) && !allocate_variant(loaded, variant, error)) {
+        if (loaded_takes_part(variant) && !loaded_allocate_variant(loaded, variant, error)) {
             return false;
         }
     }

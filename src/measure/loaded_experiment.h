@@ -34,6 +34,7 @@ typedef struct {
     ExperimentResult *result;
     LIST(LoadedVariant) variants;
     LIST(Storage *) storages;
+    double hopeless_ratio; // of a duel: see ScheduleDesc
 } LoadedExperiment;
 
 static inline bool loaded_takes_part(const LoadedVariant *variant) {
@@ -51,6 +52,7 @@ bool loaded_compile(LoadedExperiment *loaded, Error *error);
 
 // Memory for all, and then for each variant its works, as soon as its own pipelines are built.
 bool loaded_allocate(LoadedExperiment *loaded, Error *error);
+bool loaded_allocate_variant(LoadedExperiment *loaded, LoadedVariant *variant, Error *error); // a late one
 bool loaded_bind(LoadedExperiment *loaded, LoadedVariant *variant, Error *error);
 
 // May be repeated.

@@ -171,6 +171,21 @@ static bool sample(Schedule *schedule, Arena *arena, double budget_ns, Sampled *
     }
 }
 
+static bool try_hope(Schedule *schedule, Arena *arena, Samples *samples, bool *is_hopeless, Error *error) {
+    enum { ROUNDS = 3 };
+    *is_hopeless = schedule->desc->hopeless_ratio > 0 && schedule->desc->variant_count == 2;
+    for (size_t round = 0; *is_hopeless && round < ROUNDS; round++) {
+        if (!take_rounds(schedule, arena, 1, samples, error)) {
+            return false;
+        }
+        *is_hopeless = samples[1].items[round] > schedule->desc->hopeless_ratio * samples[0].items[round];
+    }
+    for (size_t i = 0; !*is_hopeless && i < schedule->desc->variant_count; i++) {
+        samples[i].count = 0;
+    }
+    return true;
+}
+
 bool schedule_run(Arena *arena, const ScheduleDesc *desc, Sampled *sampled, Error *error) {
     Schedule schedule = {
         .desc = desc, .random = {desc->settings->seed}, .start_ns = desc->now_ns(desc->context)};
@@ -180,9 +195,12 @@ bool schedule_run(Arena *arena, const ScheduleDesc *desc, Sampled *sampled, Erro
     *sampled = (Sampled){ARENA_NEW(arena, Samples, desc->variant_count),
                          ARENA_NEW(arena, Ratio, desc->variant_count)};
     double budget_ns = desc->settings->max_time_s * 1e9;
-    bool ok = is_warm_from_checks(desc, budget_ns / 4) || warm_up(&schedule, budget_ns / 4, error);
+    bool is_hopeless = false;
+    bool ok =
+        try_hope(&schedule, arena, sampled->samples, &is_hopeless, error) &&
+        (is_hopeless || is_warm_from_checks(desc, budget_ns / 4) || warm_up(&schedule, budget_ns / 4, error));
     sampled->warm_up_ns = elapsed_ns(&schedule);
-    ok = ok && sample(&schedule, arena, budget_ns, sampled, error);
+    ok = ok && (is_hopeless || sample(&schedule, arena, budget_ns, sampled, error));
     sampled->sampling_ns = elapsed_ns(&schedule) - sampled->warm_up_ns;
     arena_free(&schedule.scratch);
     return ok;

@@ -20,6 +20,10 @@ typedef struct {
     bool (*run_batch)(void *context, const size_t *order, size_t count, double *times_ns, Error *error);
     double (*now_ns)(void *context);
     double (*resolution_ns)(void *context);
+
+    // Unless it is 0: when the second variant's time over the first's is above this in each of a few rounds,
+    // those are all that is taken, and there is no ratio.
+    double hopeless_ratio;
 } ScheduleDesc;
 
 typedef LIST(double) Samples;

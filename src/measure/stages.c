@@ -44,10 +44,11 @@ static void record_pipelines(LoadedExperiment *loaded, LoadedVariant *variant, b
 
 static void record_prices(LoadedExperiment *loaded, Stage last) {
     const VariantResult *baseline = loaded->result->variants.items;
+    bool is_timed = !loaded->engine->settings->ignores_compile_time;
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
         VariantResult *result = variant->result;
         if (variant->is_compiled) {
-            record_pipelines(loaded, variant, last == STAGE_COMPILE || result->median_ns > 0);
+            record_pipelines(loaded, variant, last == STAGE_COMPILE || (is_timed && result->median_ns > 0));
         }
         if (result->ratio.verdict == VERDICT_FASTER || result->ratio.verdict == VERDICT_SLOWER) {
             double price_ns =
@@ -84,14 +85,19 @@ static void request_foreseen(Engine *engine) {
     }
 }
 
+bool stages_request(Engine *engine, GpuMode mode, Stage last, Error *error) {
+    bool ok = start_device(engine, mode, last, error);
+    if (ok) {
+        request_foreseen(engine);
+    }
+    return ok;
+}
+
 // The probes come first, so that what they find wrong is not timed. The last is the experiment's own.
 static bool run_stages(Engine *engine, LoadedExperiment *all, size_t count, Stage last, Error *error) {
     LoadedExperiment *timed = &all[count - 1];
     loaded_announce(timed, "preparing", NULL);
-    bool ok = start_device(engine, engine_mode(engine, timed->experiment), last, error);
-    if (ok) {
-        request_foreseen(engine);
-    }
+    bool ok = stages_request(engine, engine_mode(engine, timed->experiment), last, error);
     for (LoadedExperiment *loaded = all; ok && loaded <= timed; loaded++) {
         loaded_request(loaded);
         bool checks_meanwhile = last >= STAGE_CHECK && engine_works_ahead(engine);

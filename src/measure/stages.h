@@ -12,3 +12,6 @@ void stages_foresee(Engine *engine, const Experiment *experiment);
 
 // Readies the device and its instruments, as the first experiment otherwise does.
 bool stages_start(Engine *engine, Stage last, Error *error);
+
+// The same for any mode, and then lets the builders start on what has been foreseen.
+bool stages_request(Engine *engine, GpuMode mode, Stage last, Error *error);

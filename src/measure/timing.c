@@ -133,6 +133,7 @@ static bool sample_variants(Timer *timer, Sampled *sampled, Error *error) {
         .first_is_baseline = timer->variants.items[0] == loaded->variants.items,
         .estimates_ns = estimates,
         .settings = loaded->engine->settings,
+        .hopeless_ratio = loaded->hopeless_ratio,
         .context = timer,
         .run_batch = run_batch,
         .now_ns = now_ns,
@@ -231,7 +232,8 @@ bool time_variants(LoadedExperiment *loaded, Error *error) {
         record_results(&timer, &sampled);
     }
     LIST_EACH (LoadedVariant *, variant, &timer.variants) {
-        ok = ok && (loaded->timed->study || time_passes(loaded, *variant, error));
+        ok = ok &&
+             (loaded->timed->study || loaded->hopeless_ratio > 0 || time_passes(loaded, *variant, error));
     }
     return ok;
 }

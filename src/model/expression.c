@@ -21,6 +21,7 @@ typedef struct {
     bool is_rounded;
     bool has_failed; // a number or a name, as `error` says
     Error *error;
+    ParsedExpression *kept; // when set, gets the parser, and names are left open
 } Evaluation;
 
 // muparser passes no context to operators or to the reader of numbers.
@@ -104,7 +105,14 @@ static double *read_name(const char *name, void *context) {
     Evaluation *evaluation = context;
     const Scope *scope = evaluation->scope;
     Number number = {text_equal_any_case(name, "true")};
-    if (number.value == 0 && !text_equal_any_case(name, "false") && !evaluation->has_failed) {
+    bool is_name = number.value == 0 && !text_equal_any_case(name, "false");
+    if (is_name && evaluation->kept) {
+        ExpressionInput input = {arena_string(&evaluation->arena, name),
+                                 ARENA_NEW(&evaluation->arena, double, 1)};
+        LIST_ADD(&evaluation->arena, &evaluation->kept->inputs, input);
+        return input.value;
+    }
+    if (is_name && !evaluation->has_failed) {
         evaluation->has_failed = scope
                                      ? !scope->find(scope->context, name, &number, evaluation->error)
                                      : !FAIL(evaluation->error, EXIT_BAD_INPUT, "'%s' is not a number", name);
@@ -213,36 +221,71 @@ static bool run_parser(Evaluation *evaluation, const char *text, double *value) 
     mupSetExpr(parser, text);
     *value = mupEval(parser);
     bool ok = !mupError(parser);
-    mupRelease(parser);
+    if (evaluation->kept) {
+        evaluation->kept->parser = parser;
+    } else {
+        mupRelease(parser);
+    }
     current = outer;
     return ok;
 }
 
-bool expression_evaluate(const char *text, const Scope *scope, Number *number, Error *error) {
+static bool evaluate(Evaluation *evaluation, const char *text, Number *number) {
+    Error *error = evaluation->error;
     if (strlen(text) > MAX_EXPRESSION_LENGTH) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "the expression %.24s... is longer than the limit of %d letters; name its parts with let",
                     text, MAX_EXPRESSION_LENGTH);
     }
-    Evaluation evaluation = {.scope = scope, .error = error};
-    const char *translated = translate(&evaluation.arena, text);
-    bool is_malformed = !translated || !run_parser(&evaluation, translated, &number->value);
-    number->is_rounded = evaluation.is_rounded;
-    arena_free(&evaluation.arena);
-    if (is_malformed) {
+    const char *translated = translate(&evaluation->arena, text);
+    if (!translated || !run_parser(evaluation, translated, &number->value)) {
         return refuse_syntax(text, error);
     }
+    number->is_rounded = evaluation->is_rounded;
     if (chains_comparisons(text)) {
         return FAIL(error, EXIT_BAD_INPUT, "%s compares a comparison; write A < B && B < C for A < B < C",
                     text);
     }
-    if (evaluation.has_failed) {
-        return text[strspn(text, NAME_CHARACTERS)] ? FAIL_AT(error, "in %s, ", text) : false;
+    return !evaluation->has_failed ||
+           (text[strspn(text, NAME_CHARACTERS)] && FAIL_AT(error, "in %s, ", text));
+}
+
+bool expression_evaluate(const char *text, const Scope *scope, Number *number, Error *error) {
+    Evaluation evaluation = {.scope = scope, .error = error};
+    bool ok = evaluate(&evaluation, text, number);
+    arena_free(&evaluation.arena);
+    if (!ok) {
+        return false;
     }
     if (scope && scope->results) {
         LIST_ADD(scope->arena, scope->results, *number);
     }
     return !isnan(number->value) || FAIL(error, EXIT_BAD_INPUT, "%s divides by zero", text);
+}
+
+bool expression_parse(const char *text, ParsedExpression *parsed, Error *error) {
+    *parsed = (ParsedExpression){0};
+    Evaluation evaluation = {.error = error, .kept = parsed};
+    bool ok = evaluate(&evaluation, text, &(Number){0});
+    parsed->arena = evaluation.arena;
+    return ok;
+}
+
+void expression_release(ParsedExpression *parsed) {
+    if (parsed->parser) {
+        mupRelease(parsed->parser);
+    }
+    arena_free(&parsed->arena);
+    *parsed = (ParsedExpression){0};
+}
+
+double expression_value(const ParsedExpression *parsed) {
+    Evaluation evaluation = {0};
+    Evaluation *outer = current;
+    current = &evaluation;
+    double value = mupEval(parsed->parser);
+    current = outer;
+    return evaluation.is_rounded ? (double)NAN : value;
 }
 
 static bool is_one_number(const char *text) {

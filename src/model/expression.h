@@ -28,6 +28,25 @@ bool expression_count(const char *text, const Scope *scope, uint64_t limit, uint
 // With no type. The result is never NaN.
 bool expression_evaluate(const char *text, const Scope *scope, Number *number, Error *error);
 
+typedef struct {
+    const char *name;
+    double *value; // the caller's to set
+} ExpressionInput;
+
+// Parsed once, for many values of its names.
+typedef struct {
+    LIST(ExpressionInput) inputs;
+    void *parser;
+    Arena arena;
+} ParsedExpression;
+
+// It must be released even after a failure.
+bool expression_parse(const char *text, ParsedExpression *parsed, Error *error);
+void expression_release(ParsedExpression *parsed);
+
+// NaN where it divides by zero, or a step reaches 2^53.
+double expression_value(const ParsedExpression *parsed);
+
 Number number_of_scalar(Scalar value);
 
 // Whether the name stands in the text as a word. The text may be a whole argument, such as f32:N:random.

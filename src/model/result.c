@@ -45,6 +45,15 @@ double result_code_size(const VariantResult *variant) {
     return first_statistic(variant, names, COUNT_OF(names));
 }
 
+bool result_is_tuned(const Result *result) {
+    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
+        if (!experiment->tuning) {
+            return false;
+        }
+    }
+    return result->experiments.count > 0;
+}
+
 bool experiment_has_wrong_variant(const ExperimentResult *experiment) {
     LIST_EACH (const VariantResult, variant, &experiment->variants) {
         if (variant->status == STATUS_WRONG) {

@@ -10,6 +10,7 @@
 #include "model/ratio.h"
 #include "model/settings.h"
 #include "model/shader.h"
+#include "model/tuning.h"
 
 typedef enum { STATUS_OK, STATUS_WRONG, STATUS_SKIPPED } Status;
 
@@ -83,6 +84,8 @@ typedef struct {
     double clock_slowdown;   // how many times longer than at its best clock the GPU took; 0 when it did not
     double warm_up_ns;       // host time
     double sampling_ns;      // host time
+
+    const Tuning *tuning; // only from `tune`
 } ExperimentResult;
 
 typedef struct {
@@ -166,6 +169,9 @@ double result_registers(const VariantResult *variant);
 
 // Bytes of machine code, whatever the driver calls them; 0 when it does not say.
 double result_code_size(const VariantResult *variant);
+
+// Whether it has experiments, and each a tuning.
+bool result_is_tuned(const Result *result);
 
 bool experiment_has_wrong_variant(const ExperimentResult *experiment);
 bool result_has_wrong_variant(const Result *result);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "model/scalar_parse.h"
 
-enum { MAX_SECONDS = 1000000 };
+enum { MAX_SECONDS = 1000000, MAX_JOBS = 1024, USUAL_TRIALS = 200, MAX_TRIALS = 20000 };
 
 bool options_find_command(Arena *arena, const char *name, Command *command, Error *error) {
     StringList names = {0};
@@ -159,15 +159,16 @@ static bool settle_number(Arena *arena, const OptionList *option_list, OptionId 
            REFUSE(error, given, "%s is not above 0 and at most %d seconds", given->value, MAX_SECONDS);
 }
 
-static bool settle_jobs(const OptionList *option_list, Settings *settings, Error *error) {
-    enum { MAX_JOBS = 1024 };
-    const OptionValue *given = option_last(option_list, OPTION_JOBS);
-    Scalar value = {0};
+// Leaves the default in `count` when the option is not given.
+static bool settle_count(const OptionList *option_list, OptionId option, uint32_t most, uint32_t *count,
+                         Error *error) {
+    const OptionValue *given = option_last(option_list, option);
+    Scalar value = {.bits = *count};
     if (given &&
-        (!scalar_parse(given->value, SCALAR_U32, &value, error) || !value.bits || value.bits > MAX_JOBS)) {
-        return REFUSE(error, given, "expected a whole number from 1 to %d, not '%s'", MAX_JOBS, given->value);
+        (!scalar_parse(given->value, SCALAR_U32, &value, error) || !value.bits || value.bits > most)) {
+        return REFUSE(error, given, "expected a whole number from 1 to %u, not '%s'", most, given->value);
     }
-    settings->jobs = (unsigned)value.bits;
+    *count = (uint32_t)value.bits;
     return true;
 }
 
@@ -185,6 +186,7 @@ static bool settle_settings(Arena *arena, const Options *options, Settings *sett
     } else if (options->command == COMMAND_STUDY) {
         settings->max_time_s = options->quick ? QUICK_STUDY_MAX_TIME_S : STUDY_MAX_TIME_S;
     }
+    settings->ignores_compile_time = options->command == COMMAND_TUNE;
     settings->evict = option_is_on(option_list, OPTION_EVICT);
     settings->check_only = option_is_on(option_list, OPTION_CHECK);
     settings->validate = option_is_on(option_list, OPTION_VALIDATE);
@@ -198,7 +200,7 @@ static bool settle_settings(Arena *arena, const Options *options, Settings *sett
         return FAIL_IN(error, seed);
     }
     settings->seed = value.bits;
-    return settle_jobs(option_list, settings, error) &&
+    return settle_count(option_list, OPTION_JOBS, MAX_JOBS, &settings->jobs, error) &&
            settle_number(arena, option_list, OPTION_THRESHOLD, "%", &settings->threshold_percent, error) &&
            settle_number(arena, option_list, OPTION_MAX_TIME, "s", &settings->max_time_s, error) &&
            settle_number(arena, option_list, OPTION_TIMEOUT, "s", &settings->timeout_s, error);
@@ -220,5 +222,9 @@ bool options_settle(Arena *arena, Options *options, Error *error) {
     StringList command = options->settings.command;
     options->settings = DEFAULT_SETTINGS;
     options->settings.command = command;
-    return settle_settings(arena, options, &options->settings, error);
+    options->log = settle_path(arena, option_list, OPTION_LOG);
+    options->trials = option_last(option_list, OPTION_BUDGET) ? MAX_TRIALS : USUAL_TRIALS;
+    return settle_settings(arena, options, &options->settings, error) &&
+           settle_count(option_list, OPTION_TRIALS, MAX_TRIALS, &options->trials, error) &&
+           settle_number(arena, option_list, OPTION_BUDGET, "s", &options->budget_s, error);
 }

@@ -20,6 +20,10 @@ typedef struct {
     bool details;       // --details: a study's table has a row for each variant
     bool full;          // --full: several studies get their tables too
 
+    uint32_t trials; // these three are of `tune`
+    double budget_s; // 0: none
+    const char *log;
+
     bool list, quick; // of `study`
     bool version;     // --version; the command is then `help`
 

@@ -36,6 +36,11 @@ const CommandInfo command_table[COMMAND_COUNT] = {
          "Standard input and output and the exit status are the program's; the report goes to standard "
          "error.",
          "unswitch capture gen -- llama-bench -m model.gguf -p 0 -n 128", .takes_program = true},
+    [COMMAND_TUNE] = {"tune", "SHADER... | CASE.yaml", 1, SIZE_MAX, "Search for the best values of constants",
+                      "Searches the values of --tune that meet --where, however many there are. Checks each "
+                      "point's output against that of the present values, and confirms the best on fresh "
+                      "samples. The inputs are given as for run.",
+                      "unswitch tune matmul.yaml --budget 60 --log matmul.log"},
     [COMMAND_REWRITE] =
         {"rewrite", "SHADER | CASE.yaml --to FORM --vary KEY,... -o OUT.spv", 1, 1,
          "Write a shader with its values in another form",
@@ -61,12 +66,13 @@ enum {
     RUN = 1 << COMMAND_RUN,
     ADVISE = 1 << COMMAND_ADVISE,
     CAPTURE = 1 << COMMAND_CAPTURE,
+    TUNE = 1 << COMMAND_TUNE,
     REWRITE = 1 << COMMAND_REWRITE,
     REPORT = 1 << COMMAND_REPORT,
     DIFF = 1 << COMMAND_DIFF,
     HELP = 1 << COMMAND_HELP,
 
-    CASES = RUN | ADVISE,
+    CASES = RUN | ADVISE | TUNE,
     SHADERS = CASES | INSPECT | REWRITE,
     MEASURING = CASES | STUDY,
 
@@ -169,14 +175,14 @@ const OptionInfo option_table[OPTION_COUNT] = {
                      "The values to move between forms; push:* is every used push member, and spec:* every "
                      "movable constant",
                      .heading = "Variants"},
-    [OPTION_FORMS] = {"--forms", "FORM,...", SYNTAX_WORDS, RUN, IN_CASE,
+    [OPTION_FORMS] = {"--forms", "FORM,...", SYNTAX_WORDS, RUN | TUNE, IN_CASE,
                       "The forms to try (default spec,push)", .choices = form_names},
     [OPTION_VALUES] = {"--values", "KEY=VALUES", SYNTAX_PAIRS, CASES | REWRITE, IN_CASE,
                        "The values that a key takes in use, which the hoisted form covers"},
-    [OPTION_TUNE] = {"--tune", "KEY=VALUES", SYNTAX_PAIRS, RUN, IN_CASE,
-                     "A variant for each value; their outputs must agree. KEY may also be a name of --let, "
-                     "or define:MACRO"},
-    [OPTION_WHERE] = {"--where", "CONDITION", SYNTAX_WORDS, RUN, IN_CASE,
+    [OPTION_TUNE] = {"--tune", "KEY=VALUES", SYNTAX_PAIRS, RUN | TUNE, IN_CASE,
+                     "The values to try, whose outputs must agree. KEY may also be a name of --let, "
+                     "define:MACRO or subgroup-size"},
+    [OPTION_WHERE] = {"--where", "CONDITION", SYNTAX_WORDS, RUN | TUNE, IN_CASE,
                       "Try only the tuned values that meet it"},
     [OPTION_SWEEP] = {"--sweep", "KEY=VALUES", SYNTAX_PAIRS, CASES, IN_CASE,
                       "An experiment for each value; their outputs may differ"},
@@ -188,9 +194,9 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_UNORDERED] = {"--unordered", "BINDING", SYNTAX_WORDS, CASES, IN_CASE,
                           "Compare a buffer's elements in any order"},
     [OPTION_IGNORE] = {"--ignore", "BINDING", SYNTAX_WORDS, CASES, IN_CASE, "Do not compare a buffer"},
-    [OPTION_DUMP] = {"--dump", "DIR", SYNTAX_ONE, MEASURING, IN_CASE,
+    [OPTION_DUMP] = {"--dump", "DIR", SYNTAX_ONE, MEASURING & ~TUNE, IN_CASE,
                      "Save each variant's storage buffers after one dispatch, as VARIANT.SET.BINDING.bin"},
-    [OPTION_CHECK] = {"--check", NULL, SYNTAX_SWITCH, MEASURING | CAPTURE, IN_CASE,
+    [OPTION_CHECK] = {"--check", NULL, SYNTAX_SWITCH, (MEASURING & ~TUNE) | CAPTURE, IN_CASE,
                       "Check outputs and time nothing"},
 
     [OPTION_STRICT] = {"--strict", NULL, SYNTAX_SWITCH, RUN | DIFF, IN_CASE,
@@ -201,6 +207,12 @@ const OptionInfo option_table[OPTION_COUNT] = {
     [OPTION_MAX_TIME] =
         {"--max-time", "SECONDS", SYNTAX_ONE, MEASURING | CAPTURE, IN_CASE,
          "The sampling budget of one experiment (default 2, and less in a study or a capture)"},
+    [OPTION_TRIALS] =
+        {"--trials", "N", SYNTAX_ONE, TUNE, IN_CASE,
+         "How many points to try, those of --log included (default 200, or all that --budget allows)"},
+    [OPTION_BUDGET] = {"--budget", "SECONDS", SYNTAX_ONE, TUNE, IN_CASE, "The time for the whole command"},
+    [OPTION_LOG] = {"--log", "FILE", SYNTAX_ONE, TUNE, IN_CASE,
+                    "Keep the trials here, and resume from those that it has"},
     [OPTION_EVICT] = {"--evict", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE,
                       "Evict the GPU's cache before each sample"},
     [OPTION_TIMEOUT] = {"--timeout", "SECONDS", SYNTAX_ONE, MEASURING | CAPTURE, IN_CASE,

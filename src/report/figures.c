@@ -7,6 +7,7 @@
 #include "report/figure_labels.h"
 #include "report/figure_lines.h"
 #include "report/figure_rows.h"
+#include "report/figure_tuning.h"
 
 enum { LONGEST_NAME = 100 };
 
@@ -95,6 +96,10 @@ Figures chart_figures(Arena *arena, const Result *results, size_t count, const c
     Figures figures = {0};
     add_listed_plots(&charting, &figures);
     if (!study) {
+        Figures searches = figures_of_tuning(&charting);
+        LIST_EACH (const Figure, figure, &searches) {
+            add_figure(arena, &figures, *figure);
+        }
         add_figure(arena, &figures, figure_of_worths(&charting));
         add_figure(arena, &figures, figure_of_times(&charting));
     }

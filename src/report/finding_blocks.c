@@ -98,15 +98,24 @@ static void add_answer(AnswerList *list, size_t result, Tone tone, const char *a
     list->is_asked = true;
 }
 
+static bool gives_advice(const Result *result) {
+    return result->advice || result_is_tuned(result);
+}
+
 // What is to be done belongs with the answer, before the tables.
 static void add_rest_of_advice(Document *document, const Result *result, const char *label) {
+    if (result_is_tuned(result)) {
+        add_tuning_paste(document, result);
+    }
     LIST_EACH (const Finding, finding, &result->findings) {
         if (!finding->study && finding != finding_first(result, NULL)) {
             document_add_text(document, TONE_PLAIN, "%s",
                               format_labelled(document->arena, label, finding->text));
         }
     }
-    add_advice_steps(document, result, label);
+    if (result->advice) {
+        add_advice_steps(document, result, label);
+    }
 }
 
 void findings_add_answer(Document *document, const Report *report, const char *study, bool with_name) {
@@ -134,14 +143,15 @@ void findings_add_answer(Document *document, const Report *report, const char *s
         if (!first && study && !wrong) {
             add_answer(&list, i, TONE_PLAIN, why_unanswered(arena, &section));
         }
-        if (!study && section.result->advice) {
+        if (!study && gives_advice(section.result)) {
             add_rest_of_advice(document, section.result, report_label(arena, report, i));
         }
     }
 }
 
 static bool is_further(const Result *result, const Finding *finding, const char *study) {
-    return text_equal(finding->study, study) && !opens(result, finding, study) && (study || !result->advice);
+    return text_equal(finding->study, study) && !opens(result, finding, study) &&
+           (study || !gives_advice(result));
 }
 
 static void add_answers_to(Document *document, const Report *report, const char *study,

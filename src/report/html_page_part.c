@@ -67,6 +67,8 @@ PagePart page_part(Arena *arena, const Report *report, const char *study, size_t
         first->text = NULL;
     } else if (!study && report->results->advice) {
         part.question = "Which values should be specialization constants?";
+    } else if (!study && result_is_tuned(report->results)) {
+        part.question = "Which values are fastest?";
     }
     report_add_tables(&part.tables, &(Report){report->results, report->count}, study);
     add_anchors(arena, report, &part);
@@ -154,6 +156,9 @@ static void add_folded_details(Text *out, const Report *report, size_t index, co
         add_pass_shares(&details, &section);
         add_driver_statistics(&details, &section);
         add_remarks(&details, &section, NULL, true);
+        if (result_is_tuned(section.result)) {
+            add_tuning_failures(&details, section.result, true);
+        }
         text_add(out, "<details%s>", report->details ? " open" : "");
         html_add_element(out, "summary",
                          format_labelled(out->arena, report_label(out->arena, report, index), DETAILS_TITLE));

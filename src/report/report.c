@@ -8,11 +8,20 @@
 
 static void add_section(Document *document, const ReportSection *section, const char *label, bool details) {
     bool has_advice = section->result->advice && !section->study;
-    bool by_variant = details || (!section->study && !has_advice);
+    bool is_tuned = !section->study && result_is_tuned(section->result);
+    bool by_variant = details || (!section->study && !has_advice && !is_tuned);
     if (label && (section->experiments.count || has_advice)) {
         const char *title = section->study ? NULL : section_title(section);
         document_add_text(document, TONE_PLAIN, "%s: %s%s%s", label, format_device(&section->result->device),
                           title ? ", " : "", title ? title : "");
+    }
+    if (is_tuned) {
+        add_tuning(document, section);
+        add_tuning_failures(document, section->result, details);
+    }
+    if (is_tuned && !details) {
+        add_remarks(document, section, NULL, true);
+        return;
     }
     if (by_variant) {
         add_variant_table(document, section, false);
@@ -45,7 +54,7 @@ void report_add_tables(Document *document, const Report *report, const char *stu
     for (size_t i = 0; i < report->count; i++) {
         sections[i] = section_of(arena, &report->results[i], study);
         labels[i] = report_label(arena, report, i);
-        has_advice |= !study && report->results[i].advice;
+        has_advice |= !study && (report->results[i].advice || result_is_tuned(&report->results[i]));
     }
     bool side_by_side = !has_advice && sections_overlap(arena, sections, report->count);
     if (side_by_side) {

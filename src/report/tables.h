@@ -28,6 +28,12 @@ void add_side_by_side(Document *document, const Report *report, const ReportSect
 void add_advice_steps(Document *document, const Result *result, const char *label);
 void add_advice(Document *document, const Result *result);
 
+// Of a result of `tune`: the best values to paste; the finalists and the keys; and why points failed, which
+// is cut short unless `all`.
+void add_tuning_paste(Document *document, const Result *result);
+void add_tuning(Document *document, const ReportSection *section);
+void add_tuning_failures(Document *document, const Result *result, bool all);
+
 // Why variants are wrong or skipped, and every warning; what repeats is said once. Unless `all`, a long list
 // is cut short. `label` is put in front of each, and may be null.
 void add_remarks(Document *document, const ReportSection *section, const char *label, bool all);

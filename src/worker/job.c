@@ -10,6 +10,8 @@ enum {
     LARGE_FILE = 'L',
     ONE_AT_A_TIME = '1',
     REPLAYED = 'R',
+    NOTES = 'N',
+    DEADLINE = 'D',
     END = 'E'
 };
 
@@ -36,6 +38,8 @@ bool job_send(OsWorker *worker, const Job *job) {
     LIST_EACH (const double, time, &job->replayed_ns) {
         ok = ok && os_worker_send(worker, REPLAYED, time, sizeof *time);
     }
+    ok = ok && (!job->notes.size || os_worker_send(worker, NOTES, job->notes.data, job->notes.size)) &&
+         os_worker_send(worker, DEADLINE, &job->deadline_ns, sizeof job->deadline_ns);
     return ok && (!job->one_at_a_time || send_text(worker, ONE_AT_A_TIME, "")) && send_text(worker, END, "");
 }
 
@@ -71,6 +75,12 @@ bool job_receive(Arena *arena, OsWorker *parent, Job *job) {
             break;
         case REPLAYED:
             LIST_ADD(arena, &job->replayed_ns, *(const double *)data);
+            break;
+        case NOTES:
+            job->notes = message;
+            break;
+        case DEADLINE:
+            memcpy(&job->deadline_ns, data, sizeof job->deadline_ns);
             break;
         case END:
             return true;

@@ -11,6 +11,8 @@ typedef struct {
     StringList large_files;   // which the worker reads itself, as it starts
     bool one_at_a_time;       // as under --jobs 1
     LIST(double) replayed_ns; // only for a replay: each case's time inside its program
+    Bytes notes;              // what earlier workers got done
+    uint64_t deadline_ns;     // on the clock of os_now_ns; 0: none
 } Job;
 
 // False when the worker is gone.

@@ -10,6 +10,7 @@ typedef enum {
     MESSAGE_BUILDING_BESIDE, // a bool
     MESSAGE_PROGRESS,        // two size_t: done and total
     MESSAGE_DATA,
+    MESSAGE_NOTE,    // for the progress sink
     MESSAGE_OUTCOME, // an Error, whose status may be EXIT_FINE
 } MessageKind;
 

@@ -36,6 +36,8 @@ static bool take_message(Supervisor *supervisor, char kind, Bytes message, Error
         return true;
     case MESSAGE_DATA:
         return supervisor->desc->on_data(supervisor->desc->context, message, error);
+    case MESSAGE_NOTE:
+        return supervisor->desc->progress.on_note(supervisor->desc->progress.note_context, message, error);
     default:
         memcpy(&supervisor->outcome, message.data, MIN_OF(message.size, sizeof *error));
         supervisor->has_ended = true;

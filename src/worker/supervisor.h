@@ -8,6 +8,9 @@ typedef struct {
     void *context;
     // Called about ten times a second or more, and last with a null activity. May be null.
     void (*show)(void *context, const char *activity, size_t done, size_t total);
+
+    void *note_context;
+    bool (*on_note)(void *note_context, Bytes note, Error *error); // needed if the job sends any
 } ProgressSink;
 
 typedef struct {

@@ -13,6 +13,7 @@
 #include "study/study.h"
 #include "worker/measure_job.h"
 #include "worker/replay_job.h"
+#include "worker/tune_job.h"
 
 static bool list_devices(Arena *arena, WorkerLink *link, const Options *options, Error *error) {
     GpuDesc desc = {.device = options->settings.device,
@@ -137,8 +138,10 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
         ok = ok && file_cache_data(&files, *path, MAX_DATA_FILE_BYTES, &(Bytes){0}, error);
     }
     ok = ok && case_list_load(arena, &options, &files, &list, error) &&
-         serve(link, job, list.options.settings,
-               options.command == COMMAND_RUN ? measure_cases : measure_advice, &list, error);
+         (options.command == COMMAND_TUNE
+              ? tune_job_serve(link, job, list.cases.items, error)
+              : serve(link, job, list.options.settings,
+                      options.command == COMMAND_RUN ? measure_cases : measure_advice, &list, error));
     file_cache_release(&files);
     return ok;
 }

@@ -10,7 +10,7 @@ from stand_in import KERNEL
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("UNSWITCH", ROOT / "build" / "unswitch")).resolve()
-MEASURING_COMMANDS = {"study", "run", "advise"}
+MEASURING_COMMANDS = {"study", "run", "advise", "tune"}
 
 
 class Tool:

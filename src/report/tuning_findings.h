@@ -1,0 +1,13 @@
+// The sentences of a result of `tune`.
+#pragma once
+
+#include "model/result.h"
+
+// Every experiment has its tuning. The first finding is the answer.
+void tuning_findings_add(Arena *arena, Result *result);
+
+// The variant with those values; null when it was not among the finalists.
+const VariantResult *tuning_variant(Arena *arena, const ExperimentResult *experiment, const Params *values);
+
+// Its ratio in the search; 0 when it has none.
+double tuning_searched_ratio(const Tuning *tuning, const Params *values);

@@ -1,0 +1,22 @@
+// What the trials of a search say about each tuned key.
+#pragma once
+
+#include "model/tuning.h"
+
+#define TUNING_NEAR_BEST 1.05
+
+typedef struct {
+    const char *name;
+    Params values; // that were timed, rising where they are numbers
+    double *least; // for each of them, the least ratio of a point that has it
+    double effect; // the slower over the faster of two points that differ in this key alone: the median
+    size_t pairs;  // of such points; without any there is no effect
+} TunedKey;
+
+typedef LIST(TunedKey) TunedKeys;
+
+// Those that were timed with several values, from the largest effect on.
+TunedKeys tuning_keys(Arena *arena, const Tuning *tuning);
+
+// Its index among the key's values; their count when the point lacks the key.
+size_t tuned_key_index(const TunedKey *key, const TunedPoint *point);
