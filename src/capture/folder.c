@@ -181,7 +181,7 @@ void capture_folder_close(CaptureFolder *folder) {
     }
 }
 
-bool capture_folder_expand(Arena *arena, StringList *operands, Error *error) {
+bool capture_folder_expand(Arena *arena, StringList *operands, StringList *left_out, Error *error) {
     StringList expanded = {0};
     LIST_EACH (const char *, operand, operands) {
         Profile profile;
@@ -194,9 +194,8 @@ bool capture_folder_expand(Arena *arena, StringList *operands, Error *error) {
         }
         size_t before = expanded.count;
         LIST_EACH (const ProfileCase, saved, &profile.cases) {
-            if (saved->replay != REPLAY_FAILED) {
-                LIST_ADD(arena, &expanded, inside(arena, *operand, saved->file));
-            }
+            StringList *list = saved->replay == REPLAY_FAILED ? left_out : &expanded;
+            LIST_ADD(arena, list, inside(arena, *operand, saved->file));
         }
         if (expanded.count == before) {
             return FAIL(error, EXIT_BAD_INPUT,

@@ -25,5 +25,6 @@ bool capture_folder_commit(Arena *arena, CaptureFolder *folder, Profile *profile
 
 void capture_folder_close(CaptureFolder *folder);
 
-// Replaces each operand that is a folder by the files of its cases.
-bool capture_folder_expand(Arena *arena, StringList *operands, Error *error);
+// Replaces each operand that is a folder by the files of its cases. Those whose replay failed are added to
+// `left_out` instead.
+bool capture_folder_expand(Arena *arena, StringList *operands, StringList *left_out, Error *error);

@@ -31,8 +31,9 @@ static const char *where_time_goes(Arena *arena, const Profile *profile) {
     if (!first || !(first->gpu_ns > 0 && profile->gpu_ns > 0)) {
         return arena_format(arena, "The program made %s, and none was timed.", work);
     }
-    return arena_format(arena, "The GPU spent %s in %s: %s in %s%s.", format_time(arena, profile->busy_ns),
-                        work, profile_share(arena, profile, first->gpu_ns), first->name,
+    return arena_format(arena, "The GPU spent %s in %s: %s in %s%s.",
+                        format_time(arena, profile->busy_ns > 0 ? profile->busy_ns : profile->gpu_ns), work,
+                        profile_share(arena, profile, first->gpu_ns), first->name,
                         leading > 1 && leading < used
                             ? arena_format(arena, ", and %s in the first %zu",
                                            profile_share(arena, profile, leading_ns), leading)

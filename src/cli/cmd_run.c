@@ -1,3 +1,6 @@
+#include <stdio.h>
+
+#include "base/utf8.h"
 #include "capture/folder.h"
 #include "case/case_list.h"
 #include "case/variant_build.h"
@@ -25,8 +28,13 @@ static bool run_once(Watch *watch, const Options *options, bool *watching, Error
     CaseList list = {*options};
     FileCache files = {.arena = &arena, .watch = watch_restart(watch)};
     Options expanded = *options;
-    bool ok = capture_folder_expand(&arena, &expanded.operands, error) &&
+    StringList left_out = {0};
+    bool ok = capture_folder_expand(&arena, &expanded.operands, &left_out, error) &&
               case_list_load(&arena, &expanded, &files, &list, error);
+    if (ok && left_out.count) {
+        fprintf(stderr, "unswitch: leaving out what failed to replay in the capture: %s\n",
+                utf8_printable(&arena, text_list(&arena, &left_out, "and")));
+    }
     LIST_EACH (const Case, loaded, &list.cases) {
         ok = ok && case_try_shapes(loaded, try_variants, error);
     }

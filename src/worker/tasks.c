@@ -133,7 +133,8 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
     }
     FileCache files = {arena, job->modules, job->data};
     CaseList list;
-    bool ok = options.command != COMMAND_RUN || capture_folder_expand(arena, &options.operands, error);
+    bool ok = options.command != COMMAND_RUN ||
+              capture_folder_expand(arena, &options.operands, &(StringList){0}, error);
     LIST_EACH (const char *const, path, &job->large_files) {
         ok = ok && file_cache_data(&files, *path, MAX_DATA_FILE_BYTES, &(Bytes){0}, error);
     }

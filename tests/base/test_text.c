@@ -16,6 +16,14 @@ static void sizes_are_in_powers_of_1024(void **state) {
     assert_string_equal(text_size(*state, 512), "512 bytes");
     assert_string_equal(text_size(*state, 49152), "48 KiB");
     assert_string_equal(text_size(*state, 3U << 29), "1.5 GiB");
+    uint64_t bytes = 0;
+    assert_true(text_to_size("1.5 GiB", &bytes) && bytes == 3U << 29);
+    assert_true(text_to_size("48kb", &bytes) && bytes == 49152);
+    assert_true(text_to_size("0", &bytes) && bytes == 0);
+    const char *refused[] = {"", "G", "-1", "nan", "2X", "1e30", "1,5G"};
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        assert_false(text_to_size(refused[i], &bytes));
+    }
 }
 
 static void the_nearest_name_is_offered_only_when_it_is_close(void **state) {
