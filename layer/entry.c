@@ -250,15 +250,14 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_instance_function(VkInstanc
     return hook ? hook : below;
 }
 
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's is pVersionStruct
 __attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *terms) {
-    if (terms->loaderLayerInterfaceVersion < 2) {
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
+    if (pVersionStruct->loaderLayerInterfaceVersion < 2) {
         return VK_ERROR_INITIALIZATION_FAILED;
     }
-    terms->loaderLayerInterfaceVersion = 2;
-    terms->pfnGetInstanceProcAddr = find_instance_function;
-    terms->pfnGetDeviceProcAddr = find_device_function;
-    terms->pfnGetPhysicalDeviceProcAddr = NULL;
+    pVersionStruct->loaderLayerInterfaceVersion = 2;
+    pVersionStruct->pfnGetInstanceProcAddr = find_instance_function;
+    pVersionStruct->pfnGetDeviceProcAddr = find_device_function;
+    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
     return VK_SUCCESS;
 }

@@ -207,12 +207,12 @@ static void collect_last(Profile *profile, Recording *recording) {
 }
 
 // One that has overlapped stays in the list, so that the exit finds its snapshots.
-static void collect_pending(Profile *profile, const Recording *leaving) {
+static void collect_pending(Profile *profile) {
     size_t kept = 0;
     for (size_t i = 0; i < profile->pending.count; i++) {
         Recording *recording = profile->pending.items[i];
         recording->is_pending =
-            recording != leaving && (!collect_finished(profile, recording) || recording->has_overlapped);
+            recording->is_pending && (!collect_finished(profile, recording) || recording->has_overlapped);
         if (recording->is_pending) {
             profile->pending.items[kept++] = recording;
         }
@@ -252,7 +252,8 @@ void profile_reset(CommandBuffer *commands) {
     pthread_mutex_lock(&profile->lock);
     if (recording->is_pending) {
         collect_last(profile, recording);
-        collect_pending(profile, recording);
+        recording->is_pending = false;
+        collect_pending(profile);
         log_flush();
     }
     LIST_EACH (const Measurement, measurement, &recording->measurements) {
@@ -271,7 +272,7 @@ void profile_reset(CommandBuffer *commands) {
 
 void profile_collect(Device *device) {
     pthread_mutex_lock(&device->profile->lock);
-    collect_pending(device->profile, NULL);
+    collect_pending(device->profile);
     pthread_mutex_unlock(&device->profile->lock);
     log_flush();
 }

@@ -123,7 +123,7 @@ bool stopwatch_read(const Stopwatch *watch, uint32_t timestamp_bits, StopwatchTi
     uint64_t half_turn = ticks_between(1, 0, timestamp_bits) / 2;
     bool is_sound = live->stamps[STAMP_START] == seen.stamps[STAMP_START] && ticks < half_turn;
     bool has_copies = is_sound && watch->has_copies && with_copies > ticks && with_copies < half_turn;
-    double period = watch->device->properties.limits.timestampPeriod;
+    double period = (double)watch->device->properties.limits.timestampPeriod;
     *times = (StopwatchTimes){is_sound ? ticks_to_ns(ticks, period) : -1,
                               has_copies ? ticks_to_ns(with_copies - ticks, period) : 0};
     return true;
