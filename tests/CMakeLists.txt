@@ -39,6 +39,14 @@ target_compile_definitions(faulty_loader PRIVATE REAL_LOADER="${VULKAN_LOADER}" 
 target_link_libraries(faulty_loader PRIVATE unswitch_options ${CMAKE_DL_LIBS})
 set_target_properties(faulty_loader PROPERTIES OUTPUT_NAME vulkan SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY faults)
 
+# The layer again, with allocations that fail on request.
+add_library(faulty_layer MODULE faults/scarce_memory.c $<TARGET_OBJECTS:unswitch_layer>)
+target_link_libraries(faulty_layer PRIVATE $<TARGET_PROPERTY:unswitch_layer,LINK_LIBRARIES>)
+target_link_options(faulty_layer PRIVATE $<TARGET_PROPERTY:unswitch_layer,LINK_OPTIONS>
+  LINKER:--wrap=calloc,--wrap=realloc)
+set_target_properties(faulty_layer PROPERTIES OUTPUT_NAME unswitch_layer LIBRARY_OUTPUT_DIRECTORY faults/layer)
+configure_file(../layer/unswitch_layer.json faults/layer/unswitch_layer.json COPYONLY)
+
 add_subdirectory(host)
 
 if(UNSWITCH_SANITIZE)

@@ -144,6 +144,7 @@ static void timeline(Host *host) {
     CHECK(vkSignalSemaphore(host->device, &start));
     VkSemaphoreWaitInfo end = {VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO, NULL, 0, 1, &semaphore, &last};
     CHECK(vkWaitSemaphores(host->device, &end, UINT64_MAX));
+    CHECK(vkQueueWaitIdle(host->queue->handle)); // or Mesa 22 may crash as the objects are destroyed
     stir_expect(&stir, 2);
 }
 
