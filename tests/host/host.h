@@ -120,15 +120,15 @@ typedef struct {
 typedef enum { BUILD_PIPELINE, BUILD_INLINE_MODULE, BUILD_SHADER_OBJECT } BuildKind;
 
 typedef struct {
-    const char *name;   // its debug name; by default the scene's
-    bool nameless;      // gives it no debug name
-    const char *module; // by default "stir"
-    BuildKind build;
+    const char *name;                // its debug name; by default the scene's
+    const char *module;              // by default "stir"
     Binding bindings[MOST_BINDINGS]; // by default two storage buffers
-    bool push_descriptors;
-    VkPipelineCreateFlags flags;
-    VkPipelineShaderStageCreateFlags stage_flags;
     const void *stage_next;
+    VkPipelineShaderStageCreateFlags stage_flags;
+    VkPipelineCreateFlags flags;
+    BuildKind build;
+    bool push_descriptors;
+    bool nameless; // gives it no debug name
 } KernelDesc;
 
 typedef struct {

@@ -46,10 +46,11 @@ static Image image_new(Host *host, ImageDesc desc) {
     }
     range_write(image.texels, range_expected(image.texels));
 
+    uint32_t scale = 1U << desc.level;
     VkImageCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                               .imageType = VK_IMAGE_TYPE_2D,
                               .format = desc.format,
-                              .extent = {WIDTH << desc.level, HEIGHT << desc.level, 1},
+                              .extent = {WIDTH * scale, HEIGHT * scale, 1},
                               .mipLevels = desc.level + 1,
                               .arrayLayers = desc.layer + 1,
                               .samples = VK_SAMPLE_COUNT_1_BIT,
