@@ -54,19 +54,32 @@ static void put_moves(CaseWriter *writer, int root, const CaseSpec *spec) {
     writer_put_node(writer, root, option_key(OPTION_VALUES), values);
 }
 
-bool case_write(const char *path, const CaseSpec *spec, Error *error) {
+static void put_settings(CaseWriter *writer, int root, const CaseExtras *extras) {
+    if (writer->spec->robust) {
+        writer_put(writer, root, option_key(OPTION_ROBUST), "true");
+    }
+    if (extras->queue) {
+        writer_put(writer, root, option_key(OPTION_QUEUE), queue_name(extras->queue));
+    }
+    if (extras->evict) {
+        writer_put(writer, root, option_key(OPTION_EVICT), "true");
+    }
+}
+
+bool case_write(const char *path, const CaseSpec *spec, CaseExtras extras, Error *error) {
     Arena arena = {0};
     CaseWriter writer = {&arena, path_folder(&arena, path), path_stem(&arena, path), spec, .error = error};
+    LIST_EACH (const StoredFile, file, &extras.stored) {
+        LIST_ADD(&arena, &writer.stored, *file);
+    }
     yaml_document_initialize(&writer.document, NULL, NULL, NULL, true, true);
     int root = writer_mapping(&writer);
     bool ok =
         put_points(&writer, root, &spec->points) && writer_put_resources(&writer, root, &spec->resources);
     if (ok) {
         put_moves(&writer, root, spec);
-        if (spec->robust) {
-            writer_put(&writer, root, option_key(OPTION_ROBUST), "true");
-        }
-        ok = writer_save(&writer, path);
+        put_settings(&writer, root, &extras);
+        ok = writer_save(&writer, path, &extras.comments);
     } else {
         yaml_document_delete(&writer.document);
     }

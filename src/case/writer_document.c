@@ -1,12 +1,15 @@
 #include "case/writer_document.h"
 
+#include <inttypes.h>
+
 #include "base/os.h"
 #include "base/text.h"
 #include "base/utf8.h"
 #include "model/format.h"
 
-// Values are quoted, so that none can read as null, or as YAML's own syntax.
-static int text_node(CaseWriter *writer, const char *text, bool quoted) {
+// The emitter quotes what would read as YAML's own syntax, but knows nothing of null.
+static int text_node(CaseWriter *writer, const char *text) {
+    bool quoted = !*text || text_equal(text, "~") || text_equal_any_case(text, "null");
     yaml_char_t *bytes = (yaml_char_t *)arena_string(writer->arena, utf8_valid(writer->arena, text));
     return yaml_document_add_scalar(&writer->document, NULL, bytes, -1,
                                     quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE);
@@ -14,12 +17,12 @@ static int text_node(CaseWriter *writer, const char *text, bool quoted) {
 
 void writer_put_node(CaseWriter *writer, int mapping, const char *key, int node) {
     if (node) {
-        yaml_document_append_mapping_pair(&writer->document, mapping, text_node(writer, key, false), node);
+        yaml_document_append_mapping_pair(&writer->document, mapping, text_node(writer, key), node);
     }
 }
 
 void writer_put(CaseWriter *writer, int mapping, const char *key, const char *text) {
-    writer_put_node(writer, mapping, key, text_node(writer, text, true));
+    writer_put_node(writer, mapping, key, text_node(writer, text));
 }
 
 int writer_mapping(CaseWriter *writer) {
@@ -41,8 +44,22 @@ const char *writer_beside(const CaseWriter *writer, const char *name) {
     return arena_format(writer->arena, "%s%s", writer->folder, name);
 }
 
+const char *writer_stored(const CaseWriter *writer, const void *contents) {
+    LIST_EACH (const StoredFile, file, &writer->stored) {
+        if (file->contents == contents) {
+            return file->path;
+        }
+    }
+    return NULL;
+}
+
 const char *writer_key_of(const CaseWriter *writer, ResourceId id) {
     return id.name ? id.name : format_slot(writer->arena, id.slot);
+}
+
+const char *writer_address(const CaseWriter *writer, const AddressPatch *patch) {
+    return arena_format(writer->arena, "address(%s)%s", writer_key_of(writer, patch->target),
+                        patch->offset ? arena_format(writer->arena, " + %" PRIu64, patch->offset) : "");
 }
 
 static int add_to_text(void *text, unsigned char *bytes, size_t size) {
@@ -50,12 +67,16 @@ static int add_to_text(void *text, unsigned char *bytes, size_t size) {
     return 1;
 }
 
-bool writer_save(CaseWriter *writer, const char *path) {
+bool writer_save(CaseWriter *writer, const char *path, const StringList *comments) {
     Text yaml = {.arena = writer->arena};
+    LIST_EACH (const char *, line, comments) {
+        text_add(&yaml, "# %s\n", *line);
+    }
     yaml_emitter_t emitter;
     yaml_emitter_initialize(&emitter);
     yaml_emitter_set_output(&emitter, add_to_text, &yaml);
     yaml_emitter_set_unicode(&emitter, true);
+    yaml_emitter_set_width(&emitter, -1);
     bool ok = yaml_emitter_dump(&emitter, &writer->document) ||
               FAIL(writer->error, EXIT_BAD_INPUT, "cannot write %s: %s", path, emitter.problem);
     yaml_emitter_delete(&emitter);

@@ -3,13 +3,13 @@
 
 #include <yaml.h>
 
-#include "case/spec.h"
+#include "case/writer.h"
 
 typedef struct {
     Arena *arena;
     const char *folder, *stem;
     const CaseSpec *spec;
-    LIST(ShaderCode) modules; // that are written
+    StoredFiles stored;
     yaml_document_t document; // its nodes are numbers, of which 0 is none
     Error *error;
 } CaseWriter;
@@ -27,8 +27,13 @@ void writer_put_in(CaseWriter *writer, int *mapping, const char *key, const char
 // The path of a file in the case's folder.
 const char *writer_beside(const CaseWriter *writer, const char *name);
 
+// The file that holds these very contents already; else null.
+const char *writer_stored(const CaseWriter *writer, const void *contents);
+
 // What the case calls a resource.
 const char *writer_key_of(const CaseWriter *writer, ResourceId id);
 
+const char *writer_address(const CaseWriter *writer, const AddressPatch *patch); // "address(sums) + 16"
+
 // Releases the document.
-bool writer_save(CaseWriter *writer, const char *path);
+bool writer_save(CaseWriter *writer, const char *path, const StringList *comments);

@@ -24,13 +24,14 @@ static void put_values(CaseWriter *writer, int mapping, const CasePass *pass) {
             const BlockMember *member = &block->members->items[i];
             const AddressPatch *address = block_address_at(block, member);
             int *values = block->uniform ? &uniforms : &pushed;
-            if (address &&
-                address->at == member->offset) { // by offset, which lets it fill both halves of a uvec2
+            if (address && address->at == member->offset) {
+                Key key = {.member = member, .uniform = block->uniform};
+                bool is_half = scalar_size(member->type) < sizeof(uint64_t); // an offset names a whole uvec2
                 writer_put_in(writer, values,
-                              key_by_number(arena, (Key){.member = member, .uniform = block->uniform}),
-                              arena_format(arena, "address(%s) + %" PRIu64,
-                                           writer_key_of(writer, address->target), address->offset));
-            } else if (block->sources[i] && !address) {
+                              is_half ? key_by_number(arena, key)
+                                      : block_member_name(arena, pass, block, member),
+                              writer_address(writer, address));
+            } else if (block->is_set[i] && !address) {
                 writer_put_in(
                     writer, values, block_member_name(arena, pass, block, member),
                     scalar_format(arena, scalar_load(member->type, block->bytes + member->offset, 0)));
@@ -81,15 +82,12 @@ static void put_binds(CaseWriter *writer, int mapping, const CasePass *pass) {
 
 // Passes that share a module share its file. Returns the file's name, or null.
 static const char *write_module(CaseWriter *writer, ShaderCode code) {
-    size_t index = 0;
-    while (index < writer->modules.count && writer->modules.items[index].words != code.words) {
-        index++;
-    }
-    const char *name = arena_format(writer->arena, "%s.%zu.spv", writer->stem, index);
-    if (index < writer->modules.count) {
+    const char *name = writer_stored(writer, code.words);
+    if (name) {
         return name;
     }
-    LIST_ADD(writer->arena, &writer->modules, code);
+    name = arena_format(writer->arena, "%s.%zu.spv", writer->stem, writer->stored.count);
+    LIST_ADD(writer->arena, &writer->stored, (StoredFile){code.words, name});
     return os_write_file(writer_beside(writer, name), code.words, code.count * sizeof *code.words,
                          writer->error)
                ? name
@@ -104,7 +102,9 @@ static bool put_dispatch(CaseWriter *writer, int mapping, const CasePass *pass) 
         return false;
     }
     writer_put(writer, mapping, option_key(OPTION_SHADER), module);
-    writer_put(writer, mapping, option_key(OPTION_ENTRY), pass->interface.entry);
+    if (pass->interface.entries.count > 1) {
+        writer_put(writer, mapping, option_key(OPTION_ENTRY), pass->interface.entry);
+    }
     put_values(writer, mapping, pass);
     put_binds(writer, mapping, pass);
     writer_put(writer, mapping, option_key(OPTION_GROUPS),

@@ -23,6 +23,10 @@ static const char *count_name(const CaseWriter *writer, const Resource *resource
 // Returns the file's name, or null.
 static const char *write_data(CaseWriter *writer, const Resource *resource, const char *role,
                               Bytes elements) {
+    const char *stored = writer_stored(writer, elements.data);
+    if (stored) {
+        return stored;
+    }
     bool is_image = resource->kind == RESOURCE_IMAGE;
     size_t index = (size_t)(resource - writer->spec->resources.items); // a name may be no file's
     const char *name = arena_format(writer->arena, "%s.%s.%s.%s", writer->stem,
@@ -63,8 +67,7 @@ static const char *contents_of(CaseWriter *writer, const Resource *resource) {
     count = count ? count : arena_format(arena, "%" PRIu64, resource->count);
     Text addresses = {.arena = arena};
     LIST_EACH (const AddressPatch, patch, &resource->addresses) {
-        text_add(&addresses, ",@%" PRIu64 "=address(%s) + %" PRIu64, patch->at,
-                 writer_key_of(writer, patch->target), patch->offset);
+        text_add(&addresses, ",@%" PRIu64 "=%s", patch->at, writer_address(writer, patch));
     }
     return arena_format(arena, "%s%s%s%s%s%s", type, is_image ? "" : ":", is_image ? "" : count,
                         fill->kind == FILL_POISON ? "" : ":", fill_syntax_format(arena, fill),

@@ -114,7 +114,7 @@ static void assert_comes_back(Arena *arena, const char *folder, const char *comm
     Shape shape;
     Experiment before = experiment_of(arena, command, &shape);
     const char *written = arena_format(arena, "%s/#null:{}.yaml", folder);
-    assert_succeeds(case_write(written, &shape.spec, &error), &error);
+    assert_succeeds(case_write(written, &shape.spec, (CaseExtras){0}, &error), &error);
     Experiment after = experiment_of(arena, arena_format(arena, "unswitch run %s", written), &shape);
     os_remove_temporary_folder(folder);
     assert_int_equal(after.variants.count, variants);
