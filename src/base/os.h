@@ -77,8 +77,9 @@ static inline bool os_write_stdout(const void *data, size_t size, Error *error) 
 
 bool os_is_folder(const char *path);
 bool os_rename(const char *from, const char *to, Error *error);
-void os_remove_tree(const char *path);     // as far as it can; follows no link
-void os_remove_if_empty(const char *path); // a folder
+bool os_link(const char *from, const char *to); // a second name for a file, where the disk allows one
+void os_remove_tree(const char *path);          // as far as it can; follows no link
+void os_remove_if_empty(const char *path);      // a folder
 
 // Whether both exist, and os_rename could move a file from one folder to the other.
 bool os_on_one_volume(const char *a, const char *b);

@@ -19,6 +19,10 @@ bool os_rename(const char *from, const char *to, Error *error) {
            FAIL(error, EXIT_BAD_INPUT, "cannot move %s to %s: %s", from, to, strerror(errno));
 }
 
+bool os_link(const char *from, const char *to) {
+    return link(from, to) == 0;
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
     (void)status;
     (void)kind;

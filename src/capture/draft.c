@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "capture/case_choice.h"
 #include "capture/profiling.h"
-#include "capture/snapshot.h"
+#include "capture/snapshot_case.h"
 
 static const char *module_file(Arena *arena, const RecordedKernel *kernel) {
     return arena_format(arena, MODULES_FOLDER "/%016" PRIx64 ".spv", kernel->facts.module);
@@ -28,7 +28,7 @@ static bool write_case(const CaptureFolder *folder, const RecordedShape *shape, 
         .layer_folder = folder->scratch,
         .folder = folder->draft,
         .name = path_stem(&arena, file),
-        .module_file = module_file(&arena, kernel),
+        .module_file = kernel->module ? kernel->module->file : NULL,
         .about =
             arena_format(&arena, "A dispatch of %s. Inside the program it took %s%s.", kernel->name,
                          shape->median_ns > 0 ? text_duration(&arena, shape->median_ns) : "an unknown time",
@@ -40,10 +40,10 @@ static bool write_case(const CaptureFolder *folder, const RecordedShape *shape, 
         .evict = cold,
     };
     Snapshot snapshot;
-    bool ok = origin.shader.code.count &&
+    bool ok = origin.module_file && origin.shader.code.count &&
                       snapshot_parse(&arena, recording_fetch(&arena, shape->snapshot), &snapshot)
-                  ? snapshot_write_case(&snapshot, &origin, why_not) == SNAPSHOT_WRITTEN
-                  : FAIL(why_not, EXIT_BAD_INPUT, "its module or its snapshot cannot be read");
+                  ? snapshot_write_case(&snapshot, &origin, why_not)
+                  : FAIL(why_not, EXIT_BAD_INPUT, "its module or its snapshot could not be kept");
     arena_free(&arena);
     return ok;
 }
