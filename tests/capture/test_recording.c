@@ -59,6 +59,38 @@ static void an_untimed_shape_takes_the_time_of_those_most_like_it(void **state) 
     assert_contains(profile.warnings.items[0], "leave out 5 of the dispatches");
 }
 
+// 160 dispatches that take 100 ns alone, and so many stretches of them.
+static TestLog log_with_stretches(Arena *arena, int count, double ns) {
+    TestLog log = log_start(arena, "GPU");
+    LayerStretch stretch = {ns, {log_shape(&log, log_kernel(&log, 1, "k"), 1, 0, 0)}};
+    log_dispatches(&log, stretch.shapes[0], 160, 100);
+    for (size_t i = 1; i < LAYER_STRETCH_DISPATCHES; i++) {
+        stretch.shapes[i] = stretch.shapes[0];
+    }
+    for (int i = 0; i < count; i++) {
+        log_add(&log, RECORD_STRETCH, &stretch, sizeof stretch);
+    }
+    return log;
+}
+
+static double busy_ns(Arena *arena, TestLog log) {
+    return profile_of(arena, &log, 1).busy_ns;
+}
+
+static void the_total_is_less_what_stretches_show_to_be_saved(void **state) {
+    assert_near(busy_ns(*state, log_with_stretches(*state, 8, 16 * 25)), 160 * 25, 0);
+    assert_near(busy_ns(*state, log_with_stretches(*state, 7, 16 * 25)), 160 * 100, 0);  // too few
+    assert_near(busy_ns(*state, log_with_stretches(*state, 8, 16 * 900)), 160 * 100, 0); // with other work
+
+    TestLog log = log_with_stretches(*state, 8, 16 * 25);
+    log_dispatches(&log, log_shape(&log, 1, 2, 0, 0), 10, 1e4); // long ones save as much, not as large a part
+    assert_near(busy_ns(*state, log), 160 * 25 + 10 * (1e4 - 75), 0);
+
+    log = log_with_stretches(*state, 8, 16 * 25);
+    log_dispatches(&log, log_shape(&log, 1, 2, 0, 0), 1000, 8); // short ones cannot save more than they take
+    assert_near(busy_ns(*state, log), 160 * 25 + 1000 * 2, 0);
+}
+
 static void processes_add_up_and_devices_stay_apart(void **state) {
     TestLog logs[] = {log_start(*state, "other"), log_start(*state, "GPU"), log_start(*state, "GPU")};
     log_kernel(&logs[2], 9, NULL); // so that the ids differ
@@ -162,6 +194,7 @@ int main(void) {
         TEST(a_kernel_takes_its_shapes_medians_times_their_counts),
         TEST(disturbed_samples_count_only_for_want_of_others),
         TEST(an_untimed_shape_takes_the_time_of_those_most_like_it),
+        TEST(the_total_is_less_what_stretches_show_to_be_saved),
         TEST(processes_add_up_and_devices_stay_apart),
         TEST(names_are_unique_and_fit_for_files),
         TEST(shapes_past_the_limit_are_pooled_and_still_counted),
