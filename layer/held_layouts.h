@@ -4,8 +4,8 @@
 
 #include "recipe.h"
 
-bool layouts_hold(Device *device,
-                  const PipelineRecipe *recipe); // false, holding none, when there is no memory
+// False, holding none, when there is no memory.
+bool layouts_hold(Device *device, const PipelineRecipe *recipe);
 void layouts_release(Device *device, const PipelineRecipe *recipe);
 
 extern const Hook layout_hooks[];

@@ -8,8 +8,6 @@
 #include "plan.h"
 #include "twin_builders.h"
 
-#define MOST_LEARNED 64 // for one pipeline, so that a member that never repeats leaves twins for the others
-
 typedef struct Twin {
     BuildJob job;
     const TwinSet *set;
@@ -35,10 +33,10 @@ typedef struct {
     LIST(uint64_t) data;
 } Constants;
 
+// The first of an id counts: the program may give one that its module lacks, and that a member now has.
 static bool add_constant(Constants *constants, uint32_t id, uint32_t bytes, uint64_t bits) {
     LIST_EACH (const VkSpecializationMapEntry, entry, &constants->entries) {
-        if (entry->constantID ==
-            id) { // the program gave an id that its module lacks, and a member now has it
+        if (entry->constantID == id) {
             return true;
         }
     }
@@ -90,7 +88,7 @@ static bool add(TwinSet *set, const uint64_t *values, bool is_learned) {
     if (find(set, values)) {
         return true;
     }
-    if (is_learned && set->learned >= MOST_LEARNED) {
+    if (is_learned && set->learned >= LAYER_MOST_LEARNED_TWINS) {
         return false;
     }
     Twin *twin = twins_alive++ < plan_most_twins() ? layer_alloc(1, sizeof(Twin) + value_bytes(set)) : NULL;

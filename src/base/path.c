@@ -32,3 +32,11 @@ const char *path_from(Arena *arena, const char *folder, const char *path) {
     }
     return folder && path[0] != '/' ? arena_format(arena, "%s%s", folder, path) : path;
 }
+
+const char *path_in(Arena *arena, const char *folder, const char *path) {
+    return arena_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", path);
+}
+
+bool path_stays_inside(const char *path) {
+    return path[0] != '/' && !text_starts_with(path, "../") && !strstr(path, "/../");
+}

@@ -4,6 +4,7 @@
 
 #include "base/os.h"
 #include "base/path.h"
+#include "capture/plan.h"
 #include "capture/snapshot.h"
 
 static const char *inside(Arena *arena, const char *folder, const char *name) {
@@ -12,8 +13,9 @@ static const char *inside(Arena *arena, const char *folder, const char *name) {
 
 // What goes with the capture that it belongs to.
 static bool is_ours(const char *name) {
-    return text_equal(name, PROFILE_FILE) || text_equal(name, "plan.json") ||
-           text_equal(name, SNAPSHOT_CASES) || text_equal(name, MODULES_FOLDER);
+    return text_equal(name, PROFILE_FILE) || text_equal(name, PLAN_FILE) ||
+           text_equal(name, PLAN_MODULES_FOLDER) || text_equal(name, SNAPSHOT_CASES) ||
+           text_equal(name, MODULES_FOLDER);
 }
 
 static bool check_replaceable(Arena *arena, const char *name, Error *error) {

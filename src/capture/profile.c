@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/os.h"
+#include "base/path.h"
 #include "json/records.h"
 
 enum { LARGEST_FILE = 256 << 20 };
@@ -148,7 +149,7 @@ void profile_to_json(Text *out, const Profile *profile) {
 }
 
 static bool check_inside(const char *file, Error *error) {
-    return !file || (file[0] != '/' && !text_starts_with(file, "../") && !strstr(file, "/../")) ||
+    return !file || path_stays_inside(file) ||
            FAIL(error, EXIT_BAD_INPUT, "damaged profile: %s is outside the capture's folder", file);
 }
 

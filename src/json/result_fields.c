@@ -40,7 +40,7 @@ static const char *type_choice(int value) {
 }
 
 static const JsonChoices forms = {form_choice, FORM_UBO + 1};
-static const JsonChoices types = {type_choice, SCALAR_TYPE_COUNT};
+const JsonChoices json_scalar_types = {type_choice, SCALAR_TYPE_COUNT};
 static const JsonChoices references = {reference_choice, REFERENCE_IGNORED + 1};
 static const JsonChoices statuses = {status_choice, STATUS_SKIPPED + 1};
 static const JsonChoices verdicts = {verdict_choice, VERDICT_UNCLEAR + 1};
@@ -250,7 +250,7 @@ static const JsonRecord place_record = RECORD(ValuePlace, place_fields);
 
 static const JsonField value_change_fields[] = {
     {FIELD(ValueChange, key, FIELD_NAME), .required = true},
-    {FIELD(ValueChange, type, FIELD_CHOICE), .choices = &types, .required = true},
+    {FIELD(ValueChange, type, FIELD_CHOICE), .choices = &json_scalar_types, .required = true},
     {FIELD(ValueChange, value, FIELD_NAME), .required = true},
     {FIELD(ValueChange, from, FIELD_RECORD), .record = &place_record, .required = true},
     {FIELD(ValueChange, to, FIELD_RECORD), .record = &place_record, .required = true},

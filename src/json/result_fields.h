@@ -5,3 +5,4 @@
 #include "json/records.h"
 
 extern const JsonRecord result_record;
+extern const JsonChoices json_scalar_types;

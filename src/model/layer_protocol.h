@@ -9,6 +9,9 @@
 #define LAYER_PROTOCOL 1
 #define LAYER_MAX_PUSH_BYTES 256
 
+// For one pipeline, so that a member that never repeats leaves twins for the others.
+#define LAYER_MOST_LEARNED_TWINS 64
+
 // The environment. With neither folder the layer passes everything on.
 #define LAYER_CAPTURE_FOLDER "UNSWITCH_LAYER_CAPTURE" // absolute; for the logs and the saved data
 #define LAYER_DATA_BUDGET "UNSWITCH_LAYER_BUDGET"     // in bytes

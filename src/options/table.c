@@ -36,6 +36,15 @@ const CommandInfo command_table[COMMAND_COUNT] = {
          "Standard input and output and the exit status are the program's; the report goes to standard "
          "error.",
          "unswitch capture gen -- llama-bench -m model.gguf -p 0 -n 128", .takes_program = true},
+    [COMMAND_APPLY] =
+        {"apply", "DIR -- PROGRAM [ARGS...]", 1, 1, "Run a program with the advised values specialized",
+         "Runs an unmodified Vulkan program with the plan that advise left in the capture DIR. A dispatch of "
+         "a "
+         "planned kernel gets a twin of its pipeline, in which the pushed values are specialization "
+         "constants. "
+         "Standard input and output and the exit status are the program's. The count of replaced dispatches "
+         "goes to standard error.",
+         "unswitch apply gen -- llama-bench -m model.gguf -p 0 -n 128", .takes_program = true},
     [COMMAND_TUNE] = {"tune", "SHADER... | CASE.yaml", 1, SIZE_MAX, "Search for the best values of constants",
                       "Searches the values of --tune that meet --where, however many there are. Checks each "
                       "point's output against that of the present values, and confirms the best on fresh "
@@ -66,6 +75,7 @@ enum {
     RUN = 1 << COMMAND_RUN,
     ADVISE = 1 << COMMAND_ADVISE,
     CAPTURE = 1 << COMMAND_CAPTURE,
+    APPLY = 1 << COMMAND_APPLY,
     TUNE = 1 << COMMAND_TUNE,
     REWRITE = 1 << COMMAND_REWRITE,
     REPORT = 1 << COMMAND_REPORT,
@@ -113,6 +123,8 @@ const OptionInfo option_table[OPTION_COUNT] = {
                      "Save only the kernels whose names match, and each of them"},
     [OPTION_MAX_DATA] = {"--max-data", "SIZE", SYNTAX_ONE, CAPTURE, 0,
                          "The most of the program's data to save (default 2G); 0 only profiles"},
+    [OPTION_MAX_TWINS] = {"--max-twins", "N", SYNTAX_ONE, APPLY, 0,
+                          "The most specialized pipelines that a process may hold (default 256)"},
     [OPTION_MAN] = {"--man", NULL, SYNTAX_SWITCH, HELP, 0, "Print the man page"},
     [OPTION_COMPLETION] = {"--completion", NULL, SYNTAX_SWITCH, HELP, 0, "Print the completion for bash"},
 

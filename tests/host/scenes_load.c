@@ -18,11 +18,11 @@ static VkCommandBuffer start_round(Host *host, const Stir *stir) {
 
 // A round is a submission of six dispatches. `count` and `steps` never change, `mode` takes its values in
 // turn, and `add` is new each time.
-static void modes(Host *host) {
+static void play_modes(Host *host, Kernel kernel) {
     uint32_t rounds = host->numbers[0] ? host->numbers[0] : 10;
     double end = seconds_now() + host->numbers[1];
     uint32_t mode_count = host->numbers[2] ? host->numbers[2] : 3;
-    Stir stir = {.kernel = kernel_new(host, (KernelDesc){0}), .push = {.count = 16 * WORDS, .steps = 32}};
+    Stir stir = {.kernel = kernel, .push = {.count = 16 * WORDS, .steps = 32}};
     stir.source = stir.target = storage_new(host, stir.push.count);
     for (uint32_t round = 0; round < rounds || seconds_now() < end; round++) {
         VkCommandBuffer commands = start_round(host, &stir);
@@ -32,6 +32,32 @@ static void modes(Host *host) {
         }
         commands_finish(host, commands);
     }
+}
+
+static void modes(Host *host) {
+    play_modes(host, kernel_new(host, (KernelDesc){0}));
+}
+
+// A kernel's layouts are destroyed as soon as it is built, and it is used with equal ones.
+static void play_without_layouts(Host *host, BuildKind build) {
+    uint32_t first = host->owned_count;
+    Kernel kernel = kernel_new(host, (KernelDesc){.build = build});
+    vkDestroyPipelineLayout(host->device, kernel.layout, NULL);
+    vkDestroyDescriptorSetLayout(host->device, kernel.sets[0], NULL);
+    host->owned[first] = host->owned[host->owned_count - 1];
+    host->owned_count = first + 1;
+    Kernel lender = kernel_new(host, (KernelDesc){"lends-its-layouts"});
+    kernel.layout = lender.layout;
+    kernel.sets[0] = lender.sets[0];
+    play_modes(host, kernel);
+}
+
+static void pipeline_modes(Host *host) {
+    play_without_layouts(host, BUILD_PIPELINE);
+}
+
+static void object_modes(Host *host) {
+    play_without_layouts(host, BUILD_SHADER_OBJECT);
 }
 
 // Dispatches of one thread each.
@@ -60,6 +86,8 @@ static void large(Host *host) {
 
 const Scene load_scenes[] = {
     {"modes", modes, 0, "[ROUNDS=10 [SECONDS=0 [MODES=3]]]  at least so many rounds and seconds"},
+    {"pipeline-modes", pipeline_modes, 0, "[as for modes]  destroys the pipeline's layouts first"},
+    {"object-modes", object_modes, NEED_SHADER_OBJECTS, "[as for modes]  the same with a shader object"},
     {"many", many, 0, "DISPATCHES [PER_SUBMISSION=1000 [PUSHED_VALUES=1]]"},
     {"large", large, 0, "[MIB=1]  binds a buffer of that size"},
     {0},
