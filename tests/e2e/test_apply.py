@@ -9,13 +9,14 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from capturing import HOST, VALIDATION
+from capturing import HOST
 from conftest import ROOT
 
 STIR = ROOT / "tests" / "host" / "shaders" / "stir.comp"
 MEMBERS = ["count", "mode", "steps", "add"]
 UNSUPPORTED = 77
-VALIDATED = VALIDATION | {"VK_LOADER_DRIVERS_SELECT": "*lvp*"}
+# Twins add no barrier, and Debian 12's check of synchronization may crash on the host's stale descriptor.
+VALIDATED = {"VK_LOADER_DRIVERS_SELECT": "*lvp*", "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
 
 
 def build_twin(unswitch, members, spoiled):
