@@ -119,7 +119,7 @@ static Params best_overall(Arena *arena, const Result *result) {
                      params_match(&experiment->tuning->best, &first->best);
     }
     Params best = all_agree ? first->best : (Params){0};
-    double least = INFINITY;
+    double least = (double)INFINITY;
     for (size_t i = 0; !all_agree && i < first->points.count; i++) {
         double cost = cost_everywhere(arena, result, i);
         best = cost < least ? first->points.items[i].values : best;

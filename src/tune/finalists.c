@@ -35,7 +35,7 @@ static void add_best(Arena *arena, const TuneSpace *space, const TuneSearch *sea
     bool *is_taken = ARENA_NEW(arena, bool, search->attempts.count);
     while (count) {
         const TuneAttempt *best = NULL;
-        double least = INFINITY;
+        double least = (double)INFINITY;
         for (size_t i = 0; i < search->attempts.count; i++) {
             double cost = cost_in(search, &search->attempts.items[i], shape);
             if (!is_taken[i] && cost < least) {

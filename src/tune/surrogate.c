@@ -45,8 +45,8 @@ static void describe_values(Arena *arena, Surrogate *surrogate, size_t index) {
     if (!axis->numbers || axis->count < 3) {
         return;
     }
-    double least = INFINITY;
-    double most = -INFINITY;
+    double least = (double)INFINITY;
+    double most = -(double)INFINITY;
     for (size_t i = 0; i < axis->count; i++) {
         least = fmin(least, axis->numbers[i]);
         most = fmax(most, axis->numbers[i]);
