@@ -9,14 +9,13 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from capturing import HOST
+from capturing import HOST, VALIDATION
 from conftest import ROOT
 
 STIR = ROOT / "tests" / "host" / "shaders" / "stir.comp"
 MEMBERS = ["count", "mode", "steps", "add"]
 UNSUPPORTED = 77
-# Twins add no barrier, and Debian 12's check of synchronization may crash on the host's stale descriptor.
-VALIDATED = {"VK_LOADER_DRIVERS_SELECT": "*lvp*", "VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
+VALIDATED = VALIDATION | {"VK_LOADER_DRIVERS_SELECT": "*lvp*"}
 
 
 def build_twin(unswitch, members, spoiled):
@@ -113,9 +112,12 @@ def test_twins_replace_every_dispatch_and_the_output_stays(unswitch, scene, disp
 
 
 def test_every_scene_of_the_host_runs_with_twins(unswitch):
-    make_plan(unswitch, "all", values=("0", "1", "2"))
-    done = apply(unswitch, "all")
-    assert done.stdout == alone("all")
+    usage = subprocess.run([HOST], capture_output=True, text=True, check=False).stderr
+    scenes = re.findall(r"^  (\S+) *$", usage, re.MULTILINE)
+    scenes.remove("stale-descriptor")  # Mesa 22 writes to the destroyed buffer, which damages the heap
+    make_plan(unswitch, *scenes, values=("0", "1", "2"))
+    done = apply(unswitch, *scenes)
+    assert done.stdout == alone(*scenes)
     assert "had no twin" not in done.stderr and "failed" not in done.stderr
 
 
