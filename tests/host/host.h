@@ -115,6 +115,7 @@ typedef struct {
     VkDescriptorType type;
     uint32_t count;
     const VkSampler *immutable;
+    VkShaderStageFlags stages; // by default compute
 } Binding;
 
 typedef enum { BUILD_PIPELINE, BUILD_INLINE_MODULE, BUILD_SHADER_OBJECT } BuildKind;

@@ -45,7 +45,8 @@ static uint32_t make_layouts(Host *host, const KernelDesc *desc, Kernel *kernel)
         for (const Binding *b = desc->bindings; b < desc->bindings + MOST_BINDINGS; b++) {
             if (b->count && b->set == set) {
                 bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
-                    b->binding, b->type, b->count, VK_SHADER_STAGE_COMPUTE_BIT, b->immutable};
+                    b->binding, b->type, b->count, b->stages ? b->stages : VK_SHADER_STAGE_COMPUTE_BIT,
+                    b->immutable};
             }
         }
         if (!info.bindingCount) {

@@ -13,14 +13,18 @@ static void run_with_set(Host *host, const Stir *stir, VkDescriptorSet set) {
     commands_finish(host, commands);
 }
 
-// One write runs on through three bindings. The module does not use the last, whose buffer is then destroyed.
+// One write runs on through two bindings. The module does not use the third, whose buffer is then destroyed.
+// That one is for another stage, since Mesa 22's lavapipe would write to the freed buffer.
 static void stale_descriptor(Host *host) {
     Stir stir = stir_new(
-        host, (KernelDesc){.bindings = {{0, 0, STORAGE, 1}, {0, 1, STORAGE, 1}, {0, 2, STORAGE, 1}}});
+        host, (KernelDesc){.bindings = {{0, 0, STORAGE, 1},
+                                        {0, 1, STORAGE, 1},
+                                        {0, 2, STORAGE, 1, .stages = VK_SHADER_STAGE_FRAGMENT_BIT}}});
     Range doomed = storage_new(host, WORDS);
     VkDescriptorBufferInfo infos[] = {range_info(stir.source), range_info(stir.target), range_info(doomed)};
     VkDescriptorSet set = set_new(host, stir.kernel.sets[0]);
-    set_update(host, set_write(set, 0, STORAGE, COUNT_OF(infos), infos));
+    set_update(host, set_write(set, 0, STORAGE, 2, infos));
+    set_update(host, set_write(set, 2, STORAGE, 1, &infos[2]));
     vkDestroyBuffer(host->device, doomed.buffer->handle, NULL);
     doomed.buffer->handle = VK_NULL_HANDLE;
     run_with_set(host, &stir, set);
