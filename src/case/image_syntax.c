@@ -289,54 +289,14 @@ const char *image_syntax_format(Arena *arena, const Image *image) {
     return text_string(&text);
 }
 
-static const char *const wraps[] = {
-    [WRAP_CLAMP] = "clamp", [WRAP_REPEAT] = "repeat", [WRAP_MIRROR] = "mirror"};
-static const char *const tests[] = {[SHADOW_LESS] = "less",
-                                    [SHADOW_LEQUAL] = "lequal",
-                                    [SHADOW_GREATER] = "greater",
-                                    [SHADOW_GEQUAL] = "gequal"};
-static const char *const reductions[] = {[REDUCTION_MIN] = "min", [REDUCTION_MAX] = "max"};
-
-// Steps past the next word if it is one of the names, and returns which; else 0.
-static size_t take_choice(const StringList *words, size_t *next, const char *const *names, size_t count) {
-    for (size_t i = 0; *next < words->count && i < count; i++) {
-        if (names[i] && text_equal_any_case(words->items[*next], names[i])) {
-            ++*next;
-            return i;
-        }
-    }
-    return 0;
-}
-
 bool sampler_syntax_parse(Arena *arena, const char *text, Resource *sampler, Error *error) {
-    static const char *const filters[] = {"nearest", "linear"};
-    StringList words = text_split(arena, text, ':');
-    size_t next = 0;
     sampler->kind = RESOURCE_SAMPLER;
     sampler->id.is_sampler = true;
-    sampler->sampler.linear = take_choice(&words, &next, filters, COUNT_OF(filters));
-    bool has_filter = next > 0;
-    sampler->sampler.wrap = (SamplerWrap)take_choice(&words, &next, wraps, COUNT_OF(wraps));
-    sampler->sampler.shadow = (ShadowTest)take_choice(&words, &next, tests, COUNT_OF(tests));
-    if (!sampler->sampler.shadow) {
-        sampler->sampler.reduction =
-            (SamplerReduction)take_choice(&words, &next, reductions, COUNT_OF(reductions));
-    }
-    return (has_filter && next == words.count) ||
-           FAIL(
-               error, EXIT_BAD_INPUT,
-               "expected nearest|linear[:clamp|repeat|mirror][:min|max|less|lequal|greater|gequal], not '%s'",
-               text);
+    return sampler_parse(arena, text, &sampler->sampler, error);
 }
 
 const char *sampler_syntax_wanted(const Binding *binding) {
     return binding->is_shadow                                                     ? "linear:clamp:less"
            : binding_takes_image(binding) && binding->image.sampled != SCALAR_F32 ? "nearest"
                                                                                   : "nearest|linear";
-}
-
-const char *sampler_syntax_format(Arena *arena, Sampler sampler) {
-    const char *last = sampler.shadow ? tests[sampler.shadow] : reductions[sampler.reduction];
-    return arena_format(arena, "%s:%s%s%s", sampler.linear ? "linear" : "nearest", wraps[sampler.wrap],
-                        last ? ":" : "", last ? last : "");
 }

@@ -3,7 +3,7 @@
 //
 //   image    FORMAT:SIZE[:mips[=N]][:FILL]    SIZE is W[xH[xD]], whose last number counts an array's layers
 //            FORMAT[:SIZE][:mips[=N]]:@FILE   PNG, .npy, or with a SIZE raw texels
-//   sampler  nearest|linear[:clamp|repeat|mirror][:less|lequal|greater|gequal]
+//   sampler  see model/sampler.h
 //
 // The order of use: image_syntax_parse; image_syntax_serve for each binding that takes the image; and only
 // then image_syntax_expect. An image that no binding took stays unsettled, and must be left out of the
@@ -39,4 +39,3 @@ const char *sampler_syntax_wanted(const Binding *binding);
 // The value that parses back to it, for an image up to its fill or file: "rgba8:64x64x6:mips=3". A file of
 // raw texels may then hold `fill.bytes` or `expected` as they are.
 const char *image_syntax_format(Arena *arena, const Image *image);
-const char *sampler_syntax_format(Arena *arena, Sampler sampler);

@@ -50,7 +50,7 @@ static const char *contents_of(CaseWriter *writer, const Resource *resource) {
     Arena *arena = writer->arena;
     const Fill *fill = &resource->fill;
     if (resource->kind == RESOURCE_SAMPLER) {
-        return sampler_syntax_format(arena, resource->sampler);
+        return sampler_format(arena, resource->sampler);
     }
     bool is_image = resource->kind == RESOURCE_IMAGE;
     const char *type =

@@ -1,6 +1,7 @@
 // Images, and their texels on the way to and from a buffer.
 #include "base/text.h"
 #include "gpu/internal.h"
+#include "gpu/vulkan_values.h"
 
 VkImageCreateInfo image_create_info(const Image *image, GpuUses uses) {
     return (VkImageCreateInfo){
@@ -9,7 +10,7 @@ VkImageCreateInfo image_create_info(const Image *image, GpuUses uses) {
         .imageType = image->dimension == IMAGE_1D   ? VK_IMAGE_TYPE_1D
                      : image->dimension == IMAGE_3D ? VK_IMAGE_TYPE_3D
                                                     : VK_IMAGE_TYPE_2D,
-        .format = image_format(image->format),
+        .format = vulkan_formats[image->format],
         .extent = {image->size[0], image->size[1], image->size[2]},
         .mipLevels = image->levels,
         .arrayLayers = image->layers,

@@ -1,58 +1,8 @@
-// Which Vulkan format a texel format is, and what the device can do with it.
+// What the device can do with a texel format.
 #include <inttypes.h>
 
 #include "gpu/internal.h"
-
-static const VkFormat formats[TEXEL_FORMAT_COUNT] = {
-    [TEXEL_RGBA32F] = VK_FORMAT_R32G32B32A32_SFLOAT,
-    [TEXEL_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,
-    [TEXEL_R32F] = VK_FORMAT_R32_SFLOAT,
-    [TEXEL_RGBA8] = VK_FORMAT_R8G8B8A8_UNORM,
-    [TEXEL_RGBA8_SNORM] = VK_FORMAT_R8G8B8A8_SNORM,
-    [TEXEL_RG32F] = VK_FORMAT_R32G32_SFLOAT,
-    [TEXEL_RG16F] = VK_FORMAT_R16G16_SFLOAT,
-    [TEXEL_R11F_G11F_B10F] = VK_FORMAT_B10G11R11_UFLOAT_PACK32,
-    [TEXEL_R16F] = VK_FORMAT_R16_SFLOAT,
-    [TEXEL_RGBA16] = VK_FORMAT_R16G16B16A16_UNORM,
-    [TEXEL_RGB10_A2] = VK_FORMAT_A2B10G10R10_UNORM_PACK32,
-    [TEXEL_RG16] = VK_FORMAT_R16G16_UNORM,
-    [TEXEL_RG8] = VK_FORMAT_R8G8_UNORM,
-    [TEXEL_R16] = VK_FORMAT_R16_UNORM,
-    [TEXEL_R8] = VK_FORMAT_R8_UNORM,
-    [TEXEL_RGBA16_SNORM] = VK_FORMAT_R16G16B16A16_SNORM,
-    [TEXEL_RG16_SNORM] = VK_FORMAT_R16G16_SNORM,
-    [TEXEL_RG8_SNORM] = VK_FORMAT_R8G8_SNORM,
-    [TEXEL_R16_SNORM] = VK_FORMAT_R16_SNORM,
-    [TEXEL_R8_SNORM] = VK_FORMAT_R8_SNORM,
-    [TEXEL_RGBA32I] = VK_FORMAT_R32G32B32A32_SINT,
-    [TEXEL_RGBA16I] = VK_FORMAT_R16G16B16A16_SINT,
-    [TEXEL_RGBA8I] = VK_FORMAT_R8G8B8A8_SINT,
-    [TEXEL_R32I] = VK_FORMAT_R32_SINT,
-    [TEXEL_RG32I] = VK_FORMAT_R32G32_SINT,
-    [TEXEL_RG16I] = VK_FORMAT_R16G16_SINT,
-    [TEXEL_RG8I] = VK_FORMAT_R8G8_SINT,
-    [TEXEL_R16I] = VK_FORMAT_R16_SINT,
-    [TEXEL_R8I] = VK_FORMAT_R8_SINT,
-    [TEXEL_RGBA32UI] = VK_FORMAT_R32G32B32A32_UINT,
-    [TEXEL_RGBA16UI] = VK_FORMAT_R16G16B16A16_UINT,
-    [TEXEL_RGBA8UI] = VK_FORMAT_R8G8B8A8_UINT,
-    [TEXEL_R32UI] = VK_FORMAT_R32_UINT,
-    [TEXEL_RGB10_A2UI] = VK_FORMAT_A2B10G10R10_UINT_PACK32,
-    [TEXEL_RG32UI] = VK_FORMAT_R32G32_UINT,
-    [TEXEL_RG16UI] = VK_FORMAT_R16G16_UINT,
-    [TEXEL_RG8UI] = VK_FORMAT_R8G8_UINT,
-    [TEXEL_R16UI] = VK_FORMAT_R16_UINT,
-    [TEXEL_R8UI] = VK_FORMAT_R8_UINT,
-    [TEXEL_R64UI] = VK_FORMAT_R64_UINT,
-    [TEXEL_R64I] = VK_FORMAT_R64_SINT,
-    [TEXEL_RGBA8_SRGB] = VK_FORMAT_R8G8B8A8_SRGB,
-    [TEXEL_D16] = VK_FORMAT_D16_UNORM,
-    [TEXEL_D32F] = VK_FORMAT_D32_SFLOAT,
-};
-
-VkFormat image_format(TexelFormat format) {
-    return formats[format];
-}
+#include "gpu/vulkan_values.h"
 
 static bool format_serves(const Gpu *gpu, const Image *image, GpuUses uses, Error *why_not) {
     static const struct {
@@ -72,7 +22,7 @@ static bool format_serves(const Gpu *gpu, const Image *image, GpuUses uses, Erro
          "min and max samplers; choose another format, such as r32f"},
     };
     VkFormatProperties offered;
-    vkGetPhysicalDeviceFormatProperties(gpu->physical.handle, formats[image->format], &offered);
+    vkGetPhysicalDeviceFormatProperties(gpu->physical.handle, vulkan_formats[image->format], &offered);
     bool is_buffer = image->dimension == IMAGE_BUFFER;
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
         if (uses & needs[i].use && (is_buffer ? needs[i].of_buffer & ~offered.bufferFeatures

@@ -150,9 +150,6 @@ VkImageCreateInfo image_create_info(const Image *image, GpuUses uses);
 VkImageSubresourceRange image_range(const GpuImage *image, uint32_t level, uint32_t levels);
 void image_record_clear(Gpu *gpu, const GpuImage *image); // with no barrier
 
-// image_formats.c
-VkFormat image_format(TexelFormat format);
-
 // views.c
 bool views_add_image(Gpu *gpu, Views *views, const Binding *binding, const GpuDescriptor *bound,
                      VkImageView *view, Error *error);

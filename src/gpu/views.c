@@ -1,6 +1,7 @@
 // What descriptors of images and texel buffers point at: views, which a work owns, and samplers, which the
 // logical device does.
 #include "gpu/internal.h"
+#include "gpu/vulkan_values.h"
 
 static VkImageViewType view_type(const ImageFacts *declared) {
     static const VkImageViewType types[][2] = {
@@ -18,7 +19,7 @@ bool views_add_image(Gpu *gpu, Views *views, const Binding *binding, const GpuDe
         .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
         .image = bound->image->handle,
         .viewType = view_type(&binding->image),
-        .format = image_format(bound->image->shape.format),
+        .format = vulkan_formats[bound->image->shape.format],
         .subresourceRange =
             image_range(bound->image, bound->level, binding->image.is_storage ? 1 : bound->levels),
     };
@@ -33,7 +34,7 @@ bool views_add_buffer(Gpu *gpu, Views *views, const GpuDescriptor *bound, VkBuff
     VkBufferViewCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
         .buffer = bound->buffer->handle,
-        .format = image_format(bound->format),
+        .format = vulkan_formats[bound->format],
         .offset = bound->buffer->start + bound->offset,
         .range = bound->range,
     };
@@ -55,37 +56,30 @@ void views_destroy(Gpu *gpu, const Views *views) {
 
 // A device allows few samplers, so equal ones are made once.
 bool samplers_get(Gpu *gpu, Sampler wanted, VkSampler *handle, Error *error) {
-    static const VkSamplerAddressMode wraps[] = {[WRAP_CLAMP] = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                                 [WRAP_REPEAT] = VK_SAMPLER_ADDRESS_MODE_REPEAT,
-                                                 [WRAP_MIRROR] = VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
-    static const VkCompareOp tests[] = {[SHADOW_LESS] = VK_COMPARE_OP_LESS,
-                                        [SHADOW_LEQUAL] = VK_COMPARE_OP_LESS_OR_EQUAL,
-                                        [SHADOW_GREATER] = VK_COMPARE_OP_GREATER,
-                                        [SHADOW_GEQUAL] = VK_COMPARE_OP_GREATER_OR_EQUAL};
     LIST_EACH (const KnownSampler, known, &gpu->samplers) {
-        if (known->sampler.linear == wanted.linear && known->sampler.wrap == wanted.wrap &&
-            known->sampler.shadow == wanted.shadow && known->sampler.reduction == wanted.reduction) {
+        if (samplers_equal(known->sampler, wanted)) {
             *handle = known->handle;
             return true;
         }
     }
     VkSamplerReductionModeCreateInfo reduction = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_REDUCTION_MODE_CREATE_INFO,
-        .reductionMode =
-            wanted.reduction == REDUCTION_MIN ? VK_SAMPLER_REDUCTION_MODE_MIN : VK_SAMPLER_REDUCTION_MODE_MAX,
+        .reductionMode = vulkan_reductions[wanted.reduction],
     };
+    bool blends_levels = !wanted.unnormalized && wanted.linear != wanted.mips_otherwise;
     VkSamplerCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
         .pNext = wanted.reduction ? &reduction : NULL,
         .magFilter = wanted.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
         .minFilter = wanted.linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-        .mipmapMode = wanted.linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-        .addressModeU = wraps[wanted.wrap],
-        .addressModeV = wraps[wanted.wrap],
-        .addressModeW = wraps[wanted.wrap],
+        .mipmapMode = blends_levels ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .addressModeU = vulkan_wraps[wanted.wrap],
+        .addressModeV = vulkan_wraps[wanted.wrap],
+        .addressModeW = vulkan_wraps[wanted.wrap],
         .compareEnable = wanted.shadow != SHADOW_NONE,
-        .compareOp = tests[wanted.shadow],
-        .maxLod = VK_LOD_CLAMP_NONE,
+        .compareOp = vulkan_shadow_tests[wanted.shadow],
+        .maxLod = wanted.unnormalized ? 0 : VK_LOD_CLAMP_NONE,
+        .unnormalizedCoordinates = wanted.unnormalized,
     };
     if (!VULKAN_CREATE(error, handle, vkCreateSampler, gpu->device, &info)) {
         return false;

@@ -92,8 +92,16 @@ static bool use_sampler_on(const UseFinder *finder, LoadedResource *image, const
     if (!sampler) {
         return true; // its own binding says that it is missing
     }
+    const Image *shape = &image->resource->image;
+    if (sampler->resource->sampler.unnormalized && binding->image.samplers.count &&
+        (shape->dimension > IMAGE_2D || binding->image.arrayed || shape->levels > 1)) {
+        return FAIL(finder->why_not, EXIT_BAD_INPUT,
+                    "the sampler of %s is unnormalized, which needs a 1D or 2D image with no layers or mips",
+                    resource_describe(finder->arena, image->resource));
+    }
     // Comparing depths filters the results, which every depth format allows.
-    image->uses |= sampler->resource->sampler.linear && !binding->is_shadow ? GPU_USE_LINEAR : 0;
+    bool blends = sampler->resource->sampler.linear || sampler->resource->sampler.mips_otherwise;
+    image->uses |= blends && !binding->is_shadow ? GPU_USE_LINEAR : 0;
     image->uses |= sampler->resource->sampler.reduction ? GPU_USE_REDUCTION : 0;
     return !sampler->resource->sampler.shadow || binding->is_shadow || !binding->image.samplers.count ||
            FAIL(finder->why_not, EXIT_BAD_INPUT,

@@ -22,6 +22,10 @@ uint64_t image_texels(const Image *image) {
     return last.first + last.count;
 }
 
+uint64_t image_bytes(const Image *image) {
+    return image_texels(image) * texel_size(texel_info(image->format));
+}
+
 uint32_t image_most_levels(const Image *image) {
     uint32_t levels = 0;
     for (uint32_t sizes = image->size[0] | image->size[1] | image->size[2]; sizes; sizes >>= 1) {

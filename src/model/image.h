@@ -1,4 +1,4 @@
-// The shape of an image, and the ways of sampling one. Outside the device, an image's texels lie without
+// The shape of an image. Outside the device, an image's texels lie without
 // gaps: level after level, and in each level by layer, z, y and then x.
 #pragma once
 
@@ -31,6 +31,7 @@ typedef struct {
 
 ImageLevel image_level(const Image *image, uint32_t level);
 uint64_t image_texels(const Image *image);      // of all levels
+uint64_t image_bytes(const Image *image);       // likewise
 uint32_t image_most_levels(const Image *image); // down to one texel
 
 bool image_shapes_equal(const Image *a, const Image *b);
@@ -44,18 +45,3 @@ const char *image_kind_name(ImageDimension dimension, bool arrayed);
 
 // "texel (3, 7)", "texel (3, 7) of layer 2, level 1".
 const char *image_texel_label(Arena *arena, const Image *image, uint64_t texel);
-
-typedef enum { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR } SamplerWrap;
-
-// Of a shadow sampler: when the reference value passes against the texel.
-typedef enum { SHADOW_NONE, SHADOW_LESS, SHADOW_LEQUAL, SHADOW_GREATER, SHADOW_GEQUAL } ShadowTest;
-
-// What becomes of the texels that a filter takes.
-typedef enum { REDUCTION_MEAN, REDUCTION_MIN, REDUCTION_MAX } SamplerReduction;
-
-typedef struct {
-    bool linear; // within a level and between levels; else the nearest texel
-    SamplerWrap wrap;
-    ShadowTest shadow;
-    SamplerReduction reduction; // the mean in a shadow sampler
-} Sampler;

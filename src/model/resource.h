@@ -3,6 +3,7 @@
 
 #include "model/buffer_layout.h"
 #include "model/image.h"
+#include "model/sampler.h"
 #include "model/shader.h"
 
 typedef enum {
