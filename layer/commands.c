@@ -2,16 +2,21 @@
 
 #include <stdlib.h>
 
+#include "bound_sets.h"
 #include "profile.h"
-#include "snapshot.h"
 
 typedef struct CommandPool {
     uint32_t timestamp_bits;
+    bool has_graphics;
     LIST(CommandBuffer *) buffers;
 } CommandPool;
 
 CommandBuffer *command_buffer_of(Device *device, VkCommandBuffer handle) {
     return map_find(&device->command_buffers, KEY(handle));
+}
+
+bool commands_have_graphics(const CommandBuffer *commands) {
+    return commands->pool->has_graphics;
 }
 
 // Vulkan allows whatever leads here only when the command buffer is not running.
@@ -54,6 +59,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pool(VkDevice handle, const VkComma
     if (pool && info->queueFamilyIndex < MOST_FAMILIES &&
         !(info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT)) {
         pool->timestamp_bits = device->families[info->queueFamilyIndex].timestampValidBits;
+        pool->has_graphics = device->families[info->queueFamilyIndex].queueFlags & VK_QUEUE_GRAPHICS_BIT;
     }
     if (pool && !map_put(&device->pools, KEY(*made), pool)) {
         free(pool);

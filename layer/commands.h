@@ -42,6 +42,8 @@ typedef struct CommandBuffer {
 // Null when the layer had no memory for it.
 CommandBuffer *command_buffer_of(Device *device, VkCommandBuffer handle);
 
+bool commands_have_graphics(const CommandBuffer *commands); // by their family of queues
+
 void commands_close(Device *device);
 
 extern const Hook command_hooks[];

@@ -4,14 +4,17 @@
 
 #include <vulkan/vk_layer.h>
 
+#include "bound_sets.h"
 #include "commands.h"
 #include "dispatches.h"
 #include "held_layouts.h"
+#include "images.h"
 #include "kernels.h"
 #include "pipelines.h"
 #include "plan.h"
 #include "profile.h"
-#include "snapshot.h"
+#include "samplers.h"
+#include "saving.h"
 #include "submissions.h"
 #include "twin_builders.h"
 
@@ -223,7 +226,8 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_device_function(VkDevice ha
     static const Hook *const tables[][16] = {
         [ROLE_NONE] = {own},
         [ROLE_CAPTURE] = {own, module_hooks, pipeline_hooks, command_hooks, dispatch_hooks, submit_hooks,
-                          wait_hooks, name_hooks},
+                          wait_hooks, name_hooks, buffer_hooks, image_hooks, sampler_hooks, set_layout_hooks,
+                          descriptor_hooks, bound_set_hooks},
         [ROLE_APPLY] = {own, module_hooks, pipeline_hooks, command_hooks, dispatch_hooks, submit_hooks,
                         layout_hooks},
     };

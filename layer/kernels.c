@@ -75,6 +75,7 @@ static Kernel *add_kernel(Device *device, const PipelineRecipe *recipe) {
         return NULL;
     }
     kernel->flags = recipe->flags;
+    kernel->hash = recipe_hash(recipe);
     if (recipe->module && !arena_try(reflect, &(Reflection){recipe, kernel})) {
         recording_stop(LAYER_NO_MEMORY);
     }

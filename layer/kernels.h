@@ -4,9 +4,18 @@
 #include "recipe.h"
 #include "spirv/interface.h"
 
+#define MOST_ADDRESS_HINTS 16
+
+// Addresses that a uniform block held the last time. The host cannot see those that it holds now.
+typedef struct {
+    VkDeviceAddress addresses[MOST_ADDRESS_HINTS];
+    uint32_t count;
+} AddressHints;
+
 // All pipelines of one recipe_hash. It lasts as long as its device.
 typedef struct {
     uint32_t id;
+    uint64_t hash;         // LayerKernel's
     uint32_t flags;        // LayerKernel's
     char name[NAME_BYTES]; // from the program; may be empty
     Arena arena;
@@ -14,6 +23,8 @@ typedef struct {
     uint8_t push_mask[LAYER_MAX_PUSH_BYTES]; // 0xff for each byte that the module may read
     uint32_t push_bytes;                     // up to the last of those
     uint64_t timed;                          // dispatches, under the profile's lock
+    uint64_t attempts;                       // at snapshots, likewise
+    AddressHints hints;                      // likewise
 } Kernel;
 
 // Logs the build, and the kernel if it is new. Null when there is no memory.

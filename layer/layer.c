@@ -34,6 +34,12 @@ static uint32_t readable_memory_type(const Device *device, uint32_t allowed) {
     return found;
 }
 
+uint64_t host_buffer_heap_bytes(const Device *device) {
+    uint32_t type = readable_memory_type(device, UINT32_MAX);
+    return type == UINT32_MAX ? 0
+                              : device->memory.memoryHeaps[device->memory.memoryTypes[type].heapIndex].size;
+}
+
 bool host_buffer_create(const Device *device, VkDeviceSize bytes, HostBuffer *buffer) {
     const DeviceCalls *next = &device->next;
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,

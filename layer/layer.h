@@ -66,6 +66,7 @@ typedef struct {
 // A target for copies, which the host reads. On failure nothing is left.
 bool host_buffer_create(const Device *device, VkDeviceSize bytes, HostBuffer *buffer);
 void host_buffer_destroy(const Device *device, HostBuffer *buffer); // a zeroed one too
+uint64_t host_buffer_heap_bytes(const Device *device);              // of the heap that such buffers come from
 
 // All earlier commands and their writes come before all later ones.
 void record_full_barrier(const Device *device, VkCommandBuffer commands);

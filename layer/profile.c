@@ -50,7 +50,7 @@ void profile_close(Device *device) {
     Profile *profile = device->profile;
     if (profile) {
         stopwatches_destroy(device, &profile->stopwatches);
-        map_clear(&profile->shapes.by_hash, free);
+        shapes_free(&profile->shapes);
         free(profile->pending.items);
         free(profile);
         log_flush();
@@ -91,7 +91,7 @@ static Bracket plan_alone(CommandBuffer *commands, Shape *shape, Snapshot *snaps
     if (take_stopwatch(commands, spare, &planned.watch)) {
         planned.watch.has_copies = snapshot != NULL;
         if (LAYER_ADD(&recording->measurements, planned)) {
-            shape->snapshots += snapshot != NULL;
+
             return (Bracket){newest(recording), true};
         }
         stopwatch_give_back(&commands->device->profile->stopwatches, planned.watch.index);
@@ -118,7 +118,7 @@ static Bracket plan_bracket(CommandBuffer *commands, const DispatchCall *call) {
     if (!shape || !count(recording, shape) || !commands->timestamp_bits) {
         return (Bracket){0};
     }
-    Snapshot *snapshot = snapshot_prepare(commands, call, shape, shape_share(shapes, shape));
+    Snapshot *snapshot = snapshot_prepare(commands, call, shapes, shape);
     bool may_stretch = !snapshot && shape_is_familiar(shape) && !recording->gave_up_stretch;
     if (may_stretch && recording->stretch_length) {
         return extend_stretch(recording, shape);

@@ -4,13 +4,38 @@
 
 #include <xxhash.h>
 
-#include "snapshot.h"
+#include "bound_sets.h"
 
 #define MOST_SHAPES 65536
+#define MOST_FAMILIES_OF_SHAPES 16384
 #define FIRST_OF_A_SHAPE 16    // dispatches that are all timed
 #define FIRST_OF_A_KERNEL 2048 // over all its shapes, since each dispatch may have a new one
 #define LEAST_CHANCE (1.0 / 16)
 #define STRETCH_CHANCE (1.0 / 64)
+
+// Once there are too many, each kernel's further ones count as one.
+static Family *family_of(Shapes *shapes, const LayerShape *record) {
+    uint64_t hash = XXH3_64bits(record, sizeof *record);
+    if (shapes->families.count >= MOST_FAMILIES_OF_SHAPES && !map_find(&shapes->families, hash)) {
+        hash = record->kernel;
+    }
+    Family *family = map_find(&shapes->families, hash);
+    if (!family && (!(family = LAYER_NEW(Family, 1)) || !map_put(&shapes->families, hash, family))) {
+        free(family);
+        return NULL;
+    }
+    return family;
+}
+
+static void family_free(void *family) {
+    free(((Family *)family)->takes);
+    free(family);
+}
+
+void shapes_free(Shapes *shapes) {
+    map_clear(&shapes->by_hash, free);
+    map_clear(&shapes->families, family_free);
+}
 
 Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const DispatchCall *call) {
     const Kernel *kernel = commands->bound.known;
@@ -28,6 +53,10 @@ Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const Dispa
     uint64_t hash = XXH3_64bits(bytes.data, bytes.size);
     Shape *shape = map_find(&shapes->by_hash, hash);
     if (!shape) {
+        Family *family = family_of(shapes, &key.record);
+        if (!family) {
+            return NULL;
+        }
         if (shapes->by_hash.count >= MOST_SHAPES) {
             shape = &shapes->forgotten;
             *shape = (Shape){0};
@@ -37,8 +66,10 @@ Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const Dispa
         }
         log_numbered(RECORD_SHAPE, &key.record.id, &bytes, 1);
         shape->id = key.record.id;
+        shape->family = family;
     }
     shape->recorded++;
+    shape->family->all.recorded++;
     return shape;
 }
 
@@ -63,19 +94,29 @@ bool shapes_want_stretch(Shapes *shapes) {
 void shape_submitted(Shapes *shapes, Shape *shape, uint32_t dispatches) {
     if (shape != &shapes->forgotten) {
         shape->submitted += dispatches;
+        shape->family->all.submitted += dispatches;
         shapes->total_ns += shape->typical_ns * dispatches;
     }
 }
 
 // It falls at once and rises slowly, since a first dispatch may include its compilation.
+static double next_typical_ns(const Shape *shape, double ns) {
+    return shape->typical_ns > 0 ? MIN_OF(ns, 1.1 * shape->typical_ns) : ns;
+}
+
 void shape_timed(Shapes *shapes, Shape *shape, double ns) {
     if (shape != &shapes->forgotten) {
-        double typical = shape->typical_ns > 0 ? MIN_OF(ns, 1.1 * shape->typical_ns) : ns;
+        double typical = next_typical_ns(shape, ns);
         shapes->total_ns += (typical - shape->typical_ns) * (double)shape->submitted;
         shape->typical_ns = typical;
+        shape->family->all.typical_ns = next_typical_ns(&shape->family->all, ns);
     }
 }
 
+double shape_gpu_ns(const Shape *shape) {
+    return shape->typical_ns * (double)shape->submitted;
+}
+
 double shape_share(const Shapes *shapes, const Shape *shape) {
-    return shapes->total_ns > 0 ? shape->typical_ns * (double)shape->submitted / shapes->total_ns : 0;
+    return shapes->total_ns > 0 ? MIN_OF(shape_gpu_ns(shape) / shapes->total_ns, 1) : 0;
 }

@@ -284,6 +284,15 @@ static bool add_snapshot(LogReader *reader, Bytes content) {
     return is_sound;
 }
 
+static bool withdraw_snapshot(LogReader *reader, Bytes content) {
+    uint32_t id = 0;
+    RecordedShape *shape = TAKE(&content, id) ? shape_with_id(reader, id) : NULL;
+    if (shape && shape->snapshot.log == reader->path) {
+        shape->merit = 0;
+    }
+    return shape != NULL;
+}
+
 static bool add_cost(LogReader *reader, Bytes content) {
     LayerCost cost = {0};
     bool is_whole = TAKE(&content, cost);
@@ -320,6 +329,8 @@ static bool add_record(LogReader *reader, uint32_t kind, Bytes content) {
         return add_snapshot(reader, content);
     case RECORD_COST:
         return add_cost(reader, content);
+    case RECORD_WITHDRAWN:
+        return withdraw_snapshot(reader, content);
     case RECORD_STOPPED:
         warn(reader->recording,
              arena_format(&reader->arena, "Recording stopped before the program did: %.200s.", content.data));
