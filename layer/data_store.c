@@ -76,6 +76,10 @@ void store_close(DataStore *store) {
     }
 }
 
+uint64_t store_budget(const DataStore *store) {
+    return (uint64_t)store->budget;
+}
+
 typedef struct {
     char text[PATH_MAX];
 } DataPath;

@@ -22,6 +22,8 @@ Content content_of(const Bytes *parts, size_t count);
 DataStore *store_open(uint64_t budget); // null when there is no memory
 void store_close(DataStore *store);     // null too; the files stay
 
+uint64_t store_budget(const DataStore *store);
+
 // Contents count their users, and a claim writes nothing. So claims and releases can be tried out, to see by
 // how many bytes the files would pass the budget once they are settled. False when there is no memory.
 bool store_claim(DataStore *store, const Content *content);

@@ -1,4 +1,6 @@
 // What the loader calls: instances, devices, and which functions the layer stands in for.
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,6 +8,7 @@
 
 #include "bound_sets.h"
 #include "commands.h"
+#include "dispatchables.h"
 #include "dispatches.h"
 #include "held_layouts.h"
 #include "images.h"
@@ -18,40 +21,28 @@
 #include "submissions.h"
 #include "twin_builders.h"
 
-typedef struct {
-    VkInstance handle;
-    InstanceCalls next;
-} Instance;
-
-static HandleMap instances, devices;
-static char *capture_folder;
-
-// The loader's table, which an object shares with its children.
-static uint64_t key_of(const void *dispatchable) {
-    return KEY(*(void *const *)dispatchable);
-}
+static char capture_folder[PATH_MAX];
 
 Device *device_of(const void *dispatchable) {
-    return map_find(&devices, key_of(dispatchable));
+    return &dispatchable_find(dispatchable)->device;
 }
 
 const char *layer_capture_folder(void) {
-    return capture_folder;
+    return capture_folder[0] ? capture_folder : NULL;
 }
 
-static void mark_inherited(void *device) {
-    ((Device *)device)->is_inherited = true;
+static void mark_inherited(Device *device) {
+    device->is_inherited = true;
 }
 
 static void after_fork(void) {
-    instances.lock = devices.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    map_each(&devices, mark_inherited);
+    dispatchables_restart();
+    devices_each(mark_inherited);
     log_restart();
     twin_builders_restart();
 }
 
-static void collect_at_exit(void *value) {
-    Device *device = value;
+static void collect_at_exit(Device *device) {
     if (device->role == ROLE_CAPTURE && !device->is_inherited) {
         profile_collect_at_exit(device);
     }
@@ -59,13 +50,14 @@ static void collect_at_exit(void *value) {
 
 // Programs exit without destroying their devices.
 static void before_exit(void) {
-    map_each(&devices, collect_at_exit);
+    devices_each(collect_at_exit);
 }
 
 static void start(void) {
     const char *folder = getenv(LAYER_CAPTURE_FOLDER);
-    capture_folder = folder ? layer_copy(folder, strlen(folder) + 1) : NULL;
-    if (!folder) {
+    if (folder) {
+        snprintf(capture_folder, sizeof capture_folder, "%s", folder);
+    } else {
         plan_load(getenv(LAYER_APPLY_FOLDER));
     }
     pthread_atfork(NULL, NULL, after_fork);
@@ -88,28 +80,30 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     VkLayerInstanceCreateInfo *link = loader_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     PFN_vkGetInstanceProcAddr find = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    Dispatchable *entry = dispatchable_reserve();
+    if (!entry) {
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
     VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(info, allocator, handle);
     if (result != VK_SUCCESS) {
+        dispatchable_give_back(entry);
         return result;
     }
     Instance made = {*handle, {find}};
 #define FIND(name) made.next.name = (PFN_vk##name)find(*handle, "vk" #name);
     INSTANCE_CALLS(FIND)
 #undef FIND
-    Instance *instance = layer_copy(&made, sizeof made);
-    if (!instance || !map_put(&instances, key_of(*handle), instance)) {
-        made.next.DestroyInstance(*handle, allocator);
-        free(instance);
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    }
+    entry->is_device = false;
+    entry->instance = made;
+    dispatchable_publish(entry, *handle);
     return VK_SUCCESS;
 }
 
 static VKAPI_ATTR void VKAPI_CALL destroy_instance(VkInstance handle,
                                                    const VkAllocationCallbacks *allocator) {
-    Instance *instance = map_take(&instances, key_of(handle));
-    instance->next.DestroyInstance(handle, allocator);
-    free(instance);
+    Dispatchable *entry = dispatchable_withdraw(handle);
+    entry->instance.next.DestroyInstance(handle, allocator);
+    dispatchable_give_back(entry);
 }
 
 static void find_device_calls(Device *device, const Instance *instance, PFN_vkGetDeviceProcAddr find) {
@@ -147,7 +141,7 @@ static void give_role(Device *device, const VkDeviceCreateInfo *info) {
     device->robustness = robustness_of(info);
     LayerDevice record = {.ids = {properties->vendorID, properties->deviceID, properties->driverVersion},
                           .type = properties->deviceType};
-    if (!capture_folder) {
+    if (!layer_capture_folder()) {
         device->role = plan_takes_device(record.ids) ? ROLE_APPLY : ROLE_NONE;
         return;
     }
@@ -169,25 +163,26 @@ static void give_role(Device *device, const VkDeviceCreateInfo *info) {
 static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                                                     const VkAllocationCallbacks *allocator,
                                                     VkDevice *handle) {
-    const Instance *instance = map_find(&instances, key_of(physical));
+    const Instance *instance = &dispatchable_find(physical)->instance;
     VkLayerDeviceCreateInfo *link = loader_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
     const VkLayerDeviceLink below = *link->u.pLayerInfo;
     link->u.pLayerInfo = below.pNext;
     PFN_vkCreateDevice create =
         (PFN_vkCreateDevice)below.pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
-    VkResult result = create(physical, info, allocator, handle);
-    if (result != VK_SUCCESS) {
-        return result;
-    }
-    Device made = {*handle, physical, .instance = &instance->next};
-    find_device_calls(&made, instance, below.pfnNextGetDeviceProcAddr);
-    Device *device = layer_copy(&made, sizeof made);
-    if (!device || !map_put(&devices, key_of(*handle), device)) {
-        made.next.DestroyDevice(*handle, allocator);
-        free(device);
+    Dispatchable *entry = dispatchable_reserve();
+    if (!entry) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    give_role(device, info);
+    VkResult result = create(physical, info, allocator, handle);
+    if (result != VK_SUCCESS) {
+        dispatchable_give_back(entry);
+        return result;
+    }
+    entry->is_device = true;
+    entry->device = (Device){*handle, physical, .instance = &instance->next};
+    find_device_calls(&entry->device, instance, below.pfnNextGetDeviceProcAddr);
+    give_role(&entry->device, info);
+    dispatchable_publish(entry, *handle);
     return VK_SUCCESS;
 }
 
@@ -195,7 +190,8 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle, const VkAlloca
     if (!handle) {
         return;
     }
-    Device *device = map_take(&devices, key_of(handle));
+    Dispatchable *entry = dispatchable_withdraw(handle);
+    Device *device = &entry->device;
     if (!device->is_inherited) {
         commands_close(device);
         pipelines_close(device);
@@ -204,7 +200,7 @@ static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle, const VkAlloca
         kernels_close(device);
     }
     device->next.DestroyDevice(handle, allocator);
-    free(device);
+    dispatchable_give_back(entry);
 }
 
 static PFN_vkVoidFunction hook_in(const Hook *const *tables, const char *name) {
@@ -245,11 +241,11 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL find_instance_function(VkInstanc
                                HOOK(CreateDevice, create_device),
                                {0}};
     PFN_vkVoidFunction hook = hook_in((const Hook *const[]){own, NULL}, name);
-    const Instance *instance = handle ? map_find(&instances, key_of(handle)) : NULL;
-    if (hook || !instance) {
+    const Dispatchable *entry = handle ? dispatchable_find(handle) : NULL;
+    if (hook || !entry) {
         return hook;
     }
-    PFN_vkVoidFunction below = instance->next.GetInstanceProcAddr(handle, name);
+    PFN_vkVoidFunction below = entry->instance.next.GetInstanceProcAddr(handle, name);
     hook = below ? hook_in((const Hook *const[]){name_hooks, NULL}, name) : NULL;
     return hook ? hook : below;
 }

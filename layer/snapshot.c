@@ -104,7 +104,8 @@ Snapshot *snapshot_prepare(CommandBuffer *commands, const DispatchCall *call, co
     if (refusal) {
         choice_refuse(shape, refusal);
     } else {
-        snapshot->take = choice_begin(shapes, shape, kernel, staging_bytes(&snapshot->staged.staging));
+        snapshot->take = choice_begin(device->saving->choice, shapes, shape, kernel,
+                                      staging_bytes(&snapshot->staged.staging));
     }
     if (!snapshot->take) {
         snapshot_free(snapshot);

@@ -8,7 +8,7 @@
 
 #include "model/layer_snapshot.h"
 
-#define SMALL_BYTES ((uint64_t)8 << 20) // such a snapshot is taken on the chance that it helps
+#define SMALL_IN_BUDGET 256 // a snapshot that fits so often is taken on the chance that it helps
 #define CHANCES_FOR_A_KERNEL 64
 #define CHANCES_FOR_A_FAMILY 4
 #define MOST_IN_A_FAMILY 16
@@ -31,7 +31,7 @@ struct Take {
 typedef struct FamilyTakes {
     Take *takes[MOST_IN_A_FAMILY]; // under way or kept
     uint32_t count, attempts, failures;
-    uint64_t bytes;              // of the last
+    bool is_small;               // by the last
     uint64_t taken_at, next_try; // by the family's count
     bool was_refused;
 } FamilyTakes;
@@ -98,7 +98,7 @@ bool choice_wants(const Shapes *shapes, const Shape *shape, const Kernel *kernel
         (!cover.has_good && has_chances && all->recorded >= 2 * family->taken_at)) {
         return true;
     }
-    return family->bytes <= SMALL_BYTES &&
+    return family->is_small &&
            (all->recorded >= RETAKE_FACTOR * family->taken_at || (!cover.has_own && has_chances) ||
             (is_notable && family->count < MOST_IN_A_FAMILY / 2));
 }
@@ -118,14 +118,15 @@ void choice_refuse(const Shape *shape, const char *reason) {
     choice_skip(shape);
 }
 
-Take *choice_begin(const Shapes *shapes, const Shape *shape, Kernel *kernel, uint64_t bytes) {
+Take *choice_begin(const SnapshotChoice *choice, const Shapes *shapes, const Shape *shape, Kernel *kernel,
+                   uint64_t bytes) {
     FamilyTakes *family = shape->family->takes;
     Take begun = {*shape, shape == &shapes->forgotten ? &shape->family->all : shape};
     Take *take = layer_copy(&begun, sizeof begun);
     if (take) {
         family->takes[family->count++] = take;
         family->attempts++;
-        family->bytes = bytes;
+        family->is_small = bytes <= store_budget(choice->store) / SMALL_IN_BUDGET;
         family->taken_at = shape->family->all.recorded;
         kernel->attempts++;
     }

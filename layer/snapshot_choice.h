@@ -25,7 +25,8 @@ void choice_skip(const Shape *shape);
 void choice_refuse(const Shape *shape, const char *reason);
 
 // `bytes` is of all its copies. Null when there is no memory.
-Take *choice_begin(const Shapes *shapes, const Shape *shape, Kernel *kernel, uint64_t bytes);
+Take *choice_begin(const SnapshotChoice *choice, const Shapes *shapes, const Shape *shape, Kernel *kernel,
+                   uint64_t bytes);
 
 // Whether data of that size could stay, as far as the shape's time is known.
 bool choice_could_keep(SnapshotChoice *choice, const Shape *shape, uint64_t bytes);
