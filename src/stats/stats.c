@@ -189,11 +189,14 @@ bool stats_is_settled(Ratio ratio) {
 }
 
 bool stats_stays_on_edge(Ratio ratio, double threshold_percent, double growth) {
+    const double errors_in_half_width = 2.6; // of a look's 99% interval
     double threshold = threshold_percent / 100;
-    double shrinking = 1 / sqrt(fmax(growth, 1));
+    double part_taken = 1 / fmax(growth, 1);
+    // The rest of the pairs narrow the interval, and may move the ratio off the edge by its standard error.
+    double shrinking = sqrt(part_taken) - sqrt(1 - part_taken) / errors_in_half_width;
     double low = ratio.value - (ratio.value - ratio.low) * shrinking;
     double high = ratio.value + (ratio.high - ratio.value) * shrinking;
-    return ratio.verdict == VERDICT_UNCLEAR &&
+    return ratio.verdict == VERDICT_UNCLEAR && shrinking > 0 &&
            ratio.high - ratio.low <= fmin(threshold, QUOTABLE_HALF_WIDTH) &&
            stats_verdict(low, high, threshold_percent) == VERDICT_UNCLEAR;
 }

@@ -35,13 +35,15 @@ static int verdicts_at(Arena *arena, double ratio, double *mean_ns) {
 static void a_ratio_on_the_threshold_does_not_spend_the_budget(void **state) {
     double mean_ns = 0;
     assert_in_range(verdicts_at(*state, 1.01, &mean_ns), 0, 10);
-    assert_true(mean_ns < 0.3e9);
+    assert_true(mean_ns < 0.5e9);
 }
 
 static void a_ratio_beside_the_threshold_still_gets_its_verdict(void **state) {
     double mean_ns = 0;
     assert_in_range(verdicts_at(*state, 1.015, &mean_ns), 194, 200);
     assert_in_range(verdicts_at(*state, 1.005, &mean_ns), 194, 200);
+    assert_in_range(verdicts_at(*state, 1.012, &mean_ns), 175, 200);
+    assert_in_range(verdicts_at(*state, 1.008, &mean_ns), 175, 200);
     assert_int_equal(verdicts_at(*state, 1, &mean_ns), 200);
 }
 
