@@ -101,8 +101,8 @@ unsigned os_cores(void); // that this thread may use
 uint64_t os_thread_waited_ns(void);
 
 // Leaves this thread, and those that it starts, up to that many CPUs that do not slow each other down, and
-// returns their number. Where it finds fewer than half of them, it changes nothing and returns half. Takes
-// some milliseconds.
+// returns their number. Where it finds only one, it changes nothing. Takes some milliseconds, and up to half
+// a second on a busy host.
 unsigned os_keep_to_separate_cores(unsigned most);
 
 // Set the first two members. It must stay where it is until it is finished or its pool drained.

@@ -63,7 +63,9 @@ static bool move_to(unsigned cpu) {
 }
 
 // A CPU is taken if it runs at full pace while those taken before it are busy.
-static void take_cpus(const cpu_set_t *allowed, unsigned most, cpu_set_t *taken) {
+static cpu_set_t take_cpus(const cpu_set_t *allowed, unsigned most) {
+    cpu_set_t taken;
+    CPU_ZERO(&taken);
     Arena arena = {0};
     LIST(pthread_t) threads = {0};
     Spinners spinners = {0};
@@ -71,7 +73,7 @@ static void take_cpus(const cpu_set_t *allowed, unsigned most, cpu_set_t *taken)
     keeps_pace(&best_ns);
     for (unsigned trial = 0; trial < PASSES * CPU_SETSIZE && threads.count < most; trial++) {
         unsigned cpu = trial % CPU_SETSIZE;
-        if (!CPU_ISSET(cpu, allowed) || CPU_ISSET(cpu, taken) || !move_to(cpu)) {
+        if (!CPU_ISSET(cpu, allowed) || CPU_ISSET(cpu, &taken) || !move_to(cpu)) {
             continue;
         }
         while (spinners.started < threads.count) {
@@ -80,7 +82,7 @@ static void take_cpus(const cpu_set_t *allowed, unsigned most, cpu_set_t *taken)
         pthread_t thread; // it inherits this CPU
         if (keeps_pace(&best_ns) && pthread_create(&thread, NULL, spin, &spinners) == 0) {
             LIST_ADD(&arena, &threads, thread);
-            CPU_SET(cpu, taken);
+            CPU_SET(cpu, &taken);
         }
     }
     spinners.over = true;
@@ -88,19 +90,23 @@ static void take_cpus(const cpu_set_t *allowed, unsigned most, cpu_set_t *taken)
         pthread_join(*thread, NULL);
     }
     arena_free(&arena);
+    return taken;
 }
 
 unsigned os_keep_to_separate_cores(unsigned most) {
+    enum { TRIALS = 4, PAUSE_MS = 50 };
     cpu_set_t allowed;
-    cpu_set_t taken;
-    CPU_ZERO(&taken);
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
         return 1;
     }
-    take_cpus(&allowed, most, &taken);
-    // A core has two CPUs, so a trial that finds fewer has met other work, which will have moved on.
-    unsigned least = MIN_OF(MAX_OF((unsigned)CPU_COUNT(&allowed) / 2, 1), most);
-    unsigned count = (unsigned)CPU_COUNT(&taken);
-    sched_setaffinity(0, sizeof taken, count >= MAX_OF(least, 2) ? &taken : &allowed);
-    return MAX_OF(count, least);
+    // A core has two CPUs, so a trial that finds fewer has met other work, which may move on.
+    int expected = MIN_OF(CPU_COUNT(&allowed) / 2, (int)most);
+    cpu_set_t best = take_cpus(&allowed, most);
+    for (int trial = 1; trial < TRIALS && CPU_COUNT(&best) < expected; trial++) {
+        os_sleep_ms(PAUSE_MS);
+        cpu_set_t taken = take_cpus(&allowed, most);
+        best = CPU_COUNT(&taken) > CPU_COUNT(&best) ? taken : best;
+    }
+    sched_setaffinity(0, sizeof best, CPU_COUNT(&best) > 1 ? &best : &allowed);
+    return (unsigned)MAX_OF(CPU_COUNT(&best), 1);
 }

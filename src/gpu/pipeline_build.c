@@ -1,6 +1,5 @@
 // Layouts, and the timed compilation of a pipeline.
-#include <math.h>
-
+#include "gpu/build_tries.h"
 #include "gpu/internal.h"
 #include "gpu/pipeline_subgroups.h"
 #include "spirv/validate.h"
@@ -136,15 +135,12 @@ static bool compile_timed(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, Valid
     return ok;
 }
 
-// Fresh memory, or another thread's allocation, adds up to 10 ms to a build. That is much for a short one, so
-// it is made again until two tries agree.
 static bool retake_if_short(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationLog *log,
                             Error *error) {
-    enum { SHORT_NS = 60000000, MOST_RETAKES = 3, CACHED_IS_FASTER_BY = 3 };
     PipelineFacts *facts = &pipeline->facts;
-    bool is_due = facts->compile_ns <= SHORT_NS && !facts->is_instrument && gpu->desc.cold_compiles &&
-                  gpu_info(gpu)->kind != DEVICE_SOFTWARE;
-    for (int retakes = 0; is_due && retakes < MOST_RETAKES; retakes++) {
+    bool is_timed =
+        !facts->is_instrument && gpu->desc.cold_compiles && gpu_info(gpu)->kind != DEVICE_SOFTWARE;
+    for (BuildTries tries = build_tries_start(facts->compile_ns); is_timed && tries.wants_another;) {
         // First, since a driver does not compile what it still holds.
         vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
         pipeline->handle = VK_NULL_HANDLE;
@@ -152,9 +148,8 @@ static bool retake_if_short(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, Val
         if (!compile_timed(gpu, scratch, pipeline, log, &again_ns, error)) {
             return false;
         }
-        bool is_cached = again_ns * CACHED_IS_FASTER_BY < facts->compile_ns;
-        is_due = !is_cached && fabs(again_ns / facts->compile_ns - 1) > 0.05;
-        facts->compile_ns = is_cached ? facts->compile_ns : fmin(facts->compile_ns, again_ns);
+        build_tries_add(&tries, again_ns);
+        facts->compile_ns = tries.best_ns;
     }
     return true;
 }
