@@ -39,8 +39,9 @@ static void answer_sides(const StudyContext *context) {
     VariantPairs largest = evidence_last(by_steps(context, LONGEST_RUN));
     if (largest.count &&
         when_agreeing(context, pair_number(largest.items, "steps"), "select") == VERDICT_FASTER) {
-        answer_add(context, divergence_key.question, largest.items,
-                   "Unclear: the compiler made a branch of the code that should compute both sides.");
+        answer_add(
+            context, divergence_key.question, largest.items,
+            "Unclear: the compiler seems to have made a branch of the code that should compute both sides.");
         return;
     }
     answer_compare(context, largest,
@@ -116,7 +117,7 @@ static void answer_compiled_forms(const StudyContext *context) {
     }
     if (false_select) {
         answer_add(context, "Does the compiler keep the select?", NULL,
-                   "No: at %s a side it is faster when threads agree, so it has become a branch.",
+                   "It seems not: at %s a side it is faster when threads agree, as a branch is.",
                    step_count(context, false_select));
     }
 }

@@ -38,13 +38,20 @@ Verdict evidence_effect(const StudyContext *context, Ratio ratio) {
                          MAX_OF(EVIDENCE_MARGIN_PERCENT, context->settings->threshold_percent));
 }
 
+// The quartiles of a few samples say little, so there it is their ends.
+static double tail_of(const VariantResult *variant) {
+    enum { ENOUGH_FOR_QUARTILES = 10 };
+    return variant->samples_ns.count < ENOUGH_FOR_QUARTILES ? 0 : 0.25;
+}
+
 Ratio evidence_across(const StudyContext *context, const VariantResult *variant, const VariantResult *over) {
     if (!variant || !over || !variant->samples_ns.count || !over->samples_ns.count) {
         return (Ratio){0};
     }
     Ratio ratio = {.value = variant->median_ns / over->median_ns,
-                   .low = bench_quantile(variant, 0.25) / bench_quantile(over, 0.75),
-                   .high = bench_quantile(variant, 0.75) / bench_quantile(over, 0.25)};
+                   .low = bench_quantile(variant, tail_of(variant)) / bench_quantile(over, 1 - tail_of(over)),
+                   .high =
+                       bench_quantile(variant, 1 - tail_of(variant)) / bench_quantile(over, tail_of(over))};
     ratio.verdict = evidence_effect(context, ratio);
     return ratio;
 }

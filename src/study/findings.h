@@ -23,7 +23,7 @@ enum { EVIDENCE_MARGIN_PERCENT = 10 };
 Verdict evidence_effect(const StudyContext *context, Ratio ratio);
 
 // A variant over a variant of another experiment. Their samples are not pairs and the clock may have drifted
-// between them, so the interval spans both variants' quartiles, and the verdict is by the margin.
+// between them, so the interval spans both variants' quartiles or ranges, and the verdict is by the margin.
 Ratio evidence_across(const StudyContext *context, const VariantResult *variant, const VariantResult *over);
 
 // One variant over another.

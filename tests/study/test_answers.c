@@ -114,10 +114,22 @@ static void an_answer_claims_only_what_every_interval_bears_out(void **state) {
     assert_string_equal(WORDED(twice, unclear, unclear), "Unclear in 2 of 3 experiments.");
 }
 
+static void a_few_unpaired_samples_must_not_overlap_at_all(void **state) {
+    StudyContext context = made_up_context(*state, study_all(*state).items[0]);
+    double quick[] = {60, 68, 69, 70, 71, 85, 69, 69, 70, 70};
+    double slow[] = {70, 83, 84, 85, 86, 90, 84, 84, 85, 85};
+    VariantResult first = {.median_ns = 69.5, .samples_ns = {quick, 6}};
+    VariantResult second = {.median_ns = 84.5, .samples_ns = {slow, 6}};
+    assert_int_equal(evidence_across(&context, &first, &second).verdict, VERDICT_UNCLEAR);
+    first.samples_ns.count = second.samples_ns.count = COUNT_OF(quick);
+    assert_int_equal(evidence_across(&context, &first, &second).verdict, VERDICT_FASTER);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_key_defines_exactly_what_its_tables_show),
         TEST(noise_and_skipped_variants_decide_nothing),
+        TEST(a_few_unpaired_samples_must_not_overlap_at_all),
         TEST(a_large_effect_of_any_variant_has_its_finding),
         TEST(an_answer_claims_only_what_every_interval_bears_out),
     };

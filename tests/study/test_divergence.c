@@ -69,8 +69,8 @@ static void there_is_no_crossover_when_both_sides_always_run(void **state) {
 
 static void a_form_that_the_compiler_replaced_is_reported(void **state) {
     Conclusions found = conclude(state, with_only_branches);
-    assert_contains(found.answer, "Unclear: the compiler made a branch");
-    assert_contains(found.findings, "keep the select? No");
+    assert_contains(found.answer, "Unclear: the compiler seems to have made a branch");
+    assert_contains(found.findings, "keep the select? It seems not");
     assert_contains(conclude(state, with_small_branches_flattened).findings,
                     "keep a small branch? No: up to 2 steps a side");
 }
