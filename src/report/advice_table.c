@@ -22,6 +22,15 @@ static Cell advice_cell(const Advice *advice, const char *key) {
                                                           : NULL};
 }
 
+static bool has_company(const Advice *advice, const Worth *worth) {
+    LIST_EACH (const Worth, other, &advice->worths) {
+        if (!text_equal(other->key, worth->key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_worth(Table *table, const Advice *advice, const Worth *worth) {
     Arena *arena = table->arena;
     Cell saved = {0};
@@ -42,7 +51,8 @@ static void add_worth(Table *table, const Advice *advice, const Worth *worth) {
     table_add_number(table, "weighed at", (Cell){worth->value});
     table_add_text(table, "advice", advice_cell(advice, worth->key));
     table_add_number(table, "in company", ratio_cell(arena, worth->in_company));
-    table_add_number(table, "alone", ratio_cell(arena, worth->alone));
+    table_add_number(table, "alone",
+                     has_company(advice, worth) ? ratio_cell(arena, worth->alone) : (Cell){0});
     table_add_number(table, "saves", saved);
     table_add_number(table, "95% interval", interval);
     table_add_number(table, "registers", registers);

@@ -1,5 +1,7 @@
 #include "report/case_findings.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "model/format.h"
 #include "report/case_key.h"
@@ -317,7 +319,9 @@ static void tell_variant(const Writer *writer, const char *name, const char *bas
         }
     }
     if (clauses.count) {
-        tell(writer, "Against %s, %s is %s.", baseline, name, text_join(arena, &clauses, "; "));
+        // Two lists of values in a row would read as one.
+        tell(writer, "Against %s, %s is %s.", strchr(baseline, ',') ? "the baseline" : baseline, name,
+             text_join(arena, &clauses, "; "));
     }
     if (clear.least != clear.most &&
         (clear.least->ratio.verdict != VERDICT_SAME || clear.most->ratio.verdict != VERDICT_SAME)) {

@@ -1,5 +1,7 @@
 #include "report/figure_lines.h"
 
+#include <string.h>
+
 #include "model/format.h"
 #include "report/sample_spread.h"
 
@@ -200,8 +202,10 @@ static ChartAxis y_axis(Plotting *plotting) {
     const char *title = plot->y == PLOT_TIME ? "median time" : "registers of a thread";
     if (plot->y == PLOT_RATIO) {
         LIST_ADD(arena, &plotting->ys, 1);
-        title = arena_format(arena, "time over %s",
-                             plotting->baselines.count == 1 ? plotting->baselines.items[0] : "the baseline");
+        enum { LONGEST_IN_TITLE = 20 };
+        bool is_named =
+            plotting->baselines.count == 1 && strlen(plotting->baselines.items[0]) <= LONGEST_IN_TITLE;
+        title = arena_format(arena, "time over %s", is_named ? plotting->baselines.items[0] : "the baseline");
     }
     // On a shared linear axis, a much faster device's lines would all lie on the floor.
     bool log = plot->log_y || (plot->y == PLOT_TIME && plotting->charting->count > 1);

@@ -183,7 +183,7 @@ void page_add_part(Text *out, const Report *report, const PagePart *part) {
     html_add_blocks(out, &part->answer);
     if (part->answer_row) {
         text_add(out, "<p class=\"faint on-screen\">");
-        html_add_link(out, part->answer_row, "Show the row that this figure is from");
+        html_add_link(out, part->answer_row, "Show the row behind this answer");
         text_add(out, "</p>\n");
     }
     Document rest = {out->arena};

@@ -47,12 +47,12 @@ const char *report_short_name(Arena *arena, const Report *report, size_t index) 
     }
 }
 
-static void add_caveats(Document *document, const Result *result) {
+static void add_caveats(Document *document, const Result *result, const char *label) {
     if (result->settings.check_only) {
         document_add_text(document, TONE_PLAIN, "Outputs were checked, and nothing was timed.");
     } else if (result->device.kind == DEVICE_SOFTWARE) {
-        document_add_text(document, TONE_DOUBT,
-                          "This is a software device: its times tell nothing about GPUs.");
+        document_add_text(document, TONE_DOUBT, "%s is a software device: its times tell nothing about GPUs.",
+                          label ? label : "This");
     }
     if (result->incomplete) {
         document_add_text(document, TONE_BAD, "Incomplete, with %s finished: %s",
@@ -85,7 +85,7 @@ void report_add_devices(Document *document, const Report *report) {
         const char *name =
             format_labelled(arena, report_label(arena, report, i), format_device(&result->device));
         document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN, name, text_string(&about)});
-        add_caveats(document, result);
+        add_caveats(document, result, report_label(arena, report, i));
     }
 }
 

@@ -34,7 +34,7 @@ def test_the_page_opens_with_the_answers_and_the_main_plot(unswitch):
     assert re.search(
         r"Yes, uniform is\. .*Variants spec the baseline Parameters depth steps .*Why\? So\.", words(first)
     )
-    assert links(page)["Show the row that this figure is from"].startswith("f32 plain 1 64 1 ")
+    assert links(page)["Show the row behind this answer"].startswith("f32 plain 1 64 1 ")
     assert "Yes, uniform" not in second
 
 
