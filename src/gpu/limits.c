@@ -48,12 +48,14 @@ static bool resources_fit(const DeviceLimits *limits, const ShaderRequirements *
                   "buffers and images", why_not);
 }
 
-// Compilers leave out the capabilities that would ask for these.
+// Compilers leave out the capabilities that would ask for these. A constant that is passed to a function
+// is one again once that is inlined, so FFmpeg's shaders run also where the feature is missing.
 static bool arrays_fit(FeatureSet *features, const Physical *physical, const ShaderRequirements *needs,
                        Error *why_not) {
     LIST_EACH (const Binding, binding, &needs->bindings) {
-        if (binding->has_dynamic_index &&
-            !features_add_by_name(features, physical, descriptor_indexing_feature(binding), why_not)) {
+        if (binding->indexing != INDEXING_CONSTANT &&
+            !features_add_by_name(features, physical, descriptor_indexing_feature(binding), why_not) &&
+            binding->indexing == INDEXING_DYNAMIC) {
             return false;
         }
     }

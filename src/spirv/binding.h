@@ -4,6 +4,13 @@
 #include "model/buffer_layout.h"
 #include "model/resource.h"
 
+// How an element of an array of descriptors is chosen, at the worst.
+typedef enum {
+    INDEXING_CONSTANT,
+    INDEXING_PASSED_CONSTANT, // by a function's parameter, which is a constant at every call
+    INDEXING_DYNAMIC,
+} ArrayIndexing;
+
 typedef enum {
     ADDRESS_NEVER,
     ADDRESS_POSSIBLE, // a 64-bit integer, or the first half of a uvec2: it takes a number or an address
@@ -51,7 +58,8 @@ typedef struct {
 typedef struct {
     Slot slot;
     BindingKind kind;
-    bool is_array, has_dynamic_index;
+    bool is_array;
+    ArrayIndexing indexing;
     uint32_t count;           // of descriptors; 0 for an array with no bound
     const char *name;         // the variable's, else its only member's, else its block's; may be null
     bool used;                // by the entry point; an unused one needs no resource

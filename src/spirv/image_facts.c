@@ -60,6 +60,35 @@ static void add_sampler(Arena *arena, ImageFacts *image, Slot sampler) {
     LIST_ADD(arena, &image->samplers, sampler);
 }
 
+// By instruction: whether it is a parameter to which some call passes no constant.
+static bool *find_varying_parameters(Arena *arena, const Module *module) {
+    bool *varies = ARENA_NEW(arena, bool, module->count);
+    EACH_IN_FUNCTIONS (call, module) {
+        const Instruction *callee = definition_of(module, word_at(call, 3));
+        if (call->opcode != SpvOpFunctionCall || callee->opcode != SpvOpFunction) {
+            continue;
+        }
+        uint32_t word = 4;
+        EACH_IN_FUNCTION (part, callee) {
+            if (word >= call->count || part->opcode == SpvOpLabel) {
+                break;
+            }
+            if (part->opcode == SpvOpFunctionParameter) {
+                varies[part->index] |= !global_index(module, call->words[word++]);
+            }
+        }
+    }
+    return varies;
+}
+
+static ArrayIndexing indexing_by(const Module *module, const bool *parameter_varies, uint32_t id) {
+    const Instruction *index = definition_of(module, id);
+    return global_index(module, id) ? INDEXING_CONSTANT
+           : index->opcode == SpvOpFunctionParameter && !parameter_varies[index->index]
+               ? INDEXING_PASSED_CONSTANT
+               : INDEXING_DYNAMIC;
+}
+
 void binding_uses_find(Arena *arena, const SpirvEntry *entry, Bindings *bindings) {
     const Module *module = &entry->module;
     Binding **by_variable = ARENA_NEW(arena, Binding *, module_global_count(module));
@@ -69,14 +98,16 @@ void binding_uses_find(Arena *arena, const SpirvEntry *entry, Bindings *bindings
         }
     }
     by_variable[0] = NULL;
+    const bool *parameter_varies = find_varying_parameters(arena, module);
     EACH_IN_FUNCTIONS (user, module) {
         const Instruction *handle = definition_of(module, word_at(user, 3));
         Binding *used = by_variable[entry->origins[handle->index]];
         if (!used || !entry_runs(entry, user)) {
             continue;
         }
-        used->has_dynamic_index |= used->is_array && is_access_chain(user) &&
-                                   handle->opcode == SpvOpVariable && !global_index(module, word_at(user, 4));
+        if (used->is_array && is_access_chain(user) && handle->opcode == SpvOpVariable) {
+            used->indexing = MAX_OF(used->indexing, indexing_by(module, parameter_varies, word_at(user, 4)));
+        }
         used->image.has_atomics |= user->opcode == SpvOpImageTexelPointer;
         Binding *sampler = handle->opcode == SpvOpSampledImage
                                ? by_variable[entry->origins[definition_of(module, word_at(handle, 4))->index]]

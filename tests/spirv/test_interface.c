@@ -99,6 +99,22 @@ static void describes_images_arrays_and_addresses(void **state) {
     assert_int_equal(bindings_unsupported(*state, &interface->bindings).count, 0);
 }
 
+static void tells_a_passed_constant_from_a_dynamic_index(void **state) {
+    const Binding *arrays =
+        interface_of(
+            *state,
+            compile(
+                *state, "vulkan1.1",
+                "layout(binding = 0) buffer A { int v; } a[2]; layout(binding = 1) buffer B { int v; } b[2];"
+                "layout(binding = 2) buffer C { int v; } c[2];"
+                "void f(const int i, const int j) { b[i].v = c[j].v; }"
+                "void main() { f(0, a[1].v); f(1, 1); }"))
+            ->bindings.items;
+    assert_int_equal(arrays[0].indexing, INDEXING_CONSTANT);
+    assert_int_equal(arrays[1].indexing, INDEXING_PASSED_CONSTANT);
+    assert_int_equal(arrays[2].indexing, INDEXING_DYNAMIC);
+}
+
 static void names_images_that_cannot_be_supplied(void **state) {
     Shader shader = compile(*state, "vulkan1.2",
                             "layout(binding = 0) uniform sampler2DMS samples;"
@@ -210,6 +226,7 @@ int main(void) {
         TEST(takes_a_push_block_apart),
         TEST(describes_bindings_by_their_use),
         TEST(describes_images_arrays_and_addresses),
+        TEST(tells_a_passed_constant_from_a_dynamic_index),
         TEST(names_images_that_cannot_be_supplied),
         TEST(stays_within_its_tables_on_invalid_modules),
         TEST(asks_which_entry_point),
