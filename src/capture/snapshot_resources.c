@@ -47,13 +47,15 @@ static ResourceId name_after(SavedResources *saved, uint32_t place, const char *
 ResourceId saved_use_in_binding(SavedResources *saved, uint32_t place, const Binding *binding,
                                 uint32_t element) {
     Arena *arena = saved->arena;
-    ResourceKind kind = saved->snapshot->resources.items[place].kind;
+    const LayerResource *resource = &saved->snapshot->resources.items[place];
+    ResourceKind kind = resource->kind;
     const char *name = plain_name(arena, binding->name);
     if (kind == RESOURCE_SAMPLER) {
         return name_after(saved, place, name && binding->kind == BINDING_SAMPLER ? name : "sampler", binding);
     }
     SavedUse *use = &saved->uses[place];
     use->is_written |= binding->written;
+    use->is_forced |= binding->image.format && binding->image.format != resource->image.format;
     use->mixes_types |= !binding->has_type || (use->has_type && use->type != binding->type);
     use->has_type = true;
     use->type = binding->type;
@@ -121,6 +123,7 @@ static bool make_memory(const SavedResources *saved, uint32_t place, Resource *m
     const SavedUse *use = &saved->uses[place];
     made->kind = (ResourceKind)resource->kind;
     made->image = made->kind == RESOURCE_IMAGE ? snapshot_image(resource) : (Image){0};
+    made->image.is_forced = use->is_forced;
     made->type = made->kind == RESOURCE_IMAGE ? texel_info(made->image.format)->stored
                                               : buffer_type(use, resource->bytes);
     made->count = resource->bytes / scalar_size(made->type);

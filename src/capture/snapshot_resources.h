@@ -10,6 +10,7 @@ typedef struct {
     ScalarType type;
     bool has_type, mixes_types; // by the declarations through which it is bound
     bool is_written;
+    bool is_forced; // an image that the shader declares with another format
 } SavedUse;
 
 typedef struct {

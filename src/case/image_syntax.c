@@ -148,6 +148,8 @@ bool image_syntax_parse(Arena *arena, FileCache *files, const OptionValue *given
             return FAIL_AT(error, "the number of mip levels ");
         }
     }
+    shape->is_forced = next < words.count && text_equal(words.items[next], "forced");
+    next += shape->is_forced;
     StringList fill = {words.items + next, words.count - next};
     if (path && fill.count) {
         return FAIL(error, EXIT_BAD_INPUT, "'%s' stands before a file; give a fill or a file", fill.items[0]);
@@ -286,6 +288,7 @@ const char *image_syntax_format(Arena *arena, const Image *image) {
     if (image->levels > 1) {
         text_add(&text, image->levels == ALL_LEVELS ? ":mips" : ":mips=%u", image->levels);
     }
+    text_add(&text, "%s", image->is_forced ? ":forced" : "");
     return text_string(&text);
 }
 

@@ -1,8 +1,8 @@
 // The values of --image and --sampler. The caller sets a resource's id, label and checks, and adds the place
 // to an error.
 //
-//   image    FORMAT:SIZE[:mips[=N]][:FILL]    SIZE is W[xH[xD]], whose last number counts an array's layers
-//            FORMAT[:SIZE][:mips[=N]]:@FILE   PNG, .npy, or with a SIZE raw texels
+//   image    FORMAT:SIZE[:mips[=N]][:forced][:FILL]    SIZE is W[xH[xD]], whose last counts an array's layers
+//            FORMAT[:SIZE][:mips[=N]][:forced]:@FILE   PNG, .npy, or with a SIZE raw texels
 //   sampler  see model/sampler.h
 //
 // The order of use: image_syntax_parse; image_syntax_serve for each binding that takes the image; and only

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t levels;   // at least 1
     bool has_file;     // its fill is a file's texels, and no pattern to repeat
     bool has_one_size; // as typed, which for a 2D image is more likely W*H than one row
+    bool is_forced;    // it also serves a shader that declares another format
 } Image;
 
 typedef struct {

@@ -44,10 +44,10 @@ static bool shape_suits(const ImageFacts *declared, const Image *image) {
            (declared->arrayed || image->layers == (declared->dimension == IMAGE_CUBE ? 6 : 1));
 }
 
-static bool format_suits(const Binding *binding, TexelFormat format, Error *why_not) {
+static bool format_suits(const Binding *binding, const Image *image, Error *why_not) {
     const ImageFacts *declared = &binding->image;
-    const TexelInfo *texel = texel_info(format);
-    if (declared->format && declared->format != format) {
+    const TexelInfo *texel = texel_info(image->format);
+    if (declared->format && declared->format != image->format && !image->is_forced) {
         return FAIL(why_not, EXIT_BAD_INPUT, "it is %s, and the shader declares %s; give that format",
                     texel->name, texel_info(declared->format)->name);
     }
@@ -82,7 +82,7 @@ bool binding_accepts(Arena *arena, const Binding *binding, const Resource *resou
     }
     if (resource->kind == RESOURCE_IMAGE && binding_takes_image(binding) &&
         shape_suits(&binding->image, image)) {
-        return format_suits(binding, image->format, why_not);
+        return format_suits(binding, image, why_not);
     }
     return (resource->kind == RESOURCE_BUFFER && binding_is_buffer(binding)) ||
            FAIL(why_not, EXIT_BAD_INPUT, "it is %s, and the shader takes a %s",
