@@ -160,6 +160,15 @@ const char *text_cut(Arena *arena, const char *text, char separator, const char 
     return text_trim(arena, text, end ? (size_t)(end - text) : strlen(text));
 }
 
+const char *text_without(Arena *arena, const char *text, const char *part) {
+    Text rest = {.arena = arena};
+    for (const char *found; (found = strstr(text, part)); text = found + strlen(part)) {
+        text_add_bytes(&rest, text, (size_t)(found - text));
+    }
+    text_add(&rest, "%s", text);
+    return text_string(&rest);
+}
+
 StringList text_split(Arena *arena, const char *text, char separator) {
     StringList parts = {0};
     do {

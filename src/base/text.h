@@ -33,6 +33,9 @@ const char *text_nearest(const char *typed, const StringList *names);
 // Without the spaces at its ends.
 const char *text_trim(Arena *arena, const char *text, size_t length);
 
+// Less every occurrence of `part`, which is not empty.
+const char *text_without(Arena *arena, const char *text, const char *part);
+
 // The trimmed parts between separators: at least one, and any may be empty.
 StringList text_split(Arena *arena, const char *text, char separator);
 

@@ -182,8 +182,8 @@ static void add_cost(Document *document, const Profile *profile) {
     const struct {
         double ns;
         const char *what;
-    } parts[] = {{profile->layer_host_ns, "of its threads"},
-                 {profile->layer_copy_ns, "of the GPU in copies"},
+    } parts[] = {{profile->layer_host_ns, "on its threads"},
+                 {profile->layer_copy_ns, "of copies on the GPU"},
                  {profile->after_ns, "afterwards"}};
     StringList costs = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -201,8 +201,7 @@ static void add_cost(Document *document, const Profile *profile) {
     if (costs.count && profile->wall_ns > 0) {
         document_add_text(
             document, TONE_PLAIN,
-            "The program ran for %s. Capturing took %s; and %s ran alone between barriers, to be "
-            "timed.",
+            "The program ran for %s. Capturing took %s. To be timed, %s ran alone between barriers.",
             format_time(arena, profile->wall_ns), text_list_whole(arena, &costs, "and"),
             count_dispatches(arena, profile->timed_dispatches));
     }

@@ -212,4 +212,8 @@ void replay_cases(Arena *arena, const char *folder, const Settings *settings, Pr
             }
         }
     }
+    LIST_EACH (ProfileCase, saved, &profile->cases) { // the folder is about to get its real name
+        saved->reason =
+            saved->reason ? text_without(arena, saved->reason, arena_format(arena, "%s/", folder)) : NULL;
+    }
 }

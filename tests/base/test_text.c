@@ -59,13 +59,15 @@ static void widths_are_those_of_a_terminal(void **state) {
     assert_string_equal(utf8_valid(*state, "a\xed\xa0\x80 \xe2\x82"), "a\\xed\\xa0\\x80 \\xe2\\x82");
 }
 
+static void removes_every_occurrence_of_a_part(void **state) {
+    assert_string_equal(text_without(*state, "new/a.yaml:3: new/new/b", "new/"), "a.yaml:3: b");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(durations_round_before_they_choose_a_unit),
-        TEST(sizes_are_in_powers_of_1024),
-        TEST(the_nearest_name_is_offered_only_when_it_is_close),
-        TEST(text_grows_without_losing_its_start),
-        TEST(a_part_is_found_in_any_case),
+        TEST(removes_every_occurrence_of_a_part),  TEST(durations_round_before_they_choose_a_unit),
+        TEST(sizes_are_in_powers_of_1024),         TEST(the_nearest_name_is_offered_only_when_it_is_close),
+        TEST(text_grows_without_losing_its_start), TEST(a_part_is_found_in_any_case),
         TEST(widths_are_those_of_a_terminal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
