@@ -5,7 +5,7 @@ BUILD_PACKAGES=(gcc g++ libc6-dev cmake ninja-build pkg-config libvulkan-dev lib
     spirv-tools libjansson-dev libyaml-dev libutf8proc-dev libmuparser-dev libpng-dev libxxhash-dev
     glslang-tools mesa-vulkan-drivers)
 TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libcmocka-dev vulkan-validationlayers python3-pytest python3-numpy
-    python3-pytest-xdist python3-jsonschema python3-yaml glslc)
+    python3-pytest-xdist python3-jsonschema python3-yaml glslc ffmpeg)
 LINT_PACKAGES=(git clang clang-tidy shellcheck mypy)
 FUZZ_PACKAGES=(clang libclang-rt-dev)
 PACKAGING_PACKAGES=(git dpkg-dev file man-db vulkan-validationlayers)
