@@ -63,8 +63,7 @@ static bool add_device(LogReader *reader, Bytes content) {
     LayerDevice *device = NULL;
     LIST_EACH (LayerDevice *, known, &recording->devices) {
         bool is_same = text_equal((*known)->name, facts.name) &&
-                       memcmp(&(*known)->ids, &facts.ids, sizeof facts.ids) == 0 &&
-                       (*known)->has_graphics_queue == facts.has_graphics_queue;
+                       memcmp(&(*known)->ids, &facts.ids, sizeof facts.ids) == 0;
         device = is_same ? *known : device;
     }
     if (!device) {

@@ -64,8 +64,7 @@ typedef struct {
 typedef struct {
     uint32_t id;
     LayerDeviceIds ids;
-    uint32_t type;               // VkPhysicalDeviceType
-    uint32_t has_graphics_queue; // among the queues that the program made
+    uint32_t type; // VkPhysicalDeviceType
     char name[256];
 } LayerDevice;
 

@@ -87,6 +87,7 @@ def test_robustness_and_subgroups(unswitch):
     assert int(case["subgroup-size"]) == capture.kernels["subgroup-size"]["subgroup_size"] > 0
     assert "full-subgroups" in case
     assert not {"subgroup-size", "full-subgroups"} & capture.case("plain").keys()
+    assert capture.case("plain")["queue"] == "graphics"
 
 
 def test_descriptors(unswitch):
