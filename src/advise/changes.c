@@ -37,9 +37,7 @@ static bool add_moves(const ChangeFinder *finder, const CasePass *pass, Form for
     return true;
 }
 
-// The next ids may belong to constants that the source has and an optimizer dropped, so this skips to a round
-// one.
-static void leave_room_before_ids(SourceChange *change) {
+void change_leave_room_before_ids(SourceChange *change) {
     if (!change->values.count) {
         return;
     }
@@ -57,7 +55,7 @@ static bool change_of(const ChangeFinder *finder, const CasePass *pass, SourceCh
     if (!add_moves(finder, pass, FORM_SPEC, change)) {
         return false;
     }
-    leave_room_before_ids(change);
+    change_leave_room_before_ids(change);
     return add_moves(finder, pass, FORM_PUSH, change);
 }
 

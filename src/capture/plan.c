@@ -18,6 +18,27 @@ static const JsonField member_fields[] = {
 };
 static const JsonRecord member_record = RECORD(PlanMember, member_fields);
 
+static const JsonField saved_fields[] = {
+    {FIELD(TimeSaved, ns, FIELD_NUMBER)},
+    {FIELD(TimeSaved, low_ns, FIELD_NUMBER)},
+    {FIELD(TimeSaved, high_ns, FIELD_NUMBER)},
+};
+static const JsonRecord saved_record = RECORD(TimeSaved, saved_fields);
+
+static const JsonField unplanned_fields[] = {
+    {FIELD(UnplannedKernel, name, FIELD_TEXT)},
+    {FIELD(UnplannedKernel, reason, FIELD_TEXT)},
+};
+static const JsonRecord unplanned_record = RECORD(UnplannedKernel, unplanned_fields);
+
+static const JsonField idle_fields[] = {
+    {FIELD(IdleConstant, kernel, FIELD_TEXT)},
+    {FIELD(IdleConstant, name, FIELD_TEXT)},
+    {FIELD(IdleConstant, id, FIELD_U32)},
+    {FIELD(IdleConstant, values, FIELD_U32)},
+};
+static const JsonRecord idle_record = RECORD(IdleConstant, idle_fields);
+
 static const JsonField kernel_fields[] = {
     {FIELD(PlanKernel, name, FIELD_NAME), .required = true},
     {FIELD(PlanKernel, hash, FIELD_HASH), .required = true},
@@ -26,6 +47,8 @@ static const JsonField kernel_fields[] = {
     {FIELD(PlanKernel, entry, FIELD_TEXT)},
     {FIELD(PlanKernel, members, FIELD_RECORDS), .record = &member_record, .required = true},
     {FIELD(PlanKernel, values, FIELD_STRINGS)},
+    {FIELD(PlanKernel, saved, FIELD_RECORD), .record = &saved_record},
+    {FIELD(PlanKernel, compile_ns, FIELD_MEASURED)},
 };
 static const JsonRecord kernel_record = RECORD(PlanKernel, kernel_fields);
 
@@ -41,7 +64,11 @@ static const JsonRecord device_record = RECORD(Plan, device_fields);
 static const JsonField plan_fields[] = {
     {FIELD(Plan, version, FIELD_TEXT)},
     {.key = "device", .kind = FIELD_RECORD, .record = &device_record, .required = true},
+    {FIELD(Plan, busy_ns, FIELD_MEASURED)},
+    {FIELD(Plan, saved, FIELD_RECORD), .record = &saved_record},
     {FIELD(Plan, kernels, FIELD_RECORDS), .record = &kernel_record, .required = true},
+    {FIELD(Plan, unplanned, FIELD_RECORDS), .record = &unplanned_record},
+    {FIELD(Plan, idle_constants, FIELD_RECORDS), .record = &idle_record},
 };
 static const JsonRecord plan_record = RECORD(Plan, plan_fields);
 

@@ -9,7 +9,7 @@
 #define PLAN_FILE "plan.json"
 #define PLAN_MODULES_FOLDER "twins"
 
-enum { PLAN_SCHEMA = 1 };
+enum { PLAN_SCHEMA = 1, PLAN_USUAL_MOST_TWINS = 256 };
 
 typedef struct {
     const char *name; // for people; may be null
@@ -17,6 +17,11 @@ typedef struct {
     ScalarType type;
     uint32_t constant; // SpecId in the twins' module
 } PlanMember;
+
+// Of the captured run's GPU time, with its 95% interval. Negative when time is lost.
+typedef struct {
+    double ns, low_ns, high_ns;
+} TimeSaved;
 
 typedef struct {
     const char *name;
@@ -26,13 +31,34 @@ typedef struct {
     const char *entry;       // null: the only one
     LIST(PlanMember) members;
     StringList values; // of the twins to build ahead; each has one for each member: "4096, 1, 0.5"
+
+    // The rest of the plan says why it is as it is, and `apply` has no use for it.
+    TimeSaved saved;
+    double compile_ns; // of all those twins
 } PlanKernel;
+
+typedef struct {
+    const char *name, *reason;
+} UnplannedKernel;
+
+// A specialization constant of the program's own that could be pushed at no cost.
+typedef struct {
+    const char *kernel;
+    const char *name; // may be null
+    uint32_t id;
+    uint32_t values; // among all pipelines that the program built from the module
+} IdleConstant;
 
 typedef struct {
     const char *version; // of the tool
     const char *device_name;
     LayerDeviceIds ids;
-    LIST(PlanKernel) kernels;
+    LIST(PlanKernel) kernels; // the most time saved first
+
+    double busy_ns; // the profile's
+    TimeSaved saved;
+    LIST(UnplannedKernel) unplanned;
+    LIST(IdleConstant) idle_constants;
 } Plan;
 
 void plan_to_json(Text *out, const Plan *plan);

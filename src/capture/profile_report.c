@@ -229,8 +229,8 @@ static void add_section(Document *document, const char *heading, Table table) {
     }
 }
 
-static const char *command_line(Arena *arena, const char *command, const char *folder,
-                                const StringList *rest) {
+const char *capture_command_line(Arena *arena, const char *command, const char *folder,
+                                 const StringList *rest) {
     StringList words = {0};
     LIST_ADD(arena, &words, "unswitch");
     LIST_ADD(arena, &words, command);
@@ -257,13 +257,13 @@ static void add_next(Document *document, const ProfileView *view) {
     if (can_advise) {
         LIST_ADD(arena, &steps,
                  arena_format(arena, "`%s` finds the values that are worth specializing",
-                              command_line(arena, "advise", view->folder, &(StringList){0})));
+                              capture_command_line(arena, "advise", view->folder, &(StringList){0})));
     }
     if (!view->details) {
         LIST_ADD(arena, &steps,
                  arena_format(arena, "`%s` shows every kernel and case",
-                              command_line(arena, "report", view->folder,
-                                           &(StringList){(const char *[]){"--details"}, 1})));
+                              capture_command_line(arena, "report", view->folder,
+                                                   &(StringList){(const char *[]){"--details"}, 1})));
     }
     if (steps.count) {
         document_add_text(document, TONE_PLAIN, "Next: %s.", text_join(arena, &steps, "; "));

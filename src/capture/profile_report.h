@@ -11,3 +11,7 @@ typedef struct {
 } ProfileView;
 
 Document profile_document(Arena *arena, const ProfileView *view);
+
+// "unswitch COMMAND FOLDER REST", quoted for a shell.
+const char *capture_command_line(Arena *arena, const char *command, const char *folder,
+                                 const StringList *rest);

@@ -18,8 +18,7 @@ bool replay_wants_cold(const DeviceInfo *device, const VariantResult *warm, doub
            warm->median_ns < (1 - NOISE) * program_ns;
 }
 
-// Null when nothing does.
-static const char *what_differs(Arena *arena, const VariantResult *variant) {
+const char *replay_difference(Arena *arena, const VariantResult *variant) {
     if (variant->status == STATUS_WRONG) {
         return format_reason(variant);
     }
@@ -40,7 +39,7 @@ void replay_judge(Arena *arena, ProfileCase *saved, const VariantResult *warm, c
         saved->reason = format_reason(warm);
         return;
     }
-    saved->reason = what_differs(arena, warm);
+    saved->reason = replay_difference(arena, warm);
     saved->replay = saved->reason ? REPLAY_DIFFERS : REPLAY_MATCHES;
     saved->warm_ns = variant_has_time(warm) ? warm->median_ns : 0;
     saved->cold_ns = variant_has_time(cold) ? cold->median_ns : 0;

@@ -14,6 +14,9 @@ bool replay_is_off(const ProfileCase *saved);
 // faster than the program is timed again, with the cache evicted.
 bool replay_wants_cold(const DeviceInfo *device, const VariantResult *warm, double program_ns);
 
+// How the output of a variant that ran departs from the program's; null when it does not.
+const char *replay_difference(Arena *arena, const VariantResult *variant);
+
 // Sets the outcome and the times. The case is cold if that time, of which there may be none, is clearly
 // nearer.
 void replay_judge(Arena *arena, ProfileCase *saved, const VariantResult *warm, const VariantResult *cold);

@@ -1,10 +1,14 @@
 #include "advise/candidates.h"
 
+#include "base/os.h"
 #include "cli/case_overwrites.h"
 #include "cli/commands.h"
 #include "cli/measurement.h"
 
 bool command_advise(Arena *arena, const Options *options, Error *error) {
+    if (os_is_folder(options->operands.items[0])) {
+        return command_advise_capture(arena, options, error);
+    }
     Case loaded;
     Question question;
     Result result;

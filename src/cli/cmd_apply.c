@@ -6,11 +6,11 @@
 #include "cli/commands.h"
 #include "model/scalar_parse.h"
 
-enum { USUAL_MOST_TWINS = 256, HIGHEST_MOST_TWINS = 65536 };
+enum { HIGHEST_MOST_TWINS = 65536 };
 
 static bool read_most_twins(const Options *options, uint32_t *most_twins, Error *error) {
     const OptionValue *given = option_last(&options->option_list, OPTION_MAX_TWINS);
-    uint64_t count = USUAL_MOST_TWINS;
+    uint64_t count = PLAN_USUAL_MOST_TWINS;
     if (given && !scalar_parse_count(given->value, HIGHEST_MOST_TWINS, &count, error)) {
         return FAIL_IN(error, given);
     }

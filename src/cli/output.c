@@ -30,6 +30,7 @@ typedef struct {
     const Report *report;
     const Document *document;
     const char *json;
+    const Document *brief; // in the document's place on a stream that gets the table; may be null
 } Answer;
 
 static bool can_hold(Arena *arena, const Options *options, Format format, Error *error) {
@@ -137,7 +138,8 @@ static bool deliver(const Answer *answer, OutputDestination destination, Error *
     if (answer->document && destination.format == FORMAT_JSON) {
         text_add(&text, "%s", answer->json);
     } else if (answer->document) {
-        render_document(&text, answer->document, destination);
+        bool is_brief = answer->brief && !destination.path && destination.format == FORMAT_TABLE;
+        render_document(&text, is_brief ? answer->brief : answer->document, destination);
     } else if (answer->report) {
         render_report(&text, answer->report, destination);
     }
@@ -198,6 +200,11 @@ bool output_results(const Options *options, const Result *results, size_t count,
 
 bool output_document(const Options *options, const Document *document, const char *json, Error *error) {
     return deliver_everywhere(options, &(Answer){.document = document, .json = json}, error);
+}
+
+bool output_document_or_brief(const Options *options, const Document *document, const Document *brief,
+                              const char *json, Error *error) {
+    return deliver_everywhere(options, &(Answer){.document = document, .json = json, .brief = brief}, error);
 }
 
 bool output_profile(const Options *options, const Profile *profile, const char *folder, Error *error) {

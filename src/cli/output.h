@@ -17,6 +17,10 @@ bool output_results(const Options *options, const Result *results, size_t count,
 // For commands whose answer is no result. The document is their table, Markdown and HTML.
 bool output_document(const Options *options, const Document *document, const char *json, Error *error);
 
+// The same, but a table on standard output is of `brief`.
+bool output_document_or_brief(const Options *options, const Document *document, const Document *brief,
+                              const char *json, Error *error);
+
 // A capture's. `folder` is null when it could not be written.
 bool output_profile(const Options *options, const Profile *profile, const char *folder, Error *error);
 

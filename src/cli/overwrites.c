@@ -1,6 +1,8 @@
 #include "cli/overwrites.h"
 
+#include "base/path.h"
 #include "base/text.h"
+#include "capture/profile.h"
 #include "source/file_kind.h"
 #include "source/glsl.h"
 
@@ -14,7 +16,8 @@ static void add_input(Arena *arena, InputFiles *inputs, const char *path) {
 InputFiles overwrite_inputs(Arena *arena, const Options *options, const Watchlist *read) {
     InputFiles inputs = {0};
     LIST_EACH (const char *, operand, &options->operands) {
-        add_input(arena, &inputs, *operand);
+        bool reads_capture = os_is_folder(*operand) && options->command != COMMAND_CAPTURE;
+        add_input(arena, &inputs, reads_capture ? path_in(arena, *operand, PROFILE_FILE) : *operand);
     }
     for (size_t i = 0; read && i < read->files.count; i++) {
         add_input(arena, &inputs, read->files.items[i].path);

@@ -163,6 +163,9 @@ static bool describe(Arena *arena, Physical *physical, Error *error) {
                                VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version)),
         .kind = kind_of(properties.deviceType),
         .tick_ns = (double)properties.limits.timestampPeriod,
+        .vendor_id = properties.vendorID,
+        .device_id = properties.deviceID,
+        .driver_version = properties.driverVersion,
         .limits = limits_of(&properties.limits, &physical->memory),
     };
     find_queues(arena, physical);

@@ -159,6 +159,11 @@ const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, St
     return &bench->result.experiments.items[bench->result.experiments.count - 1];
 }
 
+void bench_refuse(Bench *bench, const char *id, const char *reason) {
+    LIST_ADD(&bench->arena, &bench->result.experiments, result_of_refusal(&bench->arena, id, reason));
+    bench_publish(bench);
+}
+
 static Stage last_stage(const Bench *bench) {
     return bench_settings(bench)->check_only ? STAGE_CHECK : STAGE_TIME;
 }

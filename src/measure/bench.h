@@ -45,6 +45,9 @@ const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, St
 // The same, as far as the settings ask.
 const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error);
 
+// For an experiment that could not be made: adds its result_of_refusal.
+void bench_refuse(Bench *bench, const char *id, const char *reason);
+
 typedef struct {
     size_t count;
     bool (*make)(Arena *scratch, const void *context, size_t index, Experiment *experiment, Error *error);

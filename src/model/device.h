@@ -34,7 +34,8 @@ typedef struct {
 
     // Only an open device has these.
     const char *unusable; // why nothing can run on it; usually null
-    bool is_lavapipe;     // by its driver's id
+    uint32_t vendor_id, device_id, driver_version;
+    bool is_lavapipe; // by its driver's id
     uint32_t min_subgroup_size, max_subgroup_size;
     bool has_subgroup_size_control;
     bool has_queue[QUEUE_KINDS];

@@ -54,6 +54,13 @@ bool result_is_tuned(const Result *result) {
     return result->experiments.count > 0;
 }
 
+ExperimentResult result_of_refusal(Arena *arena, const char *id, const char *reason) {
+    ExperimentResult result = {arena_string(arena, id)};
+    LIST_ADD(arena, &result.variants,
+             (VariantResult){"original", STATUS_SKIPPED, arena_string(arena, reason)});
+    return result;
+}
+
 bool experiment_has_wrong_variant(const ExperimentResult *experiment) {
     LIST_EACH (const VariantResult, variant, &experiment->variants) {
         if (variant->status == STATUS_WRONG) {

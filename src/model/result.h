@@ -173,5 +173,8 @@ double result_code_size(const VariantResult *variant);
 // Whether it has experiments, and each a tuning.
 bool result_is_tuned(const Result *result);
 
+// For an experiment that could not be made or measured: its one variant is skipped.
+ExperimentResult result_of_refusal(Arena *arena, const char *id, const char *reason);
+
 bool experiment_has_wrong_variant(const ExperimentResult *experiment);
 bool result_has_wrong_variant(const Result *result);

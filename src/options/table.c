@@ -24,10 +24,12 @@ const CommandInfo command_table[COMMAND_COUNT] = {
                      "is a capture, and stands for its cases.",
                      "unswitch run blur.comp --buffer 0=f32:1M:random --buffer 1=f32:1M --push n=1M "
                      "--threads 1M --vary RADIUS"},
-    [COMMAND_ADVISE] = {"advise", "SHADER | CASE.yaml", 1, 1,
+    [COMMAND_ADVISE] = {"advise", "SHADER | CASE.yaml | DIR", 1, 1,
                         "Find the constants that are worth specializing",
                         "Measures what each movable constant saves, alone and in company, and finds a small "
-                        "set to keep specialized. The inputs are given as for run.",
+                        "set to keep specialized. The inputs are given as for run. DIR is a capture: then it "
+                        "weighs the push members and constants of all its kernels by their share of the "
+                        "program's time, and writes the plan for apply.",
                         "unswitch advise blur.yaml"},
     [COMMAND_CAPTURE] =
         {"capture", "DIR -- PROGRAM [ARGS...]", 1, 1, "Profile a program, and save its dispatches as cases",

@@ -66,12 +66,16 @@ static void add_heading(Document *document, const char *label, const char *text,
     document_add(document, (Block){BLOCK_HEADING, TONE_PLAIN, format_labelled(arena, label, text)});
 }
 
+void add_change_steps(Document *document, const SourceChange *change, const char *label) {
+    add_heading(document, label, "In the shader", change->shapes);
+    add_glsl_steps(document, change);
+    add_heading(document, label, "In the host", change->shapes);
+    add_host_steps(document, change);
+}
+
 void add_advice_steps(Document *document, const Result *result, const char *label) {
     LIST_EACH (const SourceChange, change, &result->advice->changes) {
-        add_heading(document, label, "In the shader", change->shapes);
-        add_glsl_steps(document, change);
-        add_heading(document, label, "In the host", change->shapes);
-        add_host_steps(document, change);
+        add_change_steps(document, change, label);
     }
 }
 

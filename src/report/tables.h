@@ -24,6 +24,9 @@ bool sections_overlap(Arena *arena, const ReportSection *sections, size_t count)
 // One study from several results: a row for each variant, and columns for each result.
 void add_side_by_side(Document *document, const Report *report, const ReportSection *sections);
 
+// The code to paste into the shader and into its host. The label may be null.
+void add_change_steps(Document *document, const SourceChange *change, const char *label);
+
 // Of a result that has advice: the code to paste, and the table on which it rests.
 void add_advice_steps(Document *document, const Result *result, const char *label);
 void add_advice(Document *document, const Result *result);

@@ -46,14 +46,6 @@ static bool make_replay(Arena *arena, const void *context, size_t index, Experim
     return true;
 }
 
-static void publish_refusal(Bench *bench, const char *id, const char *reason) {
-    Arena *arena = bench_arena(bench);
-    ExperimentResult result = {id};
-    LIST_ADD(arena, &result.variants, (VariantResult){"replay", STATUS_SKIPPED, arena_string(arena, reason)});
-    LIST_ADD(arena, &bench_result(bench)->experiments, result);
-    bench_publish(bench);
-}
-
 static bool measure_replay(Bench *bench, Experiment experiment, double program_ns, Error *error) {
     const ExperimentResult *warm = bench_measure(bench, &experiment, error);
     if (!warm || !replay_wants_cold(bench_device(bench), warm->variants.items, program_ns)) {
@@ -76,7 +68,7 @@ static bool measure_replays(Bench *bench, const void *context, Error *error) {
         if (make_replay(&scratch, &plan, i, &experiment, error)) {
             ok = measure_replay(bench, experiment, plan.replays.items[i].program_ns, error);
         } else {
-            publish_refusal(bench, plan.replays.items[i].id, error->message);
+            bench_refuse(bench, plan.replays.items[i].id, error->message);
         }
         arena_free(&scratch);
     }

@@ -14,6 +14,7 @@
 #include "worker/measure_job.h"
 #include "worker/replay_job.h"
 #include "worker/tune_job.h"
+#include "worker/weigh_job.h"
 
 static bool list_devices(Arena *arena, WorkerLink *link, const Options *options, Error *error) {
     GpuDesc desc = {.device = options->settings.device,
@@ -130,6 +131,9 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
     }
     if (job->replayed_ns.count) {
         return replay_job_serve(arena, link, job, &options, error);
+    }
+    if (options.command == COMMAND_ADVISE && os_is_folder(options.operands.items[0])) {
+        return weigh_job_serve(arena, link, job, &options, error);
     }
     FileCache files = {arena, job->modules, job->data};
     CaseList list;

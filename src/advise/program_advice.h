@@ -1,0 +1,45 @@
+// What follows from the results of a capture's weighings. It knows no device.
+#pragma once
+
+#include "advise/program_question.h"
+#include "advise/saving.h"
+#include "model/result.h"
+
+typedef struct {
+    const KernelQuestion *question;
+    const char *reason; // why it is not planned; null when it is
+    bool is_in_doubt;   // that reason is a fault, not a finding
+    TimeSaved *saved;   // for each of its sets; null when they were not weighed
+    size_t chosen;      // among those
+    double weighed_ns;  // the time of the dispatches that its cases stand for
+    double each_ns;     // what one of them saves when it is timed alone
+    double compile_ns;  // of all the chosen set's pipelines
+
+    KernelConstants idle;          // movable ones that cost nothing when pushed, in any case
+    const char *constants_failure; // why they could not be weighed
+} KernelAdvice;
+
+typedef struct {
+    const ProgramQuestion *question;
+    const DeviceInfo *device;
+    double threshold_percent;
+    LIST(KernelAdvice) kernels; // the planned ones first, by the time that they save
+    size_t planned;
+    TimeSaved saved;
+    double kept_part; // see saving_kept_part; it is in every TimeSaved here
+} ProgramAdvice;
+
+// `result` has an experiment for each weighing.
+ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, const Result *result,
+                             double threshold_percent);
+
+// Whether it was measured on another device than the capture's.
+bool advice_is_abroad(const ProgramAdvice *advice);
+
+static inline const MemberSet *advised_set(const KernelAdvice *kernel) {
+    return &kernel->question->sets.items[kernel->chosen];
+}
+
+static inline TimeSaved advised_saving(const KernelAdvice *kernel) {
+    return kernel->saved[kernel->chosen];
+}

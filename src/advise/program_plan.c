@@ -1,0 +1,138 @@
+#include "advise/program_plan.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "advise/changes.h"
+#include "base/os.h"
+#include "base/path.h"
+#include "base/random.h"
+#include "inspect/change_names.h"
+#include "model/series.h"
+
+// By its contents, so that it replaces no other plan's module.
+static const char *module_file(Arena *arena, ShaderCode code) {
+    uint64_t hash = code.count;
+    for (size_t i = 0; i < code.count; i++) {
+        hash = random_at(hash, code.words[i]);
+    }
+    return arena_format(arena, PLAN_MODULES_FOLDER "/%016" PRIx64 ".spv", hash);
+}
+
+static const char *values_in(Arena *arena, const ProfileShape *shape, const Moves *moves) {
+    StringList values = {0};
+    LIST_EACH (const Move, move, moves) {
+        LIST_ADD(arena, &values, scalar_format(arena, shape_value(shape, move->key)));
+    }
+    return text_join(arena, &values, ", ");
+}
+
+static bool add_kernel(Arena *arena, const KernelAdvice *advice, AdvisedPlan *advised, Error *error) {
+    const KernelQuestion *question = advice->question;
+    const ProfileKernel *kernel = question->kernel;
+    Rewrite rewrite = kernel_twin_rewrite(arena, question, advised_set(advice)->members);
+    Rewritten rewritten;
+    if (!spirv_rewrite(arena, &rewrite, &rewritten, error)) {
+        return FAIL_AT(error, "kernel %s: ", kernel->name);
+    }
+    PlanKernel planned = {kernel->name,
+                          kernel->hash,
+                          module_file(arena, rewritten.code),
+                          kernel->module_file,
+                          kernel->entry,
+                          .saved = advised_saving(advice),
+                          .compile_ns = advice->compile_ns};
+    LIST_EACH (const HostValue, value, &rewritten.host_values) {
+        const BlockMember *member = value->key.member;
+        LIST_ADD(arena, &planned.members,
+                 (PlanMember){member->path, member->offset, member->type, value->spec_id});
+    }
+    ProfileShapes shapes = members_pipelines(arena, kernel, advised_set(advice)->members);
+    LIST_EACH (const ProfileShape *const, shape, &shapes) {
+        LIST_ADD(arena, &planned.values, values_in(arena, *shape, &rewrite.moves));
+    }
+    SourceChange change = source_change_start(arena, &question->interface);
+    source_change_add(arena, &change, &question->interface, &rewrite, &rewritten);
+    change_leave_room_before_ids(&change);
+    LIST_ADD(arena, &advised->plan.kernels, planned);
+    LIST_ADD(arena, &advised->modules, rewritten.code);
+    LIST_ADD(arena, &advised->changes, change);
+    return true;
+}
+
+static uint32_t count_values(const Profile *profile, uint64_t module_hash, const SpecConstant *constant) {
+    Arena scratch = {0};
+    ScalarList values = {0};
+    LIST_EACH (const ProfileKernel, kernel, &profile->kernels) {
+        LIST_EACH (const LayerConstant, given, &kernel->constants) {
+            Scalar value = {constant->type, given->bits};
+            if (kernel->module_hash == module_hash && given->id == constant->id &&
+                !scalar_list_has(&values, value)) {
+                LIST_ADD(&scratch, &values, value);
+            }
+        }
+    }
+    arena_free(&scratch);
+    return (uint32_t)values.count;
+}
+
+static void add_idle(Arena *arena, const Profile *profile, const ProfileKernel *kernel,
+                     const KernelConstants *constants, Plan *plan) {
+    LIST_EACH (const SpecConstant *const, constant, constants) {
+        LIST_ADD(arena, &plan->idle_constants,
+                 (IdleConstant){kernel->name, (*constant)->name, (*constant)->id,
+                                count_values(profile, kernel->module_hash, *constant)});
+    }
+}
+
+bool advised_plan_make(Arena *arena, const ProgramAdvice *advice, LayerDeviceIds ids, AdvisedPlan *advised,
+                       Error *error) {
+    const Profile *profile = &advice->question->profile;
+    *advised = (AdvisedPlan){{UNSWITCH_VERSION, advice->device->name, ids,
+                              .busy_ns = saving_whole_ns(profile), .saved = advice->saved}};
+    LIST_EACH (const KernelAdvice, kernel, &advice->kernels) {
+        const ProfileKernel *profiled = kernel->question->kernel;
+        if (kernel->reason) {
+            LIST_ADD(arena, &advised->plan.unplanned, (UnplannedKernel){profiled->name, kernel->reason});
+        } else if (!add_kernel(arena, kernel, advised, error)) {
+            return false;
+        }
+        add_idle(arena, profile, profiled, &kernel->idle, &advised->plan);
+        add_idle(arena, profile, profiled, &kernel->question->unused, &advised->plan);
+    }
+    return true;
+}
+
+static void remove_earlier_modules(Arena *arena, const char *folder, const Plan *plan) {
+    const char *modules = path_in(arena, folder, PLAN_MODULES_FOLDER);
+    StringList names = os_list_folder(arena, modules);
+    LIST_EACH (const char *, name, &names) {
+        bool stays = strspn(*name, "0123456789abcdef") != 16 || !text_equal(*name + 16, ".spv");
+        LIST_EACH (const PlanKernel, kernel, &plan->kernels) {
+            stays |= text_equal(path_file_name(kernel->module_file), *name);
+        }
+        if (!stays) {
+            os_remove_tree(path_in(arena, modules, *name));
+        }
+    }
+    os_remove_if_empty(modules);
+}
+
+bool advised_plan_write(const char *folder, const AdvisedPlan *advised, Error *error) {
+    Arena arena = {0};
+    const Plan *plan = &advised->plan;
+    bool ok = os_make_folders(path_in(&arena, folder, PLAN_MODULES_FOLDER), error);
+    for (size_t i = 0; ok && i < plan->kernels.count; i++) {
+        ShaderCode code = advised->modules.items[i];
+        ok = os_write_file(path_in(&arena, folder, plan->kernels.items[i].module_file), code.words,
+                           code.count * sizeof *code.words, error);
+    }
+    Text json = {.arena = &arena};
+    plan_to_json(&json, plan);
+    ok = ok && os_write_file(path_in(&arena, folder, PLAN_FILE), json.data, json.length, error);
+    if (ok) {
+        remove_earlier_modules(&arena, folder, plan);
+    }
+    arena_free(&arena);
+    return ok;
+}

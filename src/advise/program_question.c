@@ -1,0 +1,151 @@
+#include "advise/program_question.h"
+
+#include "base/os.h"
+#include "base/path.h"
+#include "spirv/read.h"
+#include "spirv/validate.h"
+
+Scalar shape_value(const ProfileShape *shape, Key key) {
+    return (Scalar){key.type, profile_pushed(shape, key.member->offset, (uint32_t)scalar_size(key.type))};
+}
+
+Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, KeySet members) {
+    Rewrite rewrite = {kernel->shader, FORM_SPEC};
+    for (size_t i = 0; i < kernel->kernel->push.count; i++) {
+        if (members[i]) {
+            Key key = kernel->keys[i];
+            LIST_ADD(arena, &rewrite.moves, (Move){key, shape_value(kernel->kernel->shapes.items, key)});
+        }
+    }
+    return rewrite;
+}
+
+static bool read_shader(Arena *arena, const char *folder, KernelQuestion *question, Error *error) {
+    const ProfileKernel *kernel = question->kernel;
+    Shader *shader = &question->shader;
+    shader->entry = kernel->entry;
+    LIST_EACH (const LayerConstant, constant, &kernel->constants) {
+        LIST_ADD(arena, &shader->spec, (SpecValue){constant->id, {.bits = constant->bits}});
+    }
+    Bytes bytes;
+    return os_read_file(arena, path_in(arena, folder, kernel->module_file), SPIRV_MAX_BYTES, &bytes, error) &&
+           spirv_read(arena, bytes, &shader->code, error) && spirv_validate(shader->code, error) &&
+           spirv_interface(arena, shader, &question->interface, error);
+}
+
+// An address is another in each run.
+static bool may_hold_address(const ShaderInterface *interface, const BlockMember *member) {
+    LIST_EACH (const BlockMember, start, &interface->push) {
+        if (interface->uses_addresses && start->address != ADDRESS_NEVER && member->offset >= start->offset &&
+            member->offset - start->offset < sizeof(uint64_t)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A constant of a narrow type may need a feature that the program did not turn on.
+static bool needs_more_of_host(const KernelQuestion *question, Key key) {
+    Arena scratch = {0};
+    Rewrite rewrite = {question->shader, FORM_SPEC, {&(Move){key, {key.type}}, 1}};
+    Rewritten rewritten;
+    bool needs_more = scalar_size(key.type) < sizeof(uint32_t) &&
+                      (!spirv_rewrite(&scratch, &rewrite, &rewritten, &(Error){0}) || rewritten.duties.count);
+    arena_free(&scratch);
+    return needs_more;
+}
+
+static Key movable_key(Arena *arena, const KernelQuestion *question, const ProfileMember *pushed) {
+    const ShaderInterface *interface = &question->interface;
+    LIST_EACH (const BlockMember, member, &interface->push) {
+        if (member->used && member->offset == pushed->offset && scalar_size(member->type) == pushed->bytes &&
+            member->offset <= LAYER_MAX_PUSH_BYTES - pushed->bytes && !may_hold_address(interface, member)) {
+            Key key = key_of_member(arena, interface, member);
+            return needs_more_of_host(question, key) ? (Key){0} : key;
+        }
+    }
+    return (Key){0};
+}
+
+static void find_candidates(Arena *arena, KernelQuestion *question) {
+    const ProfileKernel *kernel = question->kernel;
+    bool *allowed = key_set_filled(arena, kernel->push.count, false);
+    question->keys = ARENA_NEW(arena, Key, kernel->push.count);
+    for (size_t i = 0; i < kernel->push.count; i++) {
+        question->keys[i] = movable_key(arena, question, &kernel->push.items[i]);
+        allowed[i] = question->keys[i].member != NULL;
+    }
+    question->sets = member_sets_to_try(arena, kernel, allowed);
+    LIST_EACH (const SpecConstant, constant, &question->interface.constants) {
+        KernelConstants *list = constant->class == CONSTANT_UNUSED ? &question->unused : &question->movable;
+        if (constant->class != CONSTANT_PINNED && spec_value_find(&question->shader.spec, constant->id) &&
+            list->count < MOST_WEIGHED_CONSTANTS) {
+            LIST_ADD(arena, list, constant);
+        }
+    }
+}
+
+static bool can_replay(const ProfileCase *saved, const ProfileKernel *kernel) {
+    return text_equal(saved->kernel, kernel->name) && saved->replay != REPLAY_FAILED;
+}
+
+static const char *find_obstacle(Arena *arena, const ProgramQuestion *program, KernelQuestion *question) {
+    const ProfileKernel *kernel = question->kernel;
+    bool has_case = false;
+    LIST_EACH (const ProfileCase, saved, &program->profile.cases) {
+        has_case |= can_replay(saved, kernel);
+        if (can_replay(saved, kernel) && saved->replay == REPLAY_DIFFERS) {
+            return "its replay does not give the program's output, so no twin can be vouched for";
+        }
+    }
+    if (kernel->device) {
+        return arena_format(arena, "it ran on the program's other device, %s", kernel->device);
+    }
+    if (!has_case || !kernel->module_file || !kernel->shapes.count) {
+        return kernel->cases.count ? "its replay failed" : "the capture has no case of it";
+    }
+    Error error;
+    return read_shader(arena, program->folder, question, &error)
+               ? NULL
+               : arena_format(arena, "its module cannot be used: %s", error.message);
+}
+
+static void add_weighings(Arena *arena, ProgramQuestion *program, const KernelQuestion *kernel,
+                          bool of_constants) {
+    LIST_EACH (const ProfileCase, saved, &program->profile.cases) {
+        if (can_replay(saved, kernel->kernel) &&
+            (of_constants ? kernel->movable.count : kernel->sets.count)) {
+            const char *id = arena_format(arena, "%s/%s", path_stem(arena, saved->file),
+                                          of_constants ? "constants" : "members");
+            LIST_ADD(arena, &program->weighings, (Weighing){id, kernel, saved, of_constants});
+        }
+    }
+}
+
+bool program_question_load(Arena *arena, const char *folder, ProgramQuestion *question, Error *error) {
+    *question = (ProgramQuestion){folder};
+    if (!profile_load(arena, folder, &question->profile, error)) {
+        return false;
+    }
+    LIST_EACH (const ProfileKernel, kernel, &question->profile.kernels) {
+        if (kernel->dispatches) {
+            LIST_ADD(arena, &question->kernels, (KernelQuestion){kernel});
+        }
+    }
+    LIST_EACH (KernelQuestion, kernel, &question->kernels) {
+        kernel->obstacle = find_obstacle(arena, question, kernel);
+        if (!kernel->obstacle) {
+            find_candidates(arena, kernel);
+        }
+    }
+    // Robust kernels come last, since they take another logical device.
+    for (int robust = 0; robust < 2; robust++) {
+        LIST_EACH (const KernelQuestion, kernel, &question->kernels) {
+            if (kernel->kernel->robust == robust) {
+                add_weighings(arena, question, kernel, false);
+                add_weighings(arena, question, kernel, true);
+            }
+        }
+    }
+    return true;
+}

@@ -1,0 +1,44 @@
+// What `advise` weighs in a capture. It needs no device, and the parent and the worker find the same.
+#pragma once
+
+#include "advise/push_members.h"
+#include "rewrite/rewrite.h"
+
+enum { MOST_WEIGHED_CONSTANTS = 32 }; // of one kernel
+
+typedef LIST(const SpecConstant *) KernelConstants;
+
+typedef struct {
+    const ProfileKernel *kernel; // one that ran
+    const char *obstacle;        // why nothing of it can be weighed; usually null
+    Shader shader;
+    ShaderInterface interface;
+    Key *keys; // for each of the kernel's `push`; those that cannot move have no member
+    MemberSets sets;
+    KernelConstants movable, unused; // of those that the program sets
+} KernelQuestion;
+
+// One experiment. Its first variant is the original. The others are a twin for each of the kernel's sets, or
+// else have each of its movable constants pushed in turn.
+typedef struct {
+    const char *id;
+    const KernelQuestion *kernel;
+    const ProfileCase *saved;
+    bool of_constants;
+} Weighing;
+
+typedef struct {
+    const char *folder;
+    Profile profile;
+    LIST(KernelQuestion) kernels; // in the profile's order
+    LIST(Weighing) weighings;     // in the order in which to measure them
+} ProgramQuestion;
+
+// The question must stay where it is.
+bool program_question_load(Arena *arena, const char *folder, ProgramQuestion *question, Error *error);
+
+// The value that the shape pushed, of a member that can move.
+Scalar shape_value(const ProfileShape *shape, Key key);
+
+// To the twins' module, whose constants default to the values of the kernel's first shape.
+Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, KeySet members);

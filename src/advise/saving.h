@@ -1,0 +1,36 @@
+// From the ratios of single dispatches to a program's time, and the choices that follow. It knows no device.
+#pragma once
+
+#include "advise/push_members.h"
+#include "capture/plan.h"
+#include "model/ratio.h"
+
+// Many small gains add up, so they are told from none at this part of --threshold.
+#define SAVING_FINENESS 0.2
+
+// For one case, from the ratio of a variant to one that takes `replay_ns`: each dispatch that the case stands
+// for saves what its replay did.
+TimeSaved saving_of_case(const ProfileCase *saved, double replay_ns, Ratio ratio);
+
+// The ends of the intervals add up too, as the errors of one run may all lean one way.
+TimeSaved saving_add(TimeSaved a, TimeSaved b);
+TimeSaved saving_scale(TimeSaved saved, double factor);
+
+// From the `dispatches` that cases stand for, which take `gpu_ns`, to all of the kernel's. The others are
+// taken to save as much each, or as large a part if that is less; the interval allows that they save nothing.
+TimeSaved saving_of_kernel(const ProfileKernel *kernel, uint64_t dispatches, double gpu_ns, TimeSaved saved);
+
+// What the program's dispatches take as it runs them; the sum of their times where that is not known.
+double saving_whole_ns(const Profile *profile);
+
+// The part of `saved_ns`, from dispatches alone, that the program keeps. Being timed alone adds `floor_ns` to
+// each. If they take less in the program even than the rest, they overlap, and so do their savings.
+double saving_kept_part(const Profile *profile, double floor_ns, double saved_ns);
+
+// Which of a kernel's sets to plan: the first, unless another is clearly faster, or needs fewer pipelines at
+// no measurable cost. `over_first` is what each saves beyond the first, of a kernel that takes `kernel_ns`.
+size_t saving_choose(const MemberSets *sets, const TimeSaved *over_first, double kernel_ns,
+                     double threshold_percent);
+
+// Whether even its interval's upper end is negligible, or its estimate is a loss past the threshold.
+bool saving_is_none(TimeSaved saved, double kernel_ns, double threshold_percent);

@@ -1,0 +1,161 @@
+#include "advise/weighing.h"
+
+#include "case/variant_build.h"
+#include "model/format.h"
+#include "rewrite/host_values.h"
+
+static Bytes bytes_of(ShaderCode code) {
+    return (Bytes){(const uint8_t *)code.words, code.count * sizeof *code.words};
+}
+
+static bool check_unedited(const Weighing *weighing, const Shape *shape, Error *error) {
+    const CasePoints *points = &shape->spec.points;
+    return (points->count == 1 && points->items[0].passes.count == 1 &&
+            bytes_equal(bytes_of(points->items[0].passes.items[0].dispatch.shader.code),
+                        bytes_of(weighing->kernel->shader.code))) ||
+           FAIL(error, EXIT_BAD_INPUT, "%s is no longer one dispatch of the program's module",
+                weighing->saved->file);
+}
+
+// As floats, 0 would pass for -0, and one NaN for another.
+static Resources compared_by_bits(Arena *arena, const Resources *resources, bool with_expected) {
+    Resources exact = {0};
+    LIST_EACH (const Resource, given, resources) {
+        Resource resource = *given;
+        bool takes_any_type = resource.fill.kind == FILL_BYTES || resource.fill.kind == FILL_ZERO;
+        if (resource.kind == RESOURCE_BUFFER && scalar_is_float(resource.type) && takes_any_type) {
+            resource.type = resource.type == SCALAR_F16   ? SCALAR_U16
+                            : resource.type == SCALAR_F32 ? SCALAR_U32
+                                                          : SCALAR_U64;
+        }
+        resource.tolerance = (Tolerance){.has_rtol = true, .has_atol = true};
+        resource.expected = with_expected ? resource.expected : (Bytes){0};
+        LIST_ADD(arena, &exact, resource);
+    }
+    return exact;
+}
+
+static Variant with_dispatch(Arena *arena, Variant variant, const char *name, Dispatch dispatch) {
+    variant.name = name;
+    variant.passes.items = arena_copy(arena, variant.passes.items, sizeof(Pass));
+    variant.passes.capacity = 1;
+    variant.passes.items[0].dispatch = dispatch;
+    return variant;
+}
+
+// To an experiment that has the original alone. Each takes its values from what that pushes.
+static void add_twins(Arena *arena, const KernelQuestion *kernel, const Rewritten *twins,
+                      Experiment *experiment) {
+    const Variant original = experiment->variants.items[0];
+    for (size_t i = 0; i < kernel->sets.count; i++) {
+        Dispatch dispatch = original.passes.items[0].dispatch;
+        Scalar *values = ARENA_NEW(arena, Scalar, twins[i].host_values.count);
+        for (size_t j = 0; j < twins[i].host_values.count; j++) {
+            values[j] = shape_value(&(ProfileShape){dispatch.push}, twins[i].host_values.items[j].key);
+        }
+        rewritten_apply(arena, &twins[i], values, &dispatch, &(Resources){0});
+        LIST_ADD(arena, &experiment->variants,
+                 with_dispatch(arena, original, arena_format(arena, "twin %zu", i + 1), dispatch));
+    }
+}
+
+static Experiment make_probe(Arena *arena, const KernelQuestion *kernel, const Experiment *timed,
+                             const ProfileShape *shape) {
+    const Variant *original = timed->variants.items;
+    Dispatch dispatch = original->passes.items[0].dispatch;
+    uint8_t *push = arena_copy(arena, dispatch.push.data, dispatch.push.size);
+    for (const Key *key = kernel->keys; key < kernel->keys + kernel->kernel->push.count; key++) {
+        if (key->member && key->member->offset + scalar_size(key->type) <= dispatch.push.size) {
+            scalar_store(shape_value(shape, *key), push + key->member->offset, 0);
+        }
+    }
+    dispatch.push.data = push;
+    Experiment probe = {"a check with other values that the program pushed",
+                        .resources = compared_by_bits(arena, &timed->resources, false),
+                        .robust = timed->robust};
+    LIST_ADD(arena, &probe.variants, with_dispatch(arena, *original, original->name, dispatch));
+    return probe;
+}
+
+static bool has_new_twin(const KernelQuestion *kernel, const ProfileShapes *checked,
+                         const ProfileShape *shape) {
+    LIST_EACH (const MemberSet, set, &kernel->sets) {
+        bool is_new = true;
+        LIST_EACH (const ProfileShape *const, other, checked) {
+            is_new = is_new && !members_agree(kernel->kernel, set->members, shape, *other);
+        }
+        if (is_new) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Those shapes have the case's grid and sizes, so its buffers suit them.
+static void add_probes(Arena *arena, const Weighing *weighing, const Rewritten *twins, Experiment *timed) {
+    const KernelQuestion *kernel = weighing->kernel;
+    ProfileShape own = {timed->variants.items[0].passes.items[0].dispatch.push};
+    ProfileShapes checked = {0};
+    LIST_ADD(arena, &checked, &own);
+    LIST_EACH (const ProfileShape, shape, &kernel->kernel->shapes) {
+        if (text_equal(shape->case_file, weighing->saved->file) && has_new_twin(kernel, &checked, shape)) {
+            LIST_ADD(arena, &checked, shape);
+            Experiment probe = make_probe(arena, kernel, timed, shape);
+            add_twins(arena, kernel, twins, &probe);
+            probe.probe = timed->probe;
+            timed->probe = arena_copy(arena, &probe, sizeof probe);
+        }
+    }
+}
+
+static bool add_members(Arena *arena, const Weighing *weighing, Experiment *experiment, Error *error) {
+    const KernelQuestion *kernel = weighing->kernel;
+    Rewritten *twins = ARENA_NEW(arena, Rewritten, kernel->sets.count);
+    for (size_t i = 0; i < kernel->sets.count; i++) {
+        Rewrite rewrite = kernel_twin_rewrite(arena, kernel, kernel->sets.items[i].members);
+        if (!spirv_rewrite(arena, &rewrite, &twins[i], error)) {
+            return false;
+        }
+    }
+    add_twins(arena, kernel, twins, experiment);
+    add_probes(arena, weighing, twins, experiment);
+    return true;
+}
+
+static bool plan_constants(Arena *arena, const KernelQuestion *kernel, const CasePoint *point,
+                           VariantPlans *plans, Error *error) {
+    const CasePass *pass = point->passes.items;
+    LIST_EACH (const SpecConstant *const, constant, &kernel->movable) {
+        Key key;
+        if (key_find(arena, &pass->interface, arena_format(arena, "%u", (*constant)->id), KEYS_SPEC, &key,
+                     error) != KEY_FOUND) {
+            return false;
+        }
+        VariantPlan plan = {arena_format(arena, "%s pushed", format_key(arena, key.name)), point};
+        LIST_ADD(arena, &plan.placements, (Placement){pass, key, FORM_PUSH});
+        LIST_ADD(arena, plans, plan);
+    }
+    return true;
+}
+
+bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loaded, const DeviceInfo *device,
+                         Experiment *experiment, Error *error) {
+    Shape shape;
+    if (!case_open_shape(arena, loaded, 0, &shape, error) || !check_unedited(weighing, &shape, error)) {
+        return false;
+    }
+    const CasePoint *point = shape.spec.points.items;
+    VariantPlans plans = {0};
+    LIST_ADD(arena, &plans, (VariantPlan){"original", point});
+    if ((weighing->of_constants && !plan_constants(arena, weighing->kernel, point, &plans, error)) ||
+        !plans_to_experiment(arena, &shape, &plans, device->limits.push_bytes, experiment, error)) {
+        return false;
+    }
+    experiment->id = weighing->id;
+    experiment->resources = compared_by_bits(arena, &experiment->resources, true);
+    experiment->queue = device_queue(device, loaded->options.settings.queue);
+    experiment->evict |= loaded->options.settings.evict;
+    experiment->optional = experiment->has_fixed_tolerance = true;
+    experiment->reference_name = "the program's output";
+    return weighing->of_constants || add_members(arena, weighing, experiment, error);
+}
