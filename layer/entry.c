@@ -140,7 +140,7 @@ static void give_role(Device *device, const VkDeviceCreateInfo *info) {
                                                              device->families);
     device->robustness = robustness_of(info);
     LayerDevice record = {.ids = {properties->vendorID, properties->deviceID, properties->driverVersion},
-                          .type = properties->deviceType};
+                          .is_software = properties->deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU};
     if (!layer_capture_folder()) {
         device->role = plan_takes_device(record.ids) ? ROLE_APPLY : ROLE_NONE;
         return;

@@ -72,9 +72,8 @@ static const char *what_cases_cover(Arena *arena, const Profile *profile) {
     }
     text_add(&text, ".");
     if (off) {
-        text_add(&text,
-                 " The time of %zu (" OFF_MARK ") is more than 10%% and 1.5 µs from that in the program.",
-                 off);
+        text_add(&text, " %s more than 10%% faster or slower than in the program (" OFF_MARK ").",
+                 timed == 1 ? "It is" : arena_format(arena, "%zu of them %s", off, off == 1 ? "is" : "are"));
     } else if (timed) {
         text_add(&text, " %s within 10%% or 1.5 µs of that in the program.",
                  timed == 1 ? "Its time is" : "Each one's time is");
@@ -218,7 +217,9 @@ static void add_legend(Document *document, const Table *kernels, const Profile *
         table_shows(kernels, "push values")
             ? " Push values: how many members never change; how many values each other one takes."
             : "",
-        table_shows(kernels, "replay") ? " Replay: the cases' time over that in the program." : "",
+        table_shows(kernels, "replay") ? " Replay: the cases' time over that in the program; " OFF_MARK
+                                         " when one is off by both 10% and 1.5 µs."
+                                       : "",
         has_cold ? " Cold: timed with the cache evicted, since that came nearer to the program." : "");
 }
 
@@ -253,20 +254,26 @@ static void add_next(Document *document, const ProfileView *view) {
     LIST_EACH (const ProfileCase, saved, &profile->cases) {
         can_advise |= saved->replay == REPLAY_MATCHES || saved->replay == REPLAY_NOT_RUN;
     }
-    StringList steps = {0};
     if (can_advise) {
-        LIST_ADD(arena, &steps,
-                 arena_format(arena, "`%s` finds the values that are worth specializing",
-                              capture_command_line(arena, "advise", view->folder, &(StringList){0})));
+        document_add_text(document, TONE_PLAIN, "Next: `%s` finds the values that are worth specializing.",
+                          capture_command_line(arena, "advise", view->folder, &(StringList){0}));
     }
     if (!view->details) {
-        LIST_ADD(arena, &steps,
-                 arena_format(arena, "`%s` shows every kernel and case",
-                              capture_command_line(arena, "report", view->folder,
-                                                   &(StringList){(const char *[]){"--details"}, 1})));
+        document_add_text(
+            document, TONE_PLAIN, "`%s` shows every kernel and case.",
+            capture_command_line(arena, "report", view->folder, &(StringList){(const char *[]){"--details"}, 1}));
     }
-    if (steps.count) {
-        document_add_text(document, TONE_PLAIN, "Next: %s.", text_join(arena, &steps, "; "));
+}
+
+static void add_cases(Document *document, const Profile *profile) {
+    Table cases = profile_case_table(document->arena, profile);
+    add_section(document, "Cases", cases);
+    if (cases.rows.count) {
+        document_add_text(
+            document, TONE_FAINT,
+            "Share and dispatches: of all that the case stands for. In program: its own time there, "
+            "the median of so many samples.%s",
+            table_shows(&cases, "warm") ? " Warm: the replay's time." : "");
     }
 }
 
@@ -288,7 +295,7 @@ Document profile_document(Arena *arena, const ProfileView *view) {
         add_next(&document, view);
     }
     if (view->details) {
-        add_section(&document, "Cases", profile_case_table(arena, profile));
+        add_cases(&document, profile);
         add_section(&document, "Push members that change", profile_member_table(arena, profile));
         add_section(&document, "Built and never used", profile_unused_table(arena, profile));
         document_add(&document, (Block){BLOCK_HEADING, .text = "The program"});

@@ -153,30 +153,37 @@ Table profile_kernel_table(Arena *arena, const Profile *profile, size_t most) {
     return table;
 }
 
-static const char *grid_of(Arena *arena, const Profile *profile, const ProfileCase *saved) {
+// That it was saved from; null when the profile does not list it.
+static const ProfileShape *shape_of(const Profile *profile, const ProfileCase *saved) {
     const ProfileKernel *kernel = profile_kernel(profile, saved->kernel);
     for (size_t i = 0; kernel && i < kernel->shapes.count; i++) {
         const ProfileShape *shape = &kernel->shapes.items[i];
         if (shape->saved && text_equal(shape->case_file, saved->file)) {
-            return shape->indirect ? "indirect"
-                                   : arena_format(arena, "%u,%u,%u", shape->groups[0], shape->groups[1],
-                                                  shape->groups[2]);
+            return shape;
         }
     }
     return NULL;
 }
 
+static const char *grid_of(Arena *arena, const ProfileShape *shape) {
+    return shape->indirect
+               ? "indirect"
+               : arena_format(arena, "%u,%u,%u", shape->groups[0], shape->groups[1], shape->groups[2]);
+}
+
 Table profile_case_table(Arena *arena, const Profile *profile) {
     Table table = {arena};
     LIST_EACH (const ProfileCase, saved, &profile->cases) {
+        const ProfileShape *shape = shape_of(profile, saved);
         table_start_row(&table, false);
         table_add_text(&table, "case", (Cell){path_stem(arena, saved->file)});
         table_end_keys(&table);
-        table_add_text(&table, "groups", (Cell){grid_of(arena, profile, saved)});
+        table_add_text(&table, "groups", (Cell){shape ? grid_of(arena, shape) : NULL});
         table_add_number(&table, "share", (Cell){profile_share(arena, profile, saved->gpu_ns)});
         table_add_number(&table, "dispatches", count_cell(arena, saved->dispatches));
         table_add_text(&table, "output", outcome_cell(saved->replay));
         table_add_number(&table, "in program", (Cell){format_time(arena, saved->program_ns)});
+        table_add_number(&table, "samples", shape ? count_cell(arena, shape->samples) : (Cell){0});
         table_add_number(&table, "warm", (Cell){format_time(arena, saved->warm_ns)});
         table_add_number(&table, "cold", (Cell){format_time(arena, saved->cold_ns)});
         table_add_number(&table, "replay",

@@ -184,4 +184,7 @@ void profile_of_recording(const Recording *recording, const RecordedShapes *save
     }
     profile->busy_ns = recording_busy_ns(recording, profile->gpu_ns, profile->dispatches);
     add_doubts(arena, recording, profile);
+    if (device && device->is_software) {
+        LIST_ADD(arena, &profile->warnings, "This is a software device: its times tell nothing about GPUs.");
+    }
 }

@@ -64,7 +64,7 @@ typedef struct {
 typedef struct {
     uint32_t id;
     LayerDeviceIds ids;
-    uint32_t type; // VkPhysicalDeviceType
+    uint32_t is_software;
     char name[256];
 } LayerDevice;
 

@@ -185,6 +185,7 @@ def test_a_capture_is_reported_and_can_be_moved_and_run(unswitch):
     report = words(done.stderr)
     assert "10 dispatches of 3 kernels" in report and "saved cases replay bit for bit" in report
     assert "1 of 5 pipelines was built and never used" in report and "the program's own data" in report
+    assert "This is a software device" in report
 
     assert unswitch.json("report", "my capture") == profile
     details = unswitch("report", "my capture", "--details", "-o", "page.html").stdout
