@@ -137,9 +137,6 @@ static ProfileTroubles find_troubles(Arena *arena, const Profile *profile) {
 
 static void add_troubles(Document *document, const ProfileView *view) {
     Arena *arena = document->arena;
-    LIST_EACH (const char *const, warning, &view->profile->warnings) {
-        document_add(document, (Block){BLOCK_REMARK, TONE_DOUBT, "Warning", *warning});
-    }
     ProfileTroubles troubles = find_troubles(arena, view->profile);
     size_t shown = view->details ? troubles.count : MIN_OF(troubles.count, REMARKS_ON_A_SCREEN);
     for (size_t i = 0; i < shown; i++) {
@@ -213,14 +210,15 @@ static void add_legend(Document *document, const Table *kernels, const Profile *
     }
     document_add_text(
         document, TONE_FAINT,
-        "A kernel is a module with its constants; pipelines: all those of its module.%s%s%s",
+        "A kernel is a module with its constants. Compile: the program's wait, which is short where a "
+        "driver's cache has the kernel. Pipelines: all those of its module.%s%s%s",
         table_shows(kernels, "push values")
             ? " Push values: how many members never change; how many values each other one takes."
             : "",
         table_shows(kernels, "replay") ? " Replay: the cases' time over that in the program; " OFF_MARK
                                          " when one is off by both 10% and 1.5 µs."
                                        : "",
-        has_cold ? " Cold: timed with the cache evicted, since that came nearer to the program." : "");
+        has_cold ? " Cold: timed with the cache evicted, since that came much nearer to the program." : "");
 }
 
 static void add_section(Document *document, const char *heading, Table table) {
@@ -285,6 +283,9 @@ Document profile_document(Arena *arena, const ProfileView *view) {
                                     .more = format_device(&(DeviceInfo){profile->device.name})});
     document_add(&document, (Block){BLOCK_FINDING, .text = where_time_goes(arena, profile),
                                     .more = what_cases_cover(arena, profile)});
+    LIST_EACH (const char *const, warning, &profile->warnings) {
+        document_add(&document, (Block){BLOCK_REMARK, TONE_DOUBT, "Warning", *warning});
+    }
     Table kernels = profile_kernel_table(arena, profile, view->details ? SIZE_MAX : KERNELS_ON_A_SCREEN);
     document_add_table(&document, &kernels);
     add_legend(&document, &kernels, profile);

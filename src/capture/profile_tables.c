@@ -61,7 +61,7 @@ static Cell outcome_cell(ReplayOutcome outcome) {
 
 static Cell ratio_cell(Arena *arena, double ratio, bool is_off, bool is_cold) {
     return ratio > 0 ? (Cell){arena_format(arena, "%.2f×", ratio), is_off ? TONE_DOUBT : TONE_PLAIN,
-                              is_cold  ? is_off ? OFF_MARK " cold" : "cold"
+                              is_cold  ? is_off ? "cold " OFF_MARK : "cold"
                               : is_off ? OFF_MARK
                                        : NULL}
                      : (Cell){0};
@@ -73,8 +73,6 @@ static void add_replay_cells(Table *table, const Profile *profile, const Profile
     size_t count = 0;
     size_t matching = 0;
     ReplayOutcome worst = REPLAY_NOT_RUN;
-    double replayed_ns = 0;
-    double program_ns = 0;
     bool is_off = false;
     bool is_cold = false;
     LIST_EACH (const ProfileCase, saved, &profile->cases) {
@@ -84,12 +82,8 @@ static void add_replay_cells(Table *table, const Profile *profile, const Profile
         count++;
         matching += saved->replay == REPLAY_MATCHES;
         worst = MAX_OF(worst, saved->replay);
-        if (saved->replay_ns > 0 && saved->program_ns > 0) {
-            replayed_ns += saved->gpu_ns * saved->replay_ns / saved->program_ns;
-            program_ns += saved->gpu_ns;
-            is_off |= replay_is_off(saved);
-            is_cold |= saved->cold;
-        }
+        is_off |= replay_is_off(saved);
+        is_cold |= saved->cold;
     }
     Cell cell = outcome_cell(worst);
     if (!count) {
@@ -100,7 +94,7 @@ static void add_replay_cells(Table *table, const Profile *profile, const Profile
     }
     table_add_text(table, "cases", cell);
     table_add_number(table, "replay",
-                     ratio_cell(arena, program_ns > 0 ? replayed_ns / program_ns : 0, is_off, is_cold));
+                     ratio_cell(arena, replay_ratio(profile, kernel->name), is_off, is_cold));
 }
 
 // A uint64_t for each module's hash.

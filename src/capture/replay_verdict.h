@@ -20,3 +20,10 @@ const char *replay_difference(Arena *arena, const VariantResult *variant);
 // Sets the outcome and the times. The case is cold if that time, of which there may be none, is clearly
 // nearer.
 void replay_judge(Arena *arena, ProfileCase *saved, const VariantResult *warm, const VariantResult *cold);
+
+// The replays' time over the program's, weighted as in the program, for one kernel or with null for all. 0
+// when none was timed.
+double replay_ratio(const Profile *profile, const char *kernel);
+
+// A warning when the replays as a whole are far faster than the program; else null. For GPUs.
+const char *replay_doubt(Arena *arena, const Profile *profile);

@@ -178,6 +178,7 @@ static void blame(Arena *arena, ProfileCase *saved, const Error *error) {
 void replay_cases(Arena *arena, const char *folder, const Settings *settings, ProgressSink progress,
                   Profile *profile) {
     bool one_at_a_time = false;
+    bool is_software = false;
     for (CaseQueue queue = next_cases(arena, profile); queue.count && !os_interrupted();
          queue = next_cases(arena, profile)) {
         const char *device = device_of(profile, queue.items[0]);
@@ -189,6 +190,7 @@ void replay_cases(Arena *arena, const char *folder, const Settings *settings, Pr
         os_catch_interrupts(true); // which the supervisor ends
         if (text_equal(device, profile->device.name) && result.device.driver) {
             profile->device.driver = result.device.driver;
+            is_software = result.device.kind == DEVICE_SOFTWARE;
         }
         ProfileCase *culprit = take_answers(arena, &result, &queue);
         if (!culprit || ending == WORKER_INTERRUPTED) {
@@ -203,6 +205,10 @@ void replay_cases(Arena *arena, const char *folder, const Settings *settings, Pr
                 blame(arena, *saved, &error);
             }
         }
+    }
+    const char *doubt = is_software ? NULL : replay_doubt(arena, profile);
+    if (doubt) {
+        LIST_ADD(arena, &profile->warnings, doubt);
     }
     LIST_EACH (ProfileCase, saved, &profile->cases) { // the folder is about to get its real name
         saved->reason =

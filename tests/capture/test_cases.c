@@ -96,10 +96,24 @@ static void a_case_is_cold_only_when_that_is_clearly_nearer(void **state) {
     assert_false(judged(*state, 22e3, 20e3, 31e3).cold);
     assert_false(judged(*state, 30e3, 20e3, 20.2e3).cold);
     assert_false(judged(*state, 30e3, 20e3, 0).cold);
+    assert_false(judged(*state, 142e3, 27.3e3, 29.6e3).cold); // an H100 at its idle clock
     VariantResult warm = {.median_ns = 20e3};
     assert_true(replay_wants_cold(&(DeviceInfo){.kind = DEVICE_DISCRETE}, &warm, 22e3));
     assert_false(replay_wants_cold(&(DeviceInfo){.kind = DEVICE_DISCRETE}, &warm, 20.2e3));
     assert_false(replay_wants_cold(&(DeviceInfo){.kind = DEVICE_SOFTWARE}, &warm, 40e3));
+}
+
+static void replays_that_are_far_faster_as_a_whole_raise_a_doubt(void **state) {
+    ProfileCase cases[] = {{.kernel = "a", .gpu_ns = 900, .program_ns = 100, .replay_ns = 100},
+                           {.kernel = "b", .gpu_ns = 100, .program_ns = 10, .replay_ns = 2},
+                           {.kernel = "c", .gpu_ns = 1e6, .program_ns = 10}};
+    Profile profile = {.cases = {cases, COUNT_OF(cases)}};
+    assert_near(replay_ratio(&profile, "b"), 0.2, 1e-9);
+    assert_null(replay_doubt(*state, &profile));
+    cases[0].replay_ns = 50;
+    assert_contains(replay_doubt(*state, &profile), "only 0.47×");
+    cases[0].replay_ns = cases[1].replay_ns = 0;
+    assert_null(replay_doubt(*state, &profile));
 }
 
 static void a_time_is_off_only_beyond_both_tolerances(void **state) {
@@ -127,6 +141,7 @@ int main(void) {
         TEST(a_case_stands_only_for_shapes_with_its_grid_and_its_time),
         TEST(the_number_of_cases_is_limited_and_that_is_said),
         TEST(a_case_is_cold_only_when_that_is_clearly_nearer),
+        TEST(replays_that_are_far_faster_as_a_whole_raise_a_doubt),
         TEST(a_time_is_off_only_beyond_both_tolerances),
         TEST(an_output_within_a_tolerance_does_not_match),
     };
