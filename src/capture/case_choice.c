@@ -21,24 +21,46 @@ static bool take_about_as_long(const RecordedShape *a, const RecordedShape *b) {
     return fabs(a->median_ns - b->median_ns) <= fmax(0.25 * a->median_ns, 1500);
 }
 
+typedef LIST(size_t) GroupIndices;
+
+static ShapeGroup *find_group(const ShapeGroups *groups, const NumberMap *map, uint64_t key,
+                              const RecordedShape *shape) {
+    const GroupIndices *indices = number_map_find(map, key);
+    for (size_t i = 0; indices && i < indices->count; i++) {
+        ShapeGroup *group = &groups->items[indices->items[i]];
+        if (take_about_as_long(group->shapes.items[0], shape)) {
+            return group;
+        }
+    }
+    return NULL;
+}
+
+static void file_group(Arena *arena, NumberMap *map, uint64_t key, size_t index) {
+    GroupIndices *indices = number_map_find(map, key);
+    indices = indices ? indices : ARENA_NEW(arena, GroupIndices, 1);
+    number_map_put(arena, map, key, indices);
+    LIST_ADD(arena, indices, index);
+}
+
+// Sizes alone need a time of the shape's own to be passed over. They differ for nothing where a program binds
+// all the rest of a buffer, as llama.cpp does.
 static void group_shapes(Arena *arena, const RecordedKernel *kernel, ShapeGroups *groups) {
-    NumberMap families = {0};
+    NumberMap by_family = {0};
+    NumberMap by_call = {0};
     for (int with_snapshots = 1; with_snapshots >= 0; with_snapshots--) {
         LIST_EACH (RecordedShape *const, each, &kernel->shapes) {
             RecordedShape *shape = *each;
             if ((shape->merit > 0) != with_snapshots) {
                 continue;
             }
-            LIST(size_t) *family = number_map_find(&families, shape->family); // indices of its groups
-            ShapeGroup *group = NULL;
-            for (size_t i = 0; family && !group && i < family->count; i++) {
-                ShapeGroup *other = &groups->items[family->items[i]];
-                group = take_about_as_long(other->shapes.items[0], shape) ? other : NULL;
-            }
+            ShapeGroup *group = find_group(groups, &by_family, shape->family, shape);
+            bool is_timed = shape->sample_count && !shape->varying;
+            group = group || !is_timed ? group : find_group(groups, &by_call, shape->call, shape);
             if (!group && with_snapshots) {
-                family = family ? family : arena_alloc(arena, 1, sizeof *family);
-                number_map_put(arena, &families, shape->family, family);
-                LIST_ADD(arena, family, groups->count);
+                file_group(arena, &by_family, shape->family, groups->count);
+                if (is_timed) {
+                    file_group(arena, &by_call, shape->call, groups->count);
+                }
                 LIST_ADD(arena, groups, (ShapeGroup){.rank = groups->count});
                 group = &groups->items[groups->count - 1];
             }
@@ -141,9 +163,11 @@ RecordedShapes cases_choose(Recording *recording, const CaseChoice *choice) {
         RecordedKernel *kernel = *each;
         bool lacks_one = unsaved_ns(kernel) > negligible_ns || (each_is_asked_for && !kernel->case_count);
         if (lacks_one && !kernel->not_saved) {
-            kernel->not_saved = kernel->refusal
-                                    ? kernel->refusal
-                                    : "the layer took no snapshot of it; try --only with its name";
+            kernel->not_saved = kernel->refusal ? kernel->refusal
+                                : kernel->case_count
+                                    ? "none of the dispatches that were copied is like these in grid and time"
+                                    : "none of its dispatches was copied; let the program run longer, or "
+                                      "give its name to --only";
         }
     }
     arena_free(&scratch);

@@ -16,8 +16,8 @@ typedef struct {
 
 // Takes a ranked recording. Saves shapes, those that stand for the most time first, until what is left is
 // under a hundredth of the time of the kernels in question. One stands for those that differ from it in their
-// pushed bytes alone and take about as long. Each kernel that `top` or `only` names gets a case in any event.
-// Returns the saved shapes, in that order.
+// pushed bytes alone, or in their sizes alone, and take about as long. Each kernel that `top` or `only` names
+// gets a case in any event. Returns the saved shapes, in that order.
 RecordedShapes cases_choose(Recording *recording, const CaseChoice *choice);
 
 bool case_choice_takes(const CaseChoice *choice, const RecordedKernel *kernel); // by `only`

@@ -22,8 +22,8 @@ typedef struct {
     uint32_t samples; // how many were timed; with none, the median is that of the shapes most like it
     double median_ns;
     double gpu_ns; // the median times the dispatches
-    // The case that was saved from it, or else from a shape that differs only in its pushed bytes and takes
-    // the same time. Null when there is none.
+    // The case that was saved from it, or else from a shape that differs only in its pushed bytes or its
+    // sizes, and takes the same time. Null when there is none.
     const char *case_file;
     bool saved; // from this very shape
 } ProfileShape;

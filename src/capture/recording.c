@@ -178,6 +178,8 @@ static bool add_shape(LogReader *reader, Bytes content) {
                            .indirect = facts.is_indirect, .binds = facts.binds};
     value.family = hash_bytes(random_at((uintptr_t)kernel, facts.binds) + value.indirect, facts.groups,
                               sizeof facts.groups);
+    value.call =
+        hash_bytes(hash_bytes(value.indirect, facts.groups, sizeof facts.groups), content.data, content.size);
     uint64_t key = hash_bytes(value.family, content.data, content.size);
     RecordedShape *shape = number_map_find(&recording->shapes_by_hash, key);
     if (!shape && recording->shape_count < RECORDING_MOST_SHAPES) {

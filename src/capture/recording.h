@@ -33,6 +33,7 @@ typedef struct RecordedShape {
     Bytes push;       // in a pool, that of its first shape
     uint8_t *varying; // of a pool alone: for each pushed byte, whether its shapes differ there
     uint64_t family;  // the same for shapes that differ in their pushed bytes alone
+    uint64_t call;    // the same for those that differ in the sizes of what is bound alone
     uint32_t groups[3];
     bool indirect;
     uint64_t binds;

@@ -53,7 +53,7 @@ uint32_t log_shape(TestLog *log, uint32_t kernel, uint32_t groups, uint32_t n, u
     struct {
         LayerShape facts;
         uint32_t push[2];
-    } shape = {{++log->shapes, kernel, {groups, 1, 1}}, {n, mode}};
+    } shape = {{++log->shapes, kernel, {groups, 1, 1}, .binds = log->binds}, {n, mode}};
     log_add(log, RECORD_SHAPE, &shape, sizeof shape);
     return log->shapes;
 }

@@ -7,6 +7,7 @@
 typedef struct {
     Text bytes;
     uint32_t kernels, shapes; // the last ids
+    uint64_t binds;           // of the shapes to come
 } TestLog;
 
 TestLog log_start(Arena *arena, const char *device);

@@ -70,7 +70,19 @@ static void a_case_stands_only_for_shapes_with_its_grid_and_its_time(void **stat
     assert_true(!shapes[0].saved && shapes[1].saved);
     assert_string_equal(shapes[0].case_file, "cases/k.yaml");
     assert_null(shapes[3].case_file);
-    assert_contains(profile.kernels.items[0].not_saved, "no snapshot");
+    assert_contains(profile.kernels.items[0].not_saved, "like these in grid and time");
+}
+
+static void a_case_stands_for_other_sizes_that_are_seen_to_take_as_long(void **state) {
+    TestLog log = log_start(*state, "GPU");
+    uint32_t kernel = log_kernel(&log, 1, "k");
+    const double times[] = {1e4, 1.1e4, 1e4, 3e4, 0};
+    for (log.binds = 0; log.binds < COUNT_OF(times); log.binds++) {
+        log_dispatches(&log, log_shape(&log, kernel, 1, log.binds == 2, 0), 100, times[log.binds]);
+    }
+    Profile profile = choose(*state, &log, (CaseChoice){0});
+    assert_int_equal(profile.cases.count, 4);
+    assert_near(profile.cases.items[1].gpu_ns, 100 * (1e4 + 1.1e4), 0);
 }
 
 static void the_number_of_cases_is_limited_and_that_is_said(void **state) {
@@ -139,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(cases_cover_all_but_a_hundredth_unless_kernels_are_named),
         TEST(a_case_stands_only_for_shapes_with_its_grid_and_its_time),
+        TEST(a_case_stands_for_other_sizes_that_are_seen_to_take_as_long),
         TEST(the_number_of_cases_is_limited_and_that_is_said),
         TEST(a_case_is_cold_only_when_that_is_clearly_nearer),
         TEST(replays_that_are_far_faster_as_a_whole_raise_a_doubt),
