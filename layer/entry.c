@@ -145,6 +145,11 @@ static void give_role(Device *device, const VkDeviceCreateInfo *info) {
         device->role = plan_takes_device(record.ids) ? ROLE_APPLY : ROLE_NONE;
         return;
     }
+    for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
+        uint32_t family = info->pQueueCreateInfos[i].queueFamilyIndex;
+        record.has_graphics_queue |=
+            family < family_count && device->families[family].queueFlags & VK_QUEUE_GRAPHICS_BIT;
+    }
     memcpy(record.name, properties->deviceName, sizeof record.name);
     log_numbered(RECORD_DEVICE, &record.id, PARTS(BYTES_OF(record)));
     log_flush();

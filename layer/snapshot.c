@@ -98,10 +98,8 @@ Snapshot *snapshot_prepare(CommandBuffer *commands, const DispatchCall *call, co
         return NULL;
     }
     uint64_t start_ns = os_now_ns();
-    *snapshot = (Snapshot){device, kernel,
-                           .head = {shape->id,
-                                    {call->groups[0], call->groups[1], call->groups[2]},
-                                    .on_graphics_queue = commands_have_graphics(commands)}};
+    *snapshot =
+        (Snapshot){device, kernel, .head = {shape->id, {call->groups[0], call->groups[1], call->groups[2]}}};
     const char *refusal = make_ready(snapshot, commands, call, shape);
     if (refusal) {
         choice_refuse(shape, refusal);

@@ -35,6 +35,7 @@ static bool write_case(const CaptureFolder *folder, const RecordedShape *shape, 
                          cold ? ", which a replay comes nearer to with `evict`" : ""),
         .shader = recording_shader(&arena, kernel),
         .kernel = kernel->facts,
+        .device = kernel->device,
         .push = shape->push,
         .evict = cold,
     };

@@ -257,9 +257,9 @@ static void add_next(Document *document, const ProfileView *view) {
                           capture_command_line(arena, "advise", view->folder, &(StringList){0}));
     }
     if (!view->details) {
-        document_add_text(
-            document, TONE_PLAIN, "`%s` shows every kernel and case.",
-            capture_command_line(arena, "report", view->folder, &(StringList){(const char *[]){"--details"}, 1}));
+        document_add_text(document, TONE_PLAIN, "`%s` shows every kernel and case.",
+                          capture_command_line(arena, "report", view->folder,
+                                               &(StringList){(const char *[]){"--details"}, 1}));
     }
 }
 

@@ -63,7 +63,8 @@ static bool add_device(LogReader *reader, Bytes content) {
     LayerDevice *device = NULL;
     LIST_EACH (LayerDevice *, known, &recording->devices) {
         bool is_same = text_equal((*known)->name, facts.name) &&
-                       memcmp(&(*known)->ids, &facts.ids, sizeof facts.ids) == 0;
+                       memcmp(&(*known)->ids, &facts.ids, sizeof facts.ids) == 0 &&
+                       (*known)->has_graphics_queue == facts.has_graphics_queue;
         device = is_same ? *known : device;
     }
     if (!device) {

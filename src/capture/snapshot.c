@@ -106,7 +106,6 @@ bool snapshot_parse(Arena *arena, Bytes record, Snapshot *snapshot) {
         return true;
     }
     memcpy(snapshot->groups, head->groups, sizeof head->groups);
-    snapshot->on_graphics_queue = head->on_graphics_queue;
     snapshot->merit = merit_of(snapshot, head->reads_only_zeros);
     return is_sound(snapshot);
 }

@@ -11,7 +11,6 @@ typedef struct {
     const char *refusal; // why the layer could not save it: "it uses descriptor buffers"; else null
     int merit;           // of one shape's snapshots take the highest, and of equals the last; 0 when refused
     uint32_t groups[3];
-    bool on_graphics_queue;
     LIST(LayerResource) resources;
     LIST(LayerBind) binds;
     LIST(LayerAddress) addresses;

@@ -216,8 +216,8 @@ static bool make_pass(SavedResources *saved, CasePass *pass) {
            check_stored_addresses(saved);
 }
 
-static CaseExtras extras_of(Arena *arena, const Snapshot *snapshot, const SnapshotOrigin *origin) {
-    CaseExtras extras = {.queue = snapshot->on_graphics_queue ? QUEUE_GRAPHICS : QUEUE_COMPUTE,
+static CaseExtras extras_of(Arena *arena, const SnapshotOrigin *origin) {
+    CaseExtras extras = {.queue = origin->device->has_graphics_queue ? QUEUE_GRAPHICS : QUEUE_COMPUTE,
                          .evict = origin->evict};
     LIST_ADD(arena, &extras.comments, origin->about);
     LIST_ADD(arena, &extras.comments,
@@ -236,7 +236,7 @@ bool snapshot_write_case(const Snapshot *snapshot, const SnapshotOrigin *origin,
         why_not};
     CaseSpec spec = {.robust = origin->kernel.flags & (KERNEL_ROBUST | KERNEL_ROBUST_2),
                      .points = {&(CasePoint){.passes = {&pass, 1}}, 1}};
-    CaseExtras extras = extras_of(&arena, snapshot, origin);
+    CaseExtras extras = extras_of(&arena, origin);
     bool ok = make_pass(&saved, &pass) && saved_resources_store(&saved, &spec.resources, &extras.stored) &&
               case_write(arena_format(&arena, "%s/" SNAPSHOT_CASES "/%s.yaml", origin->folder, origin->name),
                          &spec, extras, why_not);

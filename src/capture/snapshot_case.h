@@ -12,6 +12,7 @@ typedef struct {
     const char *about;        // a line for the top of the file
     Shader shader;            // its constants may be untyped, and need not be the module's
     LayerKernel kernel;
+    const LayerDevice *device;
     Bytes push; // of the snapshot's shape
     bool evict;
 } SnapshotOrigin;

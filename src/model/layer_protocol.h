@@ -65,6 +65,9 @@ typedef struct {
     uint32_t id;
     LayerDeviceIds ids;
     uint32_t is_software;
+    // Among the queues that the program made. On an H100 that decides a kernel's speed, whichever queue it is
+    // submitted to, and a replay makes only one.
+    uint32_t has_graphics_queue;
     char name[256];
 } LayerDevice;
 

@@ -16,8 +16,6 @@ typedef struct {
     uint32_t groups[3]; // of an indirect dispatch too
     uint32_t resource_count, bind_count, address_count;
     uint32_t reads_only_zeros; // as a warm-up often does
-    uint32_t on_graphics_queue;
-    uint32_t unused;
 } LayerSnapshot;
 
 typedef struct {

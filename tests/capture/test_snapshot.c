@@ -89,6 +89,7 @@ static Experiment load_case(Arena *arena, const char *path) {
 }
 
 static const uint8_t after[32] = {1, 2, 3};
+static LayerDevice device;
 
 // Writes the case and reads it again. False when it cannot be written.
 static bool as_case(Arena *arena, SnapshotRecord record, const void *before, Experiment *experiment,
@@ -98,8 +99,14 @@ static bool as_case(Arena *arena, SnapshotRecord record, const void *before, Exp
     LIST_ADD(arena, &shader.spec, (SpecValue){7, {.bits = 0x3f000000}});
     LIST_ADD(arena, &shader.spec, (SpecValue){8, {.bits = 1}}); // which the module lacks
     const uint32_t push[] = {1, 0, 0xadd2e550, 0x7f};
-    SnapshotOrigin origin = {
-        folder, folder, "k", "k.spv", "About.", shader, .push = {(const uint8_t *)push, sizeof push}};
+    SnapshotOrigin origin = {folder,
+                             folder,
+                             "k",
+                             "k.spv",
+                             "About.",
+                             shader,
+                             .device = &device,
+                             .push = {(const uint8_t *)push, sizeof push}};
     Snapshot snapshot;
     assert_true(parses(arena, record, sizeof record, &snapshot));
     assert_true(os_write_file(arena_format(arena, "%s/k.spv", folder), shader.code.words,
@@ -136,13 +143,13 @@ static void a_case_has_the_dispatchs_values_ranges_and_output(void **state) {
     assert_true(made->offset == 16 && made->range == 8);
 }
 
-static void a_case_has_the_queue_of_its_dispatch(void **state) {
-    SnapshotRecord record = sound;
-    for (; record.head.on_graphics_queue < 2; record.head.on_graphics_queue++) {
+static void a_case_has_a_graphics_queue_if_its_program_made_one(void **state) {
+    for (uint32_t has_one = 0; has_one < 2; has_one++) {
         Experiment experiment = {0};
         Error error;
-        assert_succeeds(as_case(*state, record, after, &experiment, &error), &error);
-        assert_int_equal(experiment.queue, record.head.on_graphics_queue ? QUEUE_GRAPHICS : QUEUE_COMPUTE);
+        device.has_graphics_queue = has_one;
+        assert_succeeds(as_case(*state, sound, after, &experiment, &error), &error);
+        assert_int_equal(experiment.queue, has_one ? QUEUE_GRAPHICS : QUEUE_COMPUTE);
     }
 }
 
@@ -177,7 +184,7 @@ int main(void) {
         TEST(a_record_that_is_cut_short_or_points_outside_is_refused),
         TEST(real_inputs_count_for_more_than_a_changed_output),
         TEST(a_case_has_the_dispatchs_values_ranges_and_output),
-        TEST(a_case_has_the_queue_of_its_dispatch),
+        TEST(a_case_has_a_graphics_queue_if_its_program_made_one),
         TEST(data_that_looks_like_another_kind_of_file_keeps_its_bytes),
         TEST(what_a_case_would_lack_is_named),
     };
