@@ -62,6 +62,10 @@ void stopwatch_record_open(const Stopwatch *watch) {
 
 void stopwatch_record_start(const Stopwatch *watch) {
     record_full_barrier(watch->device, watch->commands);
+    // After a reset of queries or a small copy, an H100 takes 2.7 µs longer over the next dispatch. That
+    // falls on this one, which has the program's pipeline and no workgroups.
+    watch->device->next.CmdDispatch(watch->commands, 0, 0, 0);
+    record_full_barrier(watch->device, watch->commands);
     record_stamp(watch, STAMP_START);
     // A timestamp waits for earlier commands but holds no later one back; this barrier does.
     watch->device->next.CmdPipelineBarrier(watch->commands, ALL_COMMANDS, ALL_COMMANDS, 0, 0, NULL, 0, NULL,

@@ -190,13 +190,18 @@ void loaded_close(LoadedExperiment *loaded) {
 
 void loaded_record_restoring(const LoadedExperiment *loaded, const LoadedVariant *variant) {
     const Engine *engine = loaded->engine;
+    bool has_restored = false;
     LIST_EACH (const LoadedResource, held, &variant->resources) {
-        if (held->used && held->storage) {
+        if (held->used && held->storage && held->storage->restored) {
             storage_record_restoring(engine->gpu, held->storage);
+            has_restored = true;
         }
     }
     if (engine->instruments.evict.work && engine_evicts(engine, loaded->timed)) {
         gpu_record_work(engine->gpu, engine->instruments.evict.work);
+    } else if (has_restored) { // after a small copy or fill, an H100 takes 2.7 µs longer over the next
+                               // dispatch
+        gpu_record_work(engine->gpu, engine->instruments.empty.work);
     }
 }
 

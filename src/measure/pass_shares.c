@@ -32,7 +32,7 @@ static void record_shares(LoadedExperiment *loaded, LoadedVariant *variant, cons
 bool time_passes(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     Gpu *gpu = loaded->engine->gpu;
     size_t passes = variant->variant->passes.count;
-    if (passes < 2 || passes > GPU_MAX_BRACKETS) {
+    if (passes < 2 || passes >= GPU_MAX_BRACKETS) {
         return true;
     }
     double budget_ns =
@@ -44,15 +44,15 @@ bool time_passes(LoadedExperiment *loaded, LoadedVariant *variant, Error *error)
         if (!gpu_begin(gpu, error)) {
             return false;
         }
-        // As in a batch of samples, no pass is the first work of its submission.
-        gpu_record_work(gpu, loaded->engine->instruments.empty.work);
+        // As in a batch of samples, no pass has the first bracket, which follows a reset of the queries.
+        gpu_record_timed_work(gpu, loaded->engine->instruments.empty.work);
         loaded_record_restoring(loaded, variant);
         gpu_record_timed_passes(gpu, variant->work);
         if (!gpu_submit(gpu, &times, error)) {
             return false;
         }
         for (size_t i = 0; i < passes; i++) {
-            times_ns[i * runs + run] = times.brackets_ns[i];
+            times_ns[i * runs + run] = times.brackets_ns[1 + i];
         }
     }
     record_shares(loaded, variant, times_ns, runs);

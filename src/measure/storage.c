@@ -122,9 +122,6 @@ bool storage_prepare_samples(Gpu *gpu, Storage *storage, Error *error) {
 }
 
 void storage_record_restoring(Gpu *gpu, const Storage *storage) {
-    if (!storage->restored) {
-        return;
-    }
     if (storage->image) {
         gpu_record_image_write(gpu, storage->image, storage->memory);
     } else if (storage->copy) {

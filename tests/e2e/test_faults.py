@@ -167,17 +167,16 @@ def test_statistics_keep_the_drivers_names_and_lose_its_stray_bits(faulty):
     assert statistics == {"Register Count": 40, "Local Memory Size": 0}
 
 
-@pytest.mark.parametrize(
-    "flags, before", [((), "CopyBuffer"), (("--evict",), "CopyBuffer PipelineBarrier Dispatch")]
-)
-def test_each_sample_is_restored_outside_a_bracket_that_barriers_close(faulty, flags, before):
+@pytest.mark.parametrize("flags", [(), ("--evict",)])
+def test_each_sample_is_restored_outside_a_bracket_that_barriers_close(faulty, flags):
     # lavapipe runs commands in order whatever the barriers, so only the recording can show this.
     done, calls = faulty(*RUN, *flags, "--format", "json", status=0)
     commands = " ".join(call.removeprefix("vkCmd") for call in calls if call.startswith("vkCmd"))
     bracket = "PipelineBarrier WriteTimestamp PipelineBarrier Dispatch WriteTimestamp"
     samples = len(json.loads(done.stdout)["experiments"][0]["variants"][0]["samples_ns"])
     assert commands.count("WriteTimestamp") == 2 * commands.count(bracket)
-    assert commands.count(f"{before} {bracket}") > samples
+    # The dispatch between them evicts, or else takes the delay that follows a copy.
+    assert commands.count(f"CopyBuffer PipelineBarrier Dispatch {bracket}") > samples
 
 
 def test_an_output_that_the_shader_reads_is_poisoned_anew_for_each_sample(unswitch, faulty):
@@ -199,7 +198,8 @@ def test_an_output_that_the_shader_reads_is_poisoned_anew_for_each_sample(unswit
         status=0,
     )
     samples = len(json.loads(done.stdout)["experiments"][0]["variants"][0]["samples_ns"])
-    assert " ".join(calls).count("vkCmdFillBuffer vkCmdPipelineBarrier vkCmdWriteTimestamp") > samples
+    restoring = "vkCmdFillBuffer vkCmdPipelineBarrier vkCmdDispatch vkCmdPipelineBarrier vkCmdWriteTimestamp"
+    assert " ".join(calls).count(restoring) > samples
 
 
 def test_no_loader_no_driver_and_no_layer_each_get_their_own_message(unswitch):
