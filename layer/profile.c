@@ -16,6 +16,7 @@ typedef struct {
     Shape *shape;       // null for a stretch
     LayerStretch timed; // of one dispatch, only the first shape
     Snapshot *snapshot; // may be null
+    uint32_t stands_for;
     bool is_written;
 } Measurement;
 
@@ -82,9 +83,10 @@ static const Measurement *newest(const Recording *recording) {
     return &recording->measurements.items[recording->measurements.count - 1];
 }
 
-static Bracket plan_alone(CommandBuffer *commands, Shape *shape, Snapshot *snapshot) {
+static Bracket plan_alone(CommandBuffer *commands, Shape *shape, Snapshot *snapshot, uint32_t stands_for) {
     Recording *recording = commands->recording;
-    Measurement planned = {.shape = shape, .timed.shapes = {shape->id}, .snapshot = snapshot};
+    Measurement planned = {
+        .shape = shape, .timed.shapes = {shape->id}, .snapshot = snapshot, .stands_for = stands_for};
     uint32_t spare = snapshot              ? 0
                      : shape->recorded > 2 ? STOPWATCHES_FOR_NEW_SHAPES
                                            : STOPWATCHES_FOR_SNAPSHOTS;
@@ -124,8 +126,9 @@ static Bracket plan_bracket(CommandBuffer *commands, const DispatchCall *call) {
         return extend_stretch(recording, shape);
     }
     recording->gave_up_stretch = recording->stretch_length > 0;
-    if (snapshot || shape_wants_time(shapes, shape, commands->bound.known)) {
-        return plan_alone(commands, shape, snapshot);
+    uint32_t stands_for = snapshot ? 1 : shape_wants_time(shapes, shape, commands->bound.known);
+    if (stands_for) {
+        return plan_alone(commands, shape, snapshot, stands_for);
     }
     if (may_stretch && shapes_want_stretch(shapes) &&
         take_stopwatch(commands, STOPWATCHES_FOR_NEW_SHAPES, &recording->stretch.watch)) {
@@ -183,7 +186,8 @@ static bool collect_finished(Profile *profile, Recording *recording) {
         if (times.dispatch_ns >= 0 && !measurement->shape) {
             log_record(RECORD_STRETCH, PARTS(BYTES_OF(measurement->timed)));
         } else if (times.dispatch_ns >= 0) {
-            LayerTime time = {measurement->timed.shapes[0], measurement->watch.has_copies, times.dispatch_ns};
+            LayerTime time = {measurement->timed.shapes[0], measurement->watch.has_copies, times.dispatch_ns,
+                              measurement->stands_for};
             log_record(RECORD_TIMES, PARTS(BYTES_OF(time)));
             shape_timed(&profile->shapes, measurement->shape, time.ns);
         }

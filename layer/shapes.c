@@ -10,7 +10,6 @@
 #define MOST_FAMILIES_OF_SHAPES 16384
 #define FIRST_OF_A_SHAPE 16    // dispatches that are all timed
 #define FIRST_OF_A_KERNEL 2048 // over all its shapes, since each dispatch may have a new one
-#define LEAST_CHANCE (1.0 / 16)
 #define STRETCH_CHANCE (1.0 / 64)
 
 // Once there are too many, each kernel's further ones count as one.
@@ -75,12 +74,12 @@ Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const Dispa
 
 // Timing every dispatch would slow the program threefold. The sample is random, since a fixed stride would
 // fall in step with the program's loops, and it never dries up, since the first dispatches run on a cold GPU.
-bool shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel) {
-    double chance =
-        MIN_OF(FIRST_OF_A_SHAPE / (double)shape->recorded, FIRST_OF_A_KERNEL / (double)(kernel->timed + 1));
-    bool wanted = random_unit(&shapes->random) < MAX_OF(chance, LEAST_CHANCE);
+uint32_t shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel) {
+    uint64_t one_in = 1 + MAX_OF((shape->recorded - 1) / FIRST_OF_A_SHAPE, kernel->timed / FIRST_OF_A_KERNEL);
+    one_in = MIN_OF(one_in, (uint64_t)LAYER_SPARSEST_TIMING);
+    bool wanted = random_below(&shapes->random, one_in) == 0;
     kernel->timed += wanted;
-    return wanted;
+    return wanted ? (uint32_t)one_in : 0;
 }
 
 bool shape_is_familiar(const Shape *shape) {

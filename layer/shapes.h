@@ -31,7 +31,8 @@ Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const Dispa
 
 void shapes_free(Shapes *shapes);
 
-bool shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel);
+// 0 unless this dispatch is to be timed; then how many it stands for.
+uint32_t shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel);
 
 // Whether its first dispatches, which are all timed, are over. Only then may it be part of a stretch.
 bool shape_is_familiar(const Shape *shape);

@@ -217,16 +217,20 @@ static void add_sample(LogReader *reader, RecordedShape *shape, LayerTime time) 
     if (kind > shape->sample_kind) {
         shape->sample_kind = kind;
         shape->sample_count = 0;
+        shape->stood_for = 0;
         shape->samples_ns.count = 0;
     }
     if (kind < shape->sample_kind || shape->sample_count == UINT32_MAX) {
         return;
     }
-    uint64_t replaced = random_below(&reader->random, ++shape->sample_count);
-    if (shape->samples_ns.count < RECORDING_MOST_SAMPLES) {
-        LIST_ADD(recording->arena, &shape->samples_ns, time.ns);
-    } else if (replaced < RECORDING_MOST_SAMPLES) {
-        shape->samples_ns.items[replaced] = time.ns;
+    shape->sample_count++;
+    for (uint32_t i = MIN_OF(MAX_OF(time.stands_for, 1), LAYER_SPARSEST_TIMING); i > 0; i--) {
+        uint64_t replaced = random_below(&reader->random, ++shape->stood_for);
+        if (shape->samples_ns.count < RECORDING_MOST_SAMPLES) {
+            LIST_ADD(recording->arena, &shape->samples_ns, time.ns);
+        } else if (replaced < RECORDING_MOST_SAMPLES) {
+            shape->samples_ns.items[replaced] = time.ns;
+        }
     }
 }
 

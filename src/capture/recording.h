@@ -40,6 +40,7 @@ typedef struct RecordedShape {
     uint64_t dispatches;
     SampleKind sample_kind;
     uint32_t sample_count; // of that kind
+    uint64_t stood_for;    // dispatches, by those samples
     LIST(double) samples_ns;
     LogPlace snapshot; // its best
     int merit;         // of that; 0 when it has none

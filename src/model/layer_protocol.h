@@ -121,7 +121,11 @@ typedef struct {
     uint32_t shape;
     uint32_t beside_copies; // a snapshot's, which disturb the cache: use it only for want of another
     double ns;
+    uint32_t stands_for; // so many dispatches, since early ones are timed more often than later ones
+    uint32_t unused;
 } LayerTime;
+
+#define LAYER_SPARSEST_TIMING 16 // one dispatch in so many
 
 #define LAYER_STRETCH_DISPATCHES 16
 

@@ -46,6 +46,17 @@ static void disturbed_samples_count_only_for_want_of_others(void **state) {
     assert_near(profile_of(*state, &log, 1).gpu_ns, 500, 0);
 }
 
+static void a_slow_start_does_not_outweigh_the_rest_for_being_timed_more(void **state) {
+    TestLog log = log_start(*state, "GPU");
+    uint32_t shape = log_shape(&log, log_kernel(&log, 1, "k"), 1, 0, 0);
+    for (uint32_t i = 0; i < 20; i++) {
+        LayerTime time = i < 16 ? (LayerTime){shape, 0, 500, 1} : (LayerTime){shape, 0, 100, 16};
+        log_add(&log, RECORD_TIMES, &time, sizeof time);
+    }
+    log_dispatches(&log, shape, 80, 0);
+    assert_near(profile_of(*state, &log, 1).gpu_ns, 8000, 0);
+}
+
 static void an_untimed_shape_takes_the_time_of_those_most_like_it(void **state) {
     TestLog log = log_start(*state, "GPU");
     uint32_t kernel = log_kernel(&log, 1, "k");
@@ -193,6 +204,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_kernel_takes_its_shapes_medians_times_their_counts),
         TEST(disturbed_samples_count_only_for_want_of_others),
+        TEST(a_slow_start_does_not_outweigh_the_rest_for_being_timed_more),
         TEST(an_untimed_shape_takes_the_time_of_those_most_like_it),
         TEST(the_total_is_less_what_stretches_show_to_be_saved),
         TEST(processes_add_up_and_devices_stay_apart),
