@@ -19,13 +19,10 @@ static WeighedCases weighed_cases(Arena *arena, const ProgramQuestion *question,
                                   const KernelQuestion *kernel, bool of_constants) {
     WeighedCases cases = {0};
     LIST_EACH (const Weighing, weighing, &question->weighings) {
-        if (weighing->kernel != kernel || weighing->of_constants != of_constants) {
-            continue;
-        }
-        LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
-            if (text_equal(experiment->id, weighing->id)) {
-                LIST_ADD(arena, &cases, (Weighed){weighing->saved, experiment});
-            }
+        bool is_wanted = weighing->kernel == kernel && weighing->of_constants == of_constants;
+        const ExperimentResult *experiment = is_wanted ? result_experiment(result, weighing->id) : NULL;
+        if (experiment) {
+            LIST_ADD(arena, &cases, (Weighed){weighing->saved, experiment});
         }
     }
     return cases;
@@ -34,13 +31,13 @@ static WeighedCases weighed_cases(Arena *arena, const ProgramQuestion *question,
 // Null when it ran, gave the program's output and was timed.
 static const char *fault_of(Arena *arena, const ExperimentResult *experiment, size_t index) {
     const VariantResult *variant = &experiment->variants.items[index];
-    const char *who = index ? "a twin" : "its case";
     if (variant->status == STATUS_SKIPPED) {
-        return arena_format(arena, "%s could not run: %s", who, format_reason(variant));
+        return index ? arena_format(arena, "a twin could not run: %s", format_reason(variant))
+                     : format_reason(variant);
     }
     const char *difference = replay_difference(arena, variant);
     if (difference) {
-        return arena_format(arena, "%s gave other output: %s", who, difference);
+        return arena_format(arena, "%s gave other output: %s", index ? "a twin" : "its case", difference);
     }
     return index && variant->ratio.verdict == VERDICT_NONE ? "a twin could not be timed" : NULL;
 }
@@ -55,7 +52,6 @@ static const char *first_fault(Arena *arena, const WeighedCases *cases) {
     return fault;
 }
 
-// On another device a replay's time says nothing of the program's, so only its ratio counts.
 static TimeSaved saved_by(const ProgramAdvice *advice, const WeighedCases *cases, size_t variant,
                           size_t over) {
     TimeSaved sum = {0};
@@ -64,8 +60,7 @@ static TimeSaved saved_by(const ProgramAdvice *advice, const WeighedCases *cases
         Ratio ratio =
             over ? bench_compare(each->result, &variants[variant], &variants[over], advice->threshold_percent)
                  : variants[variant].ratio;
-        double replay_ns = advice_is_abroad(advice) ? each->saved->gpu_ns : variants[over].median_ns;
-        sum = saving_add(sum, saving_of_case(each->saved, replay_ns, ratio));
+        sum = saving_add(sum, saving_of_case(each->saved, ratio));
     }
     return sum;
 }

@@ -92,9 +92,8 @@ static void add_ranking(AdviceReport *report) {
     document_add_text(
         document, TONE_FAINT,
         "Share: of all dispatches, timed alone. Pipelines: one for each set of values that the members took. "
-        "Saves: of the %s that the GPU spent; ? is unclear.%s%s",
+        "Saves: of the %s that the GPU spent; ? is unclear. A dispatch: what one saves alone.%s",
         format_time(document->arena, report->advised->plan.busy_ns),
-        table_shows(&table, "a dispatch") ? " A dispatch: what one saves alone." : "",
         table_shows(&table, "repaid after")
             ? " Repaid after: the program's GPU time that saves the compile time."
             : "");

@@ -66,8 +66,7 @@ Table advice_ranking_table(Arena *arena, const ProgramAdvice *advice) {
         table_add_number(&table, "share",
                          (Cell){profile_share(arena, &advice->question->profile, profiled->gpu_ns)});
         add_set(&table, advice, kernel, kernel->chosen);
-        table_add_number(&table, "a dispatch",
-                         (Cell){advice_is_abroad(advice) ? NULL : text_duration(arena, kernel->each_ns)});
+        table_add_number(&table, "a dispatch", (Cell){text_duration(arena, kernel->each_ns)});
         table_add_number(
             &table, "repaid after",
             (Cell){advice_repaid_after(arena, advice, advised_saving(kernel), kernel->compile_ns)});

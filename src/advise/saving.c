@@ -2,10 +2,8 @@
 
 #include <math.h>
 
-TimeSaved saving_of_case(const ProfileCase *saved, double replay_ns, Ratio ratio) {
-    // A replay that is slower than the program cannot make more of the program's time go away.
-    double all_ns = fmin(replay_ns * (double)saved->dispatches, saved->gpu_ns);
-    return saving_scale((TimeSaved){1 - ratio.value, 1 - ratio.high, 1 - ratio.low}, all_ns);
+TimeSaved saving_of_case(const ProfileCase *saved, Ratio ratio) {
+    return saving_scale((TimeSaved){1 - ratio.value, 1 - ratio.high, 1 - ratio.low}, saved->gpu_ns);
 }
 
 TimeSaved saving_add(TimeSaved a, TimeSaved b) {

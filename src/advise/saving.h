@@ -8,9 +8,9 @@
 // Many small gains add up, so they are told from none at this part of --threshold.
 #define SAVING_FINENESS 0.2
 
-// For one case, from the ratio of a variant to one that takes `replay_ns`: each dispatch that the case stands
-// for saves what its replay did.
-TimeSaved saving_of_case(const ProfileCase *saved, double replay_ns, Ratio ratio);
+// For the dispatches that a case stands for. Only the replay's ratio is used, as its times may be from
+// another clock or device than the program's.
+TimeSaved saving_of_case(const ProfileCase *saved, Ratio ratio);
 
 // The ends of the intervals add up too, as the errors of one run may all lean one way.
 TimeSaved saving_add(TimeSaved a, TimeSaved b);

@@ -8,6 +8,15 @@ const char *status_name(Status status) {
     return names[status];
 }
 
+const ExperimentResult *result_experiment(const Result *result, const char *id) {
+    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
+        if (text_equal(experiment->id, id)) {
+            return experiment;
+        }
+    }
+    return NULL;
+}
+
 const VariantResult *result_variant(const ExperimentResult *experiment, const char *name) {
     for (size_t i = 0; experiment && i < experiment->variants.count; i++) {
         if (text_equal(experiment->variants.items[i].name, name)) {

@@ -147,6 +147,9 @@ typedef struct {
 
 const char *status_name(Status status); // "ok"
 
+// Null when there is none.
+const ExperimentResult *result_experiment(const Result *result, const char *id);
+
 // Null when there is none. Accepts null.
 const VariantResult *result_variant(const ExperimentResult *experiment, const char *name);
 

@@ -144,12 +144,8 @@ static Job make_job(Arena *arena, const char *folder, const Settings *settings, 
 }
 
 static const VariantResult *find_replay(const Result *result, const char *id) {
-    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
-        if (text_equal(experiment->id, id)) {
-            return experiment->variants.items;
-        }
-    }
-    return NULL;
+    const ExperimentResult *experiment = result_experiment(result, id);
+    return experiment ? experiment->variants.items : NULL;
 }
 
 // Returns the case that the worker was at when it ended; null when it got through them.

@@ -13,6 +13,8 @@
 #define LEAST_SAMPLING_S 0.1
 #define MOST_SAMPLING_S 0.5
 
+#define MOST_CONSTANTS_COMPILE_NS 20e9 // of one kernel
+
 // ---- In the worker
 
 typedef struct {
@@ -98,18 +100,57 @@ bool weigh_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Optio
 
 typedef LIST(size_t) WeighingIndices;
 
-static WeighingIndices left_to_do(Arena *arena, const ProgramQuestion *question, const Result *result) {
-    WeighingIndices left = {0};
-    for (size_t i = 0; i < question->weighings.count; i++) {
-        bool is_done = false;
-        LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
-            is_done |= text_equal(experiment->id, question->weighings.items[i].id);
+// Of the original, in a weighing of the kernel that is done; 0 when there is none.
+static double known_compile_ns(const ProgramQuestion *question, const KernelQuestion *kernel,
+                               const Result *result) {
+    double longest_ns = 0;
+    LIST_EACH (const Weighing, weighing, &question->weighings) {
+        const ExperimentResult *done =
+            weighing->kernel == kernel ? result_experiment(result, weighing->id) : NULL;
+        longest_ns = fmax(longest_ns, done ? done->variants.items[0].compile_ns : 0);
+    }
+    return longest_ns;
+}
+
+static void skip_slow_constants(Arena *arena, const ProgramQuestion *question, Result *result) {
+    LIST_EACH (const Weighing, weighing, &question->weighings) {
+        double compile_ns = known_compile_ns(question, weighing->kernel, result);
+        if (weighing->of_constants && !result_experiment(result, weighing->id) &&
+            compile_ns * (double)weighing->kernel->movable.count > MOST_CONSTANTS_COMPILE_NS) {
+            const char *reason =
+                arena_format(arena, "each constant would take %s to compile; give advise the case's file",
+                             text_duration(arena, compile_ns));
+            LIST_ADD(arena, &result->experiments, result_of_refusal(arena, weighing->id, reason));
         }
-        if (!is_done) {
-            LIST_ADD(arena, &left, i);
+    }
+}
+
+// The plan needs only the members, so the constants wait until those are done.
+static WeighingIndices left_to_do(Arena *arena, const ProgramQuestion *question, Result *result) {
+    WeighingIndices left = {0};
+    for (int of_constants = 0; of_constants < 2 && !left.count; of_constants++) {
+        if (of_constants) {
+            skip_slow_constants(arena, question, result);
+        }
+        for (size_t i = 0; i < question->weighings.count; i++) {
+            const Weighing *weighing = &question->weighings.items[i];
+            if (weighing->of_constants == of_constants && !result_experiment(result, weighing->id)) {
+                LIST_ADD(arena, &left, i);
+            }
         }
     }
     return left;
+}
+
+// The one that a worker was at when it ended; null when it got through them.
+static const Weighing *first_unanswered(const ProgramQuestion *question, const WeighingIndices *asked,
+                                        const Result *result) {
+    LIST_EACH (const size_t, index, asked) {
+        if (!result_experiment(result, question->weighings.items[*index].id)) {
+            return &question->weighings.items[*index];
+        }
+    }
+    return NULL;
 }
 
 static bool take_ids(void *ids, Bytes note, Error *error) {
@@ -140,24 +181,22 @@ bool weigh_capture(Arena *arena, const Options *options, const ProgramQuestion *
         job.notes = (Bytes){(const uint8_t *)left.items, left.count * sizeof *left.items};
         result->device = (DeviceInfo){0};
         WorkerEnding ending = measure_job_collect(arena, &job, progress, result, error);
-        left = left_to_do(arena, question, result);
-        if (ending == WORKER_DONE || ending == WORKER_INTERRUPTED) {
-            return ending == WORKER_DONE;
+        const Weighing *culprit = first_unanswered(question, &left, result);
+        // In closing the device, a validation message counts and a crash does not.
+        if (ending == WORKER_INTERRUPTED || (ending == WORKER_FAILED && !culprit && result->device.name)) {
+            return false;
         }
         if (!result->device.name) {
             return explain_missing_device(options, question, error);
         }
-        if (!left.count) { // it went wrong in closing the device: a validation message counts, a crash does
-                           // not
-            return ending != WORKER_FAILED;
-        }
-        if (ending == WORKER_CRASHED_BUILDING && !job.one_at_a_time) {
+        if (culprit && ending == WORKER_CRASHED_BUILDING && !job.one_at_a_time) {
             job.one_at_a_time = true; // only so can it be told whose crash it was
-        } else {
-            const char *id = question->weighings.items[left.items[0]].id;
-            LIST_ADD(arena, &result->experiments, result_of_refusal(arena, id, error->message));
-            left = left_to_do(arena, question, result);
+        } else if (culprit) {
+            const char *reason =
+                ending == WORKER_DONE ? "the capture changed while it was weighed" : error->message;
+            LIST_ADD(arena, &result->experiments, result_of_refusal(arena, culprit->id, reason));
         }
+        left = left_to_do(arena, question, result);
     } while (left.count);
     return true;
 }
