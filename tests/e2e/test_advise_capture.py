@@ -1,0 +1,191 @@
+"""`advise` on a capture. Nothing here rests on a time: tests/advise/test_program.c has the choice."""
+
+import json
+import struct
+import subprocess
+
+import jsonschema
+import pytest
+from capturing import HOST, VALIDATION, profile_in
+from conftest import BINARY, ROOT
+
+SCHEMA = json.loads((ROOT / "docs" / "schema" / "plan.schema.json").read_text())
+BRIEFLY = ("--max-time", 0.02)
+
+# With `rounds` a constant the loop goes, so it gains whatever the noise. A compiler that knows `scale` to be 0
+# writes 0 where the product is -0.
+SCALING = """#version 450
+layout(local_size_x = 64) in;
+layout(constant_id = 0) const uint NEVER_READ = 0;
+layout(binding = 0) readonly buffer Source { float source[]; };
+layout(binding = 1) writeonly buffer Target { float target[]; };
+layout(push_constant) uniform Push { float scale; uint rounds, mask; };
+void main() {
+    uint i = gl_GlobalInvocationID.x, x = i;
+    for (uint n = 0; n < rounds; n++) x = x * x + n;
+    target[i] = source[i ^ (x & mask)] * scale;
+}
+"""
+
+
+def capture(unswitch, *command):
+    unswitch("capture", "c", "--check", "--only", "*", "--", *command)
+    return profile_in(unswitch.folder / "c")
+
+
+def capture_scaling(unswitch, scale):
+    """With the tool itself as the program. Returns the profile and the kernel."""
+    unswitch.write("scaling.comp", SCALING)
+    inputs = ("--buffer", "0=f32:4K:const:-1", "--buffer", "1=f32:4K:const:5", "--threads", "4K")
+    values = ("--push", f"scale={scale},rounds=2000,mask=0", "--spec", "NEVER_READ=1")
+    profile = capture(unswitch, BINARY, "run", "scaling.comp", *inputs, *values, "--check")
+    (kernel,) = [each for each in profile["kernels"] if "scale" in [member["name"] for member in each["push"]]]
+    return profile, kernel
+
+
+def save_profile(unswitch, profile):
+    unswitch.write("c/profile.json", json.dumps(profile))
+
+
+def plan_of(unswitch):
+    plan = json.loads((unswitch.folder / "c" / "plan.json").read_text())
+    jsonschema.validate(plan, SCHEMA)
+    return plan
+
+
+def advise(unswitch, *flags, **keywords):
+    """The report in one line, and the plan."""
+    done = unswitch("advise", "c", *BRIEFLY, *flags, **keywords)
+    return " ".join(done.stdout.split()), plan_of(unswitch)
+
+
+def reasons(plan):
+    return {kernel["name"]: kernel["reason"] for kernel in plan["unplanned"]}
+
+
+def was_weighed(plan, name):
+    return any(kernel["name"] == name for kernel in plan["kernels"]) or "saves nothing" in reasons(plan)[name]
+
+
+def test_the_plan_of_a_kernel_that_gains_is_applied(unswitch):
+    profile, kernel = capture_scaling(unswitch, 2)
+    report, plan = advise(unswitch, "-o", "advice.html", "-o", "advice.json")
+    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
+    assert [member["name"] for member in planned["members"]] == ["scale", "rounds", "mask"]
+    assert planned["values"] == ["2, 2000, 0"] and planned["saved"]["ns"] > 0
+    assert {"kernel": kernel["name"], "name": "NEVER_READ", "id": 0, "values": 1} in plan["idle_constants"]
+    assert json.loads((unswitch.folder / "advice.json").read_text()) == plan
+    assert "unswitch apply c -- " in report
+    page = (unswitch.folder / "advice.html").read_text()
+    assert "const uint rounds_spec = 2000u;" in page and "NEVER_READ" in page
+
+    done = unswitch("apply", "c", "--", *profile["command"])
+    assert "Replaced " in done.stderr and "had no twin" not in done.stderr
+
+
+def test_members_with_few_values_are_tried_and_one_that_never_repeats_is_not(unswitch):
+    capture(unswitch, HOST, "modes", 10)
+    report, plan = advise(unswitch, "--details")
+    assert "modes count, mode, steps 3 " in report and "modes count, steps 1 " in report
+    assert all(member["name"] != "add" for kernel in plan["kernels"] for member in kernel["members"])
+    done = unswitch("apply", "c", "--", HOST, "modes", 10, env=VALIDATION)
+    assert done.stdout.startswith("modes ") and done.stdout.count("\n") == 1
+
+
+def test_images_addresses_and_indirect_grids_are_weighed(unswitch):
+    scenes = ("pushed-addresses", "sampled-images", "indirect", "robust")
+    profile = capture(unswitch, HOST, *scenes)
+    _, plan = advise(unswitch)
+    for kernel in profile["kernels"]:
+        assert was_weighed(plan, kernel["name"]) or "push members" in reasons(plan)[kernel["name"]]
+    assert all(member["type"] != "u64" for kernel in plan["kernels"] for member in kernel["members"])
+    unswitch("apply", "c", "--", HOST, *scenes)
+
+
+def test_a_twin_that_differs_in_the_sign_of_zero_is_not_planned(unswitch):
+    _, kernel = capture_scaling(unswitch, 0)
+    report, plan = advise(unswitch)
+    assert "a twin gave other output" in reasons(plan)[kernel["name"]]
+    assert f"{kernel['name']}: a twin gave other output" in report
+
+
+def test_twins_are_checked_with_the_values_that_have_no_case_of_their_own(unswitch):
+    profile, kernel = capture_scaling(unswitch, 2)
+    other = kernel["shapes"][0] | {"push": struct.pack("<fII", 0, 2000, 0).hex(), "saved": False}
+    kernel["shapes"].append(other)
+    kernel["dispatches"] = 100
+    save_profile(unswitch, profile)
+    _, plan = advise(unswitch)
+    assert "other values that the program pushed" in reasons(plan)[kernel["name"]]
+
+
+def test_a_case_that_is_damaged_or_differs_does_not_lose_the_others(unswitch):
+    profile = capture(unswitch, HOST, "plain", "resubmitted", "simultaneous", "timeline", "subgroup-size")
+    cases = unswitch.folder / "c" / "cases"
+    (cases / "resubmitted.yaml").write_text("shader: [")
+    simultaneous = cases / "simultaneous.yaml"
+    simultaneous.write_text(simultaneous.read_text().replace("steps: 4", "steps: 5"))
+    next(case for case in profile["cases"] if case["kernel"] == "timeline")["replay"] = "differs"
+    save_profile(unswitch, profile)
+    _, plan = advise(unswitch)
+    assert "resubmitted.yaml" in reasons(plan)["resubmitted"]
+    assert "its case gave other output" in reasons(plan)["simultaneous"]
+    assert "its replay does not give the program's output" in reasons(plan)["timeline"]
+    assert was_weighed(plan, "plain")
+
+
+def test_a_crash_in_the_driver_loses_one_kernel(unswitch, faulty):
+    profile = capture(unswitch, HOST, "plain", "resubmitted")
+    first, second = profile["kernels"]
+    faulty("advise", "c", *BRIEFLY, status=0, fatal_value=first["constants"][0]["bits"])
+    plan = plan_of(unswitch)
+    assert "crashed" in reasons(plan)[first["name"]]
+    assert was_weighed(plan, second["name"])
+
+
+def test_a_capture_from_another_device_is_named(unswitch):
+    profile = capture(unswitch, HOST, "plain")
+    here = dict(profile["device"])
+    profile["device"] |= {"name": "Some <other> GPU", "device_id": 77}
+    save_profile(unswitch, profile)
+    done = unswitch("advise", "c", "--device", "llvmpipe", *BRIEFLY, "--format", "html")
+    assert "The capture is from another device, Some &lt;other&gt; GPU." in done.stdout
+    assert plan_of(unswitch)["device"] == {key: value for key, value in here.items() if key != "driver"}
+
+    command = [BINARY, "advise", "c"]
+    refused = subprocess.run(command, cwd=unswitch.folder, capture_output=True, text=True, check=False)
+    assert refused.returncode == 3
+    assert "the capture is from Some <other> GPU" in refused.stderr and "give --device" in refused.stderr
+
+
+def test_a_plan_outlives_a_run_that_measures_nothing_and_its_modules_go_with_it(unswitch):
+    capture_scaling(unswitch, 2)
+    twins = unswitch.folder / "c" / "twins"
+    unswitch.write("c/twins/0123456789abcdef.spv", "of an earlier plan")
+    _, plan = advise(unswitch)
+    assert {f"twins/{path.name}" for path in twins.iterdir()} == {each["module"] for each in plan["kernels"]}
+    for case in (unswitch.folder / "c" / "cases").glob("*.yaml"):
+        case.unlink()
+    assert "no case of the capture" in unswitch("advise", "c", status=None).stderr
+    assert plan_of(unswitch) == plan
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (("--vary", "push:*"), "--vary is not for a whole capture"),
+        (("--check",), "--check is not for a whole capture"),
+        (("-o", "advice.csv"), "has no csv"),
+        (("-o", "c/profile.json"), "would replace the input c/profile.json"),
+    ],
+)
+def test_flags_that_make_no_sense_for_a_capture_are_refused(unswitch, flags, message):
+    unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
+    assert message in unswitch("advise", "c", *flags, status=2).stderr
+
+
+def test_a_folder_with_nothing_to_weigh_is_refused(unswitch):
+    (unswitch.folder / "c").mkdir()
+    assert "c is no capture" in unswitch("advise", "c", status=2).stderr
+    unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
+    assert "plain: the capture has no case of it" in unswitch("advise", "c", status=2).stderr
