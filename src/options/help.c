@@ -56,7 +56,10 @@ void help_overview(Text *out) {
 }
 
 void help_command(Text *out, Command command) {
-    text_add(out, "Usage: %s [OPTIONS]\n\n", command_usage(out->arena, &command_table[command]));
+    const char *synopsis = command_usage(out->arena, &command_table[command]);
+    const char *program = strstr(synopsis, " -- "); // all that follows is its own
+    program = program ? program : strchr(synopsis, '\0');
+    text_add(out, "Usage: %.*s [OPTIONS]%s\n\n", (int)(program - synopsis), synopsis, program);
     add_wrapped(out, command_table[command].description, 0);
     const char *heading = NULL;
     for (OptionId option = 0; option < OPTION_COUNT; option++) {
