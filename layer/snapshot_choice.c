@@ -265,6 +265,9 @@ static const char *store_data(SnapshotChoice *choice, Take *take, const Content 
         if (!store_settle(choice->store, &contents[i])) {
             bool is_past_budget = errno == STORE_PAST_BUDGET;
             snprintf(reason, sizeof reason, "its data could not be written (%s)", strerror(errno));
+            if (!is_past_budget) {
+                log_record(RECORD_DATA_LOST, NULL, 0);
+            }
             return is_past_budget ? CHOICE_PAST_BUDGET : reason;
         }
     }

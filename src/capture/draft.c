@@ -20,8 +20,8 @@ static void write_module(Arena *arena, const CaptureFolder *folder, const Record
     arena_free(&scratch);
 }
 
-static bool write_case(const CaptureFolder *folder, const RecordedShape *shape, const char *file, bool cold,
-                       Error *why_not) {
+static SnapshotOutcome write_case(const CaptureFolder *folder, const RecordedShape *shape, const char *file,
+                                  bool cold, Error *why_not) {
     Arena arena = {0};
     const RecordedKernel *kernel = shape->kernel;
     SnapshotOrigin origin = {
@@ -40,20 +40,34 @@ static bool write_case(const CaptureFolder *folder, const RecordedShape *shape, 
         .evict = cold,
     };
     Snapshot snapshot;
-    bool ok = origin.module_file && origin.shader.code.count &&
-                      snapshot_parse(&arena, recording_fetch(&arena, shape->snapshot), &snapshot)
-                  ? snapshot_write_case(&snapshot, &origin, why_not)
-                  : FAIL(why_not, EXIT_BAD_INPUT, "its module or its snapshot could not be kept");
+    SnapshotOutcome outcome = origin.shader.code.count ? SNAPSHOT_LOST : SNAPSHOT_UNFIT;
+    error_set(why_not, EXIT_BAD_INPUT, "its module or its snapshot could not be kept");
+    if (origin.module_file && origin.shader.code.count &&
+        snapshot_parse(&arena, recording_fetch(&arena, shape->snapshot), &snapshot)) {
+        outcome = snapshot_write_case(&snapshot, &origin, why_not);
+    }
+    const char *draft = arena_format(&arena, "%s/", folder->draft); // which is about to get its real name
+    error_set(why_not, why_not->status, "%s", text_without(&arena, why_not->message, draft));
     arena_free(&arena);
-    return ok;
+    return outcome;
 }
 
-static bool write_chosen(void *draft, const RecordedShape *shape, const char *file, Error *why_not) {
-    return write_case(((const CaptureDraft *)draft)->folder, shape, file, false, why_not);
+typedef struct {
+    const CaptureFolder *folder;
+    Recording *recording;
+} DraftWriting;
+
+static bool write_chosen(void *context, const RecordedShape *shape, const char *file, Error *why_not) {
+    const DraftWriting *writing = context;
+    SnapshotOutcome outcome = write_case(writing->folder, shape, file, false, why_not);
+    if (outcome == SNAPSHOT_LOST) {
+        recording_note_lost_data(writing->recording);
+    }
+    return outcome == SNAPSHOT_WRITTEN;
 }
 
 void draft_write(CaptureDraft *draft, Recording *recording, Profile *profile) {
-    CaseChoice choice = {draft->top, draft->only, draft, write_chosen};
+    CaseChoice choice = {draft->top, draft->only, &(DraftWriting){draft->folder, recording}, write_chosen};
     bool takes_any = false;
     LIST_EACH (RecordedKernel *, each, &recording->kernels) {
         const RecordedKernel *kernel = *each;
@@ -73,8 +87,8 @@ void draft_write(CaptureDraft *draft, Recording *recording, Profile *profile) {
 void draft_mark_cold(const CaptureDraft *draft, Profile *profile) {
     for (size_t i = 0; i < profile->cases.count; i++) {
         ProfileCase *saved = &profile->cases.items[i];
-        if (saved->cold &&
-            !write_case(draft->folder, draft->saved.items[i], saved->file, true, &(Error){0})) {
+        if (saved->cold && write_case(draft->folder, draft->saved.items[i], saved->file, true, &(Error){0}) !=
+                               SNAPSHOT_WRITTEN) {
             saved->cold = false;
             saved->replay_ns = saved->warm_ns;
         }

@@ -159,15 +159,16 @@ static bool swap(Arena *arena, CaptureFolder *folder, Error *error) {
 bool capture_folder_commit(Arena *arena, CaptureFolder *folder, Profile *profile, bool is_whole,
                            Error *error) {
     os_remove_tree(folder->scratch);
-    if (!is_whole && folder->held_capture) {
-        const char *name = path_file_name(folder->name)[0] == '.' ? folder->place : folder->name;
-        if (!choose_place(arena, arena_format(arena, "%s.partial", name), folder, error)) {
+    if (!write_profile(folder->draft, profile, error)) {
+        is_whole = false;
+        give_up_cases(arena, folder->draft, profile);
+        if (!write_profile(folder->draft, profile, error)) {
             return false;
         }
     }
-    if (!write_profile(folder->draft, profile, error)) {
-        give_up_cases(arena, folder->draft, profile);
-        if (!write_profile(folder->draft, profile, error)) {
+    if (!is_whole && folder->held_capture) {
+        const char *name = path_file_name(folder->name)[0] == '.' ? folder->place : folder->name;
+        if (!choose_place(arena, arena_format(arena, "%s.partial", name), folder, error)) {
             return false;
         }
     }

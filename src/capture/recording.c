@@ -53,6 +53,10 @@ static void warn(Recording *recording, const char *warning) {
     }
 }
 
+void recording_note_lost_data(Recording *recording) {
+    warn(recording, "Some of the program's data could not be written, so cases may be missing.");
+}
+
 static bool add_device(LogReader *reader, Bytes content) {
     Recording *recording = reader->recording;
     LayerDevice facts;
@@ -337,6 +341,9 @@ static bool add_record(LogReader *reader, uint32_t kind, Bytes content) {
         return add_cost(reader, content);
     case RECORD_WITHDRAWN:
         return withdraw_snapshot(reader, content);
+    case RECORD_DATA_LOST:
+        recording_note_lost_data(reader->recording);
+        return true;
     case RECORD_STOPPED:
         warn(reader->recording,
              arena_format(&reader->arena, "Recording stopped before the program did: %.200s.", content.data));

@@ -105,6 +105,9 @@ void recording_add_log(Recording *recording, const char *path);
 // Every log in a folder.
 void recording_add_folder(Recording *recording, const char *folder);
 
+// Adds the warning, by which the capture is not whole.
+void recording_note_lost_data(Recording *recording);
+
 // Aligned for any type. Empty when the log no longer has it.
 Bytes recording_fetch(Arena *arena, LogPlace place);
 

@@ -228,7 +228,7 @@ static CaseExtras extras_of(Arena *arena, const SnapshotOrigin *origin) {
     return extras;
 }
 
-bool snapshot_write_case(const Snapshot *snapshot, const SnapshotOrigin *origin, Error *why_not) {
+SnapshotOutcome snapshot_write_case(const Snapshot *snapshot, const SnapshotOrigin *origin, Error *why_not) {
     Arena arena = {0};
     CasePass pass = {0};
     SavedResources saved = {
@@ -237,9 +237,10 @@ bool snapshot_write_case(const Snapshot *snapshot, const SnapshotOrigin *origin,
     CaseSpec spec = {.robust = origin->kernel.flags & (KERNEL_ROBUST | KERNEL_ROBUST_2),
                      .points = {&(CasePoint){.passes = {&pass, 1}}, 1}};
     CaseExtras extras = extras_of(&arena, origin);
-    bool ok = make_pass(&saved, &pass) && saved_resources_store(&saved, &spec.resources, &extras.stored) &&
+    bool is_fit = make_pass(&saved, &pass);
+    bool ok = is_fit && saved_resources_store(&saved, &spec.resources, &extras.stored) &&
               case_write(arena_format(&arena, "%s/" SNAPSHOT_CASES "/%s.yaml", origin->folder, origin->name),
                          &spec, extras, why_not);
     arena_free(&arena);
-    return ok;
+    return ok ? SNAPSHOT_WRITTEN : is_fit ? SNAPSHOT_LOST : SNAPSHOT_UNFIT;
 }

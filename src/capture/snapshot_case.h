@@ -17,6 +17,12 @@ typedef struct {
     bool evict;
 } SnapshotOrigin;
 
+typedef enum {
+    SNAPSHOT_WRITTEN,
+    SNAPSHOT_UNFIT, // no case can replay it
+    SNAPSHOT_LOST,  // a file could not be read or written
+} SnapshotOutcome;
+
 // Its data goes to SNAPSHOT_DATA, where equal contents are one file. A case may be written again. The error's
 // message is worded as a refusal is.
-bool snapshot_write_case(const Snapshot *snapshot, const SnapshotOrigin *origin, Error *why_not);
+SnapshotOutcome snapshot_write_case(const Snapshot *snapshot, const SnapshotOrigin *origin, Error *why_not);

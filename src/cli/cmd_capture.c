@@ -88,11 +88,12 @@ static bool make_capture(Arena *arena, const Options *options, CaptureFolder *fo
 
     const char *asked = folder->name;
     Error failure;
-    bool is_kept =
-        capture_folder_commit(arena, folder, &profile, !ending.status && !recording.warnings.count, &failure);
+    bool is_whole =
+        !ending.status && !recording.warnings.count && (profile.cases.count || draft->saves_nothing);
+    bool is_kept = capture_folder_commit(arena, folder, &profile, is_whole, &failure);
     if (is_kept && !text_equal(asked, folder->name)) {
         LIST_ADD(arena, &profile.warnings,
-                 arena_format(arena, "%s keeps its earlier capture. This one was cut short, and is in %s.",
+                 arena_format(arena, "%s keeps its earlier capture. This one is incomplete, and is in %s.",
                               asked, folder->name));
     }
     if (!output_profile(options, &profile, is_kept ? folder->name : NULL, error) && is_kept) {

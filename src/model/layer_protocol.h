@@ -46,6 +46,7 @@ typedef enum {
     RECORD_SNAPSHOT,    // see layer_snapshot.h
     RECORD_COST,        // LayerCost; they add up
     RECORD_WITHDRAWN,   // a shape's id as a uint32_t: its snapshot has made room for another
+    RECORD_DATA_LOST,   // no content: a snapshot's data could not be written
     RECORD_STOPPED,     // why nothing more is recorded, with a zero: "the host has no memory left"
     RECORD_PLAN,        // LayerPlan; a plan's first
     RECORD_PLAN_KERNEL, // LayerPlanKernel, its LayerPlanMembers, its values, then the twins' module

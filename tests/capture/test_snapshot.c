@@ -115,7 +115,7 @@ static bool as_case(Arena *arena, SnapshotRecord record, const void *before, Exp
                               32, why_not) &&
                 os_write_file(arena_format(arena, "%s/" LAYER_DATA_NAME, folder, (uint64_t)AFTER), after, 32,
                               why_not));
-    bool is_written = snapshot_write_case(&snapshot, &origin, why_not);
+    bool is_written = snapshot_write_case(&snapshot, &origin, why_not) == SNAPSHOT_WRITTEN;
     if (is_written) {
         *experiment = load_case(arena, arena_format(arena, "%s/cases/k.yaml", folder));
     }

@@ -107,6 +107,10 @@ def test_bad_usage_is_refused_before_the_program_starts(unswitch, arguments, mes
     assert names_in(unswitch.folder) == []
 
 
+def test_the_usage_has_options_before_the_program(unswitch):
+    assert "capture DIR [OPTIONS] -- PROGRAM [ARGS...]\n" in unswitch("help", "capture").stdout
+
+
 @pytest.mark.parametrize("variable", ["VK_LAYER_PATH", "VK_ADD_LAYER_PATH"])
 def test_the_users_layers_come_after_ours(unswitch, variable):
     script = f'echo "$VK_INSTANCE_LAYERS ${variable} --help"'
@@ -146,9 +150,9 @@ def test_only_a_whole_capture_replaces_another(unswitch):
     assert names_in(unswitch.folder) == ["c", "c.partial"]
 
 
-def test_a_profile_that_cannot_be_written_loses_no_capture(unswitch):
+def test_a_full_disk_loses_no_capture(unswitch):
     unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
-    first = contents(unswitch.folder)
+    first = contents(unswitch.folder / "c")
     unlimited = "import os, resource as r, sys; r.setrlimit(r.RLIMIT_FSIZE, (-1, -1)); os.execv(sys.argv[1], sys.argv[1:])"
     done = subprocess.run(
         unswitch.command("capture", "c", "--check", "--", sys.executable, "-c", unlimited, HOST, "plain"),
@@ -159,8 +163,13 @@ def test_a_profile_that_cannot_be_written_loses_no_capture(unswitch):
         check=False,
     )
     assert done.returncode == 2 and "the capture could not be kept" in done.stderr
-    assert "3 dispatches of 1 kernel" in words(done.stderr)
-    assert contents(unswitch.folder) == first
+    assert "3 dispatches of 1 kernel" in words(done.stderr) and names_in(unswitch.folder) == ["c"]
+
+    script = "ulimit -f 64; MESA_SHADER_CACHE_DISABLE=true HOST plain large 1"
+    done = unswitch("capture", "c", "--check", "--only", "*", "--", *shell(script))
+    assert "data could not be written, so cases may be missing" in words(done.stderr)
+    assert [case["kernel"] for case in profile_in(unswitch.folder / "c.partial")["cases"]] == ["plain"]
+    assert contents(unswitch.folder / "c") == first
 
 
 # ---- Cases and the report
@@ -203,7 +212,8 @@ def test_only_takes_the_names_of_the_report(unswitch):
             assert {case["kernel"] for case in profile_in(unswitch.folder / "c")["cases"]} == {kernel["name"]}
     done = unswitch("capture", "c", "--only", "none*", "--", HOST, "plain")
     assert "--only none* matches no kernel" in done.stderr
-    assert "has no case that runs" in unswitch("run", "c", status=2).stderr
+    assert "has no case that runs" in unswitch("run", "c.partial", status=2).stderr
+    unswitch("run", "c", "--check")
 
 
 def test_a_replay_that_crashes_is_named_and_the_rest_go_on(unswitch, faulty):
