@@ -200,6 +200,19 @@ static void a_profile_survives_its_file_and_names_nothing_outside(void **state) 
     assert_contains(error.message, "outside the capture's folder");
 }
 
+// A change of the layer's records would leave the fuzzer with a seed that gets nowhere. To make it anew:
+//   unswitch capture DIR -- sh -c 'host SCENES; cp "$UNSWITCH_LAYER_CAPTURE"/*.log tests/fuzz/seeds/log/host'
+// with the scenes `uniform-addresses sampled-images many 100`.
+static void the_fuzzers_seed_is_a_log_of_today(void **state) {
+    Recording recording = {*state};
+    recording_add_log(&recording, TESTS_FOLDER "/fuzz/seeds/log/host");
+    assert_int_equal(recording.warnings.count, 0);
+    assert_int_equal(recording.kernels.count, 3);
+    LIST_EACH (RecordedKernel *, kernel, &recording.kernels) {
+        assert_true((*kernel)->shapes.count && (*kernel)->shapes.items[0]->merit);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_kernel_takes_its_shapes_medians_times_their_counts),
@@ -213,6 +226,7 @@ int main(void) {
         TEST(a_log_may_end_anywhere),
         TEST(what_comes_before_damage_is_kept),
         TEST(a_profile_survives_its_file_and_names_nothing_outside),
+        TEST(the_fuzzers_seed_is_a_log_of_today),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
