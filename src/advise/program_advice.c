@@ -86,7 +86,7 @@ static void choose_members(Arena *arena, const ProgramAdvice *advice, const Weig
                               (double)advised_set(kernel)->pipelines / (double)cases->count;
     }
     if (saving_is_none(advised_saving(kernel), kernel->weighed_ns, advice->threshold_percent)) {
-        kernel->reason = "specializing its push members saves nothing";
+        kernel->reason = "it was no faster with its push members specialized";
     }
     for (size_t i = 0; i < sets->count; i++) {
         kernel->saved[i] =

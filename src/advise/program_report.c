@@ -63,7 +63,7 @@ static Block answer(Arena *arena, const ProgramAdvice *advice, const Plan *plan)
                    .more = text_trim(arena, text_string(&more), more.length)};
 }
 
-static void add_device_warning(AdviceReport *report) {
+static void add_warnings(AdviceReport *report) {
     Arena *arena = report->document.arena;
     const ProfileDevice *captured = &report->advice->question->profile.device;
     const char *warning = NULL;
@@ -75,6 +75,9 @@ static void add_device_warning(AdviceReport *report) {
             format_device(&(DeviceInfo){captured->name}), format_device(report->advice->device));
     } else if (captured->ids.driver_version != report->advised->plan.ids.driver_version) {
         warning = "The capture is from another version of the driver, so the shares may have changed.";
+    }
+    LIST_EACH (const char *const, earlier, &report->advice->question->profile.warnings) {
+        document_add(&report->document, (Block){BLOCK_REMARK, TONE_DOUBT, "Of the capture", *earlier});
     }
     if (warning) {
         document_add(&report->document, (Block){BLOCK_REMARK, TONE_DOUBT, "Warning", warning});
@@ -238,6 +241,18 @@ static void add_varying_values(Document *document, const PlanKernel *kernel, con
                                                               : "");
 }
 
+static void add_shared_module(Document *document, const Plan *plan, const PlanKernel *kernel) {
+    for (const PlanKernel *other = plan->kernels.items; other < kernel; other++) {
+        if (text_equal(other->original, kernel->original)) {
+            document_add_text(
+                document, TONE_DOUBT,
+                "This is also the module of %s above: give a member one constant, and set it in both.",
+                other->name);
+            return;
+        }
+    }
+}
+
 static void add_changes(AdviceReport *report) {
     const AdvisedPlan *advised = report->advised;
     size_t gaining = 0;
@@ -248,6 +263,7 @@ static void add_changes(AdviceReport *report) {
             change.shapes = kernel->name;
             add_change_steps(&report->document, &change, NULL);
             add_varying_values(&report->document, kernel, &change);
+            add_shared_module(&report->document, &advised->plan, kernel);
         }
     }
     if (gaining > 1 && !report->details) {
@@ -264,7 +280,7 @@ Document program_advice_document(Arena *arena, const ProgramAdvice *advice, cons
     document_add(&report.document, (Block){BLOCK_TITLE, .text = arena_format(arena, "Advice for %s", program),
                                            .more = format_device(advice->device)});
     document_add(&report.document, answer(arena, advice, &advised->plan));
-    add_device_warning(&report);
+    add_warnings(&report);
     add_ranking(&report);
     add_partly_weighed(&report);
     add_unplanned(&report);

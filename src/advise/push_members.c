@@ -146,7 +146,9 @@ static MemberSet those_up_to(Arena *arena, const ProfileKernel *kernel, KeySet a
     }
     MemberSet set = counted(arena, kernel, members);
     while (set.pipelines > MOST_KERNEL_PIPELINES) {
-        set = all_but_each(arena, kernel, set.members).items[0];
+        MemberSets smaller = all_but_each(arena, kernel, set.members);
+        set =
+            smaller.count ? smaller.items[0] : (MemberSet){key_set_filled(arena, kernel->push.count, false)};
     }
     return set;
 }
@@ -163,7 +165,8 @@ MemberSets member_sets_to_try(Arena *arena, const ProfileKernel *kernel, KeySet 
     add_if_new(arena, &sets, all, count);
     add_if_new(arena, &sets, fixed, count);
     MemberSets smaller = all_but_each(arena, kernel, all.members);
-    for (size_t i = 0; i < MIN_OF(smaller.count, MOST_DROPPED_GROUPS); i++) {
+    for (size_t i = 0;
+         i < MIN_OF(smaller.count, MOST_DROPPED_GROUPS) && smaller.items[i].pipelines < all.pipelines; i++) {
         add_if_new(arena, &sets, smaller.items[i], count);
     }
     add_if_new(arena, &sets, those_up_to(arena, kernel, allowed, MEMBER_MAY_COUNT), count);

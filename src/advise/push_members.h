@@ -36,6 +36,6 @@ typedef struct {
 typedef LIST(MemberSet) MemberSets;
 
 // The first has all allowed members that repeat, less those that would need too many pipelines. Then come
-// those that never change, all but each group that varies together, and all with those that may count. No two
-// are equal, and none is empty.
+// those that never change, all but each group that varies together if that spares pipelines, and all with
+// those that may count. No two are equal, and none is empty.
 MemberSets member_sets_to_try(Arena *arena, const ProfileKernel *kernel, KeySet allowed);

@@ -43,6 +43,10 @@ static void members_that_vary_together_cost_one_pipeline_for_each_combination(vo
     Pushed apart[] = {{7, 1, 10}, {7, 2, 10}, {7, 1, 20}, {7, 2, 50}};
     kernel = kernel_pushing(*state, apart, COUNT_OF(apart), 10);
     assert_string_equal(sets_of(*state, &kernel, NULL), "abc:4 a:1 ab:2 ac:3");
+
+    Pushed implied[] = {{7, 1, 10}, {7, 1, 20}, {7, 2, 50}}; // without b there would be as many
+    kernel = kernel_pushing(*state, implied, COUNT_OF(implied), 10);
+    assert_string_equal(sets_of(*state, &kernel, NULL), "abc:3 a:1 ab:2");
 }
 
 static void a_member_whose_values_never_come_again_is_left_out(void **state) {
@@ -188,7 +192,7 @@ static void a_kernel_is_not_planned_if_its_twin_is_slower_or_gives_other_output(
     ProgramAdvice advice = advise(*state, program);
     assert_int_equal(advice.planned, 0);
     assert_near(advice.saved.ns, 0, 0);
-    assert_contains(advice.kernels.items[0].reason, "saves nothing");
+    assert_contains(advice.kernels.items[0].reason, "no faster");
     assert_contains(advice.kernels.items[1].reason, "a twin gave other output");
 }
 

@@ -12,8 +12,8 @@ from conftest import BINARY, ROOT
 SCHEMA = json.loads((ROOT / "docs" / "schema" / "plan.schema.json").read_text())
 BRIEFLY = ("--max-time", 0.02)
 
-# With `rounds` a constant the loop goes, so it gains whatever the noise. A compiler that knows `scale` to be 0
-# writes 0 where the product is -0.
+# A compiler that knows `mask` to be 0 drops the loop, which gains whatever the noise. One that knows `scale`
+# to be 0 writes 0 where the product is -0.
 SCALING = """#version 450
 layout(local_size_x = 64) in;
 layout(constant_id = 0) const uint NEVER_READ = 0;
@@ -39,7 +39,9 @@ def capture_scaling(unswitch, scale):
     inputs = ("--buffer", "0=f32:4K:const:-1", "--buffer", "1=f32:4K:const:5", "--threads", "4K")
     values = ("--push", f"scale={scale},rounds=2000,mask=0", "--spec", "NEVER_READ=1")
     profile = capture(unswitch, BINARY, "run", "scaling.comp", *inputs, *values, "--check")
-    (kernel,) = [each for each in profile["kernels"] if "scale" in [member["name"] for member in each["push"]]]
+    (kernel,) = [
+        each for each in profile["kernels"] if "scale" in [member["name"] for member in each["push"]]
+    ]
     return profile, kernel
 
 
@@ -64,7 +66,7 @@ def reasons(plan):
 
 
 def was_weighed(plan, name):
-    return any(kernel["name"] == name for kernel in plan["kernels"]) or "saves nothing" in reasons(plan)[name]
+    return any(kernel["name"] == name for kernel in plan["kernels"]) or "no faster" in reasons(plan)[name]
 
 
 def test_the_plan_of_a_kernel_that_gains_is_applied(unswitch):
