@@ -237,7 +237,8 @@ static void add_blanks(Text *out, const Blanks *blanks) {
         "# An output is FORMAT:SIZE. An input is FORMAT:SIZE:FILL, or FORMAT:@FILE for a PNG or .npy file.\n"
         "# SIZE is as in 1920x1080, and :mips after it adds the smaller levels.\nimages:",
         &blanks->images);
-    add_section(out, "# nearest or linear, then clamp, repeat or mirror.\nsamplers:", &blanks->samplers);
+    add_section(out,
+                "# nearest or linear, then clamp, repeat, mirror or border.\nsamplers:", &blanks->samplers);
     if (blanks->first_array) {
         text_add(out,
                  "\n# One resource fills a whole descriptor array. For several, give them names above and "

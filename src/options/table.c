@@ -164,7 +164,7 @@ const OptionInfo option_table[OPTION_COUNT] = {
                       "a PNG or .npy file",
                       .key = "images"},
     [OPTION_SAMPLER] = {"--sampler", "BINDING=FILTER[:WRAP]", SYNTAX_PAIR, CASES, PER_SHAPE,
-                        "A sampler. FILTER is nearest or linear, and WRAP is clamp, repeat or mirror",
+                        "A sampler. FILTER is nearest or linear, and WRAP is clamp, repeat, mirror or border",
                         .key = "samplers"},
     [OPTION_BIND] = {"--bind", "BINDING=NAME[@OFFSET+BYTES]", SYNTAX_PAIRS, CASES, ANYWHERE,
                      "The resource that a binding takes, or a list for a descriptor array (default: that of "

@@ -112,6 +112,33 @@ def test_a_sampler_filters_and_wraps(unswitch, sampler, left):
     np.testing.assert_allclose(got, (row[:, :-1] + row[:, 1:]) / 2, atol=0.01)
 
 
+def test_an_unnormalized_sampler_counts_texels_and_a_border_is_zero(unswitch):
+    np.save(unswitch.folder / "in.npy", BYTES.astype(np.float32))
+    flags = "--image=0=rgba32f:@in.npy", "--sampler=0=nearest:border:unnormalized"
+    lookup = "textureLod(t, at + vec2(2.5, 0.5), 0)"
+    got = values_of(unswitch, "layout(binding = 0) uniform sampler2D t;", lookup, *flags)
+    assert (got[:, :6] == BYTES[:, 2:]).all() and not got[:, 6:].any()
+    for image, sampler, complaint in [
+        ("8x6:mips", "linear:unnormalized", "no layers or mips"),
+        ("8x6", "linear:repeat:unnormalized", "takes clamp or border"),
+    ]:
+        flags = f"--image=0=rgba8:{image}:zero", f"--sampler=0={sampler}"
+        assert complaint in " ".join(run(unswitch, "--buffer=9=f32:192", *flags, status=2).stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("sampler", "value"),
+    [("linear", 2), ("linear:mip-nearest", 0), ("nearest", 0), ("nearest:mip-linear", 2)],
+)
+def test_levels_may_have_a_filter_of_their_own(unswitch, sampler, value):
+    np.save(unswitch.folder / "in.npy", np.array([0, 0, 0, 0, 8], np.float32))
+    flags = "--image=0=r32f:2x2:mips:@in.npy", f"--sampler=0={sampler}"
+    got = values_of(
+        unswitch, "layout(binding = 0) uniform sampler2D t;", "textureLod(t, vec2(0.5), 0.25)", *flags
+    )
+    np.testing.assert_allclose(got[..., 0], value, atol=0.1)
+
+
 @pytest.mark.parametrize("reduction", ["min", "max"])
 def test_a_sampler_reduces(unswitch, reduction):
     depth = RANDOM.random((12, 16), np.float32)
