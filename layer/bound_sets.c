@@ -39,13 +39,21 @@ uint32_t bound_count(BoundBinding bound, const Binding *binding) {
     return bound.layout ? MIN_OF(bound.layout->count, declared) : 0;
 }
 
+// A program may bind from an offset to the end of a buffer. That length says nothing of the work unless the
+// module asks for it, and would make a case of each offset. So the whole buffer's length stands for it.
+static uint64_t telling_size(const Binding *binding, BufferRange range) {
+    return range.is_open && binding_is_buffer(binding) && !binding->asks_length ? range.offset + range.bytes
+                                                                                : range.bytes;
+}
+
 uint64_t bound_sizes_hash(const CommandBuffer *commands, const Kernel *kernel) {
     uint64_t hash = 0;
     for (size_t i = 0; kernel->interface && i < kernel->interface->bindings.count; i++) {
         const Binding *binding = &kernel->interface->bindings.items[i];
         BoundBinding bound = binding->used ? bound_binding(commands, binding->slot) : (BoundBinding){0};
-        for (uint32_t k = 0; k < MIN_OF(bound_count(bound, binding), MOST_HASHED_ELEMENTS); k++) {
-            hash = random_at(hash, bound.descriptors[k].range.bytes);
+        for (uint32_t k = 0;
+             bound.descriptors && k < MIN_OF(bound_count(bound, binding), MOST_HASHED_ELEMENTS); k++) {
+            hash = random_at(hash, telling_size(binding, bound.descriptors[k].range));
         }
     }
     return hash;
@@ -176,8 +184,8 @@ static VKAPI_ATTR void VKAPI_CALL push_template(VkCommandBuffer handle, VkDescri
 
 static VKAPI_ATTR void VKAPI_CALL push_template_2(VkCommandBuffer handle, const PushTemplate2 *info) {
     Device *device = device_of(handle);
+    note_template(device, handle, info); // first, since the validation layer writes its own handles into it
     device->next.CmdPushDescriptorSetWithTemplate2(handle, info);
-    note_template(device, handle, info);
 }
 
 // ---- Descriptor buffers, whose contents only the driver can read

@@ -253,7 +253,8 @@ BufferRange buffer_range(Saving *saving, VkBuffer handle, VkDeviceSize offset, V
     if (!buffer || offset >= buffer->size) {
         return (BufferRange){0};
     }
-    return (BufferRange){handle, buffer->serial, offset, MIN_OF(range, buffer->size - offset)};
+    return (BufferRange){handle, buffer->serial, offset, MIN_OF(range, buffer->size - offset),
+                         range >= buffer->size - offset};
 }
 
 // With the lock held.

@@ -7,6 +7,7 @@ typedef struct {
     VkBuffer buffer;
     uint64_t serial;
     VkDeviceSize offset, bytes;
+    bool is_open; // it runs to the end of its buffer
 } BufferRange;
 
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
 } TexelView;
 
 // Of a buffer that the program must keep alive meanwhile. Zeros for one that is unknown.
-BufferRange buffer_range(Saving *saving, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize range);
+BufferRange buffer_range(Saving *saving, VkBuffer handle, VkDeviceSize offset, VkDeviceSize range);
 
 // Where a range lies. Ranges of different buffers may share memory.
 typedef struct {

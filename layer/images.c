@@ -27,13 +27,14 @@ TexelKind texel_kind_of(VkFormat format) {
 
 // ---- Images
 
-// An image that is shared must be made as its other users make it, and an imageless framebuffer names the
-// exact usage of its attachments.
+// An image that is shared must be made as its other users make it, a video's usages depend on its profile,
+// and an imageless framebuffer names the exact usage of its attachments.
 static bool may_add_usage(const Device *device, const VkImageCreateInfo *info) {
     const VkExternalMemoryImageCreateInfo *external =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO);
     VkImageFormatProperties most;
     return info->usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT) &&
+           !chain_find(info->pNext, VK_STRUCTURE_TYPE_VIDEO_PROFILE_LIST_INFO_KHR) &&
            !(external && external->handleTypes) &&
            !chain_find(info->pNext, VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR) &&
            !(info->usage & ATTACHMENTS && device->saving->has_imageless_framebuffers) &&

@@ -16,7 +16,6 @@ typedef struct {
     Arena *arena;
     const CommandBuffer *commands;
     Saving *saving;
-    const ShaderInterface *interface;
     LIST(VkSampler) sampler_handles;
     SampledExtent sampled;
     Reach reach;
@@ -90,7 +89,7 @@ static uint32_t place_of_sampler(ReachFinder *finder, VkSampler handle) {
 }
 
 static bool may_hold_address(const ReachFinder *finder, const BlockMember *member) {
-    return finder->interface->uses_addresses && member->used && member->address != ADDRESS_NEVER;
+    return finder->reach.interface->uses_addresses && member->used && member->address != ADDRESS_NEVER;
 }
 
 static const char *add_descriptor(ReachFinder *finder, const Binding *binding, BoundBinding bound,
@@ -140,7 +139,7 @@ static const char *add_binding(ReachFinder *finder, const Binding *binding) {
 }
 
 static const char *add_bindings(ReachFinder *finder) {
-    LIST_EACH (const Binding, binding, &finder->interface->bindings) {
+    LIST_EACH (const Binding, binding, &finder->reach.interface->bindings) {
         const char *flaw = binding->used ? add_binding(finder, binding) : NULL;
         if (flaw) {
             return arena_format(finder->arena, "its binding %s %s",
@@ -193,7 +192,7 @@ static const char *add_addresses(ReachFinder *finder, const AddressHints *hints)
     if (finder->reach.address_members.count) {
         add_guesses(finder, hints);
     }
-    LIST_EACH (const BlockMember, member, &finder->interface->push) {
+    LIST_EACH (const BlockMember, member, &finder->reach.interface->push) {
         AddressMember found = {LAYER_NO_RESOURCE, member->offset};
         if (may_hold_address(finder, member) &&
             member->offset + sizeof found.pushed <= LAYER_MAX_PUSH_BYTES) {
@@ -220,7 +219,7 @@ static const char *kernel_flaw(const Kernel *kernel) {
             return "it reads more than 256 pushed bytes";
         }
     }
-    return kernel->interface->loads_stored_addresses ? "it reads addresses from a storage buffer" : NULL;
+    return kernel->interface->loads_stored_addresses ? REACH_STORED_ADDRESSES : NULL;
 }
 
 static const char *add_grid(ReachFinder *finder, const DispatchCall *call) {
@@ -254,7 +253,7 @@ static const char *merge(Arena *arena, Reach *reach) {
 Reach reach_of(Arena *arena, const CommandBuffer *commands, const DispatchCall *call,
                const AddressHints *hints) {
     const Kernel *kernel = commands->bound.known;
-    ReachFinder finder = {arena, commands, commands->device->saving, kernel->interface};
+    ReachFinder finder = {arena, commands, commands->device->saving, .reach.interface = kernel->interface};
     const char *refusal = kernel_flaw(kernel);
     refusal = refusal ? refusal : add_grid(&finder, call);
     refusal = refusal ? refusal : add_bindings(&finder);

@@ -7,6 +7,8 @@
 #include "model/sampler.h"
 #include "spans.h"
 
+#define REACH_STORED_ADDRESSES "it reads addresses from a storage buffer"
+
 // A member of the push block or of a uniform block that may hold an address.
 typedef struct {
     uint32_t span;   // of its block; LAYER_NO_RESOURCE for the push block
@@ -15,6 +17,7 @@ typedef struct {
 } AddressMember;
 
 typedef struct {
+    const ShaderInterface *interface;
     Spans spans;
     Pieces pieces;
     LIST(Sampler) samplers;

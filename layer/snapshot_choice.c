@@ -25,7 +25,8 @@ struct Take {
     uint32_t merit;
     Content *contents; // null until it is kept
     size_t content_count;
-    double worth_ns, bytes; // while room is sought
+    double bytes;    // of those
+    double worth_ns; // while room is sought
 };
 
 typedef struct FamilyTakes {
@@ -180,7 +181,7 @@ static double worth_ns(const Take *take) {
 static int by_worth_of_a_byte(const void *first, const void *second) {
     const Take *a = *(Take *const *)first;
     const Take *b = *(Take *const *)second;
-    double difference = b->worth_ns * a->bytes - a->worth_ns * b->bytes;
+    double difference = b->worth_ns / (b->bytes + 1) - a->worth_ns / (a->bytes + 1);
     return (difference > 0) - (difference < 0);
 }
 
@@ -190,31 +191,50 @@ static void release_contents(DataStore *store, const Take *take) {
     }
 }
 
-// Finds how many takes from the end of the list must go, for `bytes` more than are claimed. False if they are
+// Of contents that it has just released, which therefore need no memory.
+static void claim_contents(DataStore *store, const Take *take) {
+    for (size_t i = 0; i < take->content_count; i++) {
+        store_claim(store, &take->contents[i]);
+    }
+}
+
+static bool has_room(const SnapshotChoice *choice, uint64_t bytes) {
+    return store_excess(choice->store) + (int64_t)bytes <= 0;
+}
+
+// Moves to the end of the list the takes that must go, for `bytes` more than are claimed. False if they are
 // worth more than what would replace them.
 static bool find_room(SnapshotChoice *choice, uint64_t bytes, double offered_ns, size_t *victims) {
+    Take **takes = choice->kept.items;
+    size_t staying = choice->kept.count;
     *victims = 0;
-    if (store_excess(choice->store) + (int64_t)bytes <= 0 || !choice->kept.count) {
-        return store_excess(choice->store) + (int64_t)bytes <= 0;
+    if (has_room(choice, bytes) || !staying) {
+        return has_room(choice, bytes);
     }
     LIST_EACH (Take *, take, &choice->kept) {
         (*take)->worth_ns = worth_ns(*take);
     }
-    qsort(choice->kept.items, choice->kept.count, sizeof(Take *), by_worth_of_a_byte);
-    size_t left = choice->kept.count;
-    double lost_ns = 0;
-    while (left && store_excess(choice->store) + (int64_t)bytes > 0) {
-        const Take *victim = choice->kept.items[--left];
-        release_contents(choice->store, victim);
-        lost_ns += victim->worth_ns;
+    qsort(takes, staying, sizeof(Take *), by_worth_of_a_byte);
+    while (staying && !has_room(choice, bytes)) {
+        release_contents(choice->store, takes[--staying]);
     }
-    bool fits = store_excess(choice->store) + (int64_t)bytes <= 0;
-    *victims = choice->kept.count - left;
-    for (size_t i = left; i < choice->kept.count; i++) {
-        for (size_t k = 0; k < choice->kept.items[i]->content_count; k++) {
-            store_claim(choice->store, &choice->kept.items[i]->contents[k]);
+    bool fits = has_room(choice, bytes);
+    double lost_ns = 0;
+    for (size_t i = staying; i < choice->kept.count; i++) { // the last to go may leave room for smaller ones
+        Take *take = takes[i];
+        claim_contents(choice->store, take);
+        if (has_room(choice, bytes)) {
+            takes[i] = takes[staying];
+            takes[staying++] = take;
+        } else {
+            release_contents(choice->store, take);
+            lost_ns += take->worth_ns;
         }
     }
+    for (size_t i = staying; i < choice->kept.count; i++) {
+        claim_contents(choice->store, takes[i]);
+    }
+    *victims = choice->kept.count - staying;
     return fits && lost_ns * WORTH_REPLACING <= offered_ns;
 }
 

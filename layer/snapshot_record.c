@@ -158,6 +158,30 @@ static void add_address(RecordMaker *maker, const AddressMember *member) {
     }
 }
 
+// Nothing in a module says that an integer is an address. So where no block gives one, the data is searched.
+// Cooperative matrices are spared: they get addresses from the device, and their data may look like anything.
+static bool reads_hidden_address(const RecordMaker *maker, const ShaderInterface *interface) {
+    enum { COOPERATIVE_MATRIX_BLOCK_LOADS = 5434, MOST_SEARCHED_BYTES = 1 << 16 };
+    bool may_hide = interface->uses_addresses && !maker->record.addresses.count;
+    LIST_EACH (const uint32_t, capability, &interface->capabilities) {
+        may_hide &= *capability != COOPERATIVE_MATRIX_BLOCK_LOADS;
+    }
+    const StagedDispatch *staged = maker->staged;
+    for (uint32_t i = 0; may_hide && i < staged->reach.spans.count; i++) {
+        const Span *span = &staged->reach.spans.items[i];
+        uint64_t bytes =
+            span->is_read && !span->is_target && !span->texels.format ? span->buffer.range.bytes : 0;
+        for (uint32_t at = 0; at + sizeof(VkDeviceAddress) <= MIN_OF(bytes, MOST_SEARCHED_BYTES);
+             at += sizeof(VkDeviceAddress)) {
+            VkDeviceAddress value = value_of(staged, &(AddressMember){i, at});
+            if (value && buffer_at_address(maker->saving, value).range.bytes) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // ---- The whole
 
 SnapshotRecord snapshot_record_of(Arena *arena, Saving *saving, const StagedDispatch *staged,
@@ -174,6 +198,9 @@ SnapshotRecord snapshot_record_of(Arena *arena, Saving *saving, const StagedDisp
     add_binds(&maker);
     LIST_EACH (const AddressMember, member, &reach->address_members) {
         add_address(&maker, member);
+    }
+    if (!record->refusal && reads_hidden_address(&maker, reach->interface)) {
+        record->refusal = REACH_STORED_ADDRESSES;
     }
     head.resource_count = (uint32_t)record->resources.count;
     head.bind_count = (uint32_t)record->binds.count;
