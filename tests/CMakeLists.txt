@@ -29,6 +29,9 @@ endforeach()
 
 target_sources(layer_memory PRIVATE ${PROJECT_SOURCE_DIR}/layer/handle_map.c)
 target_include_directories(layer_memory PRIVATE ${PROJECT_SOURCE_DIR}/layer)
+target_sources(layer_spans PRIVATE ${PROJECT_SOURCE_DIR}/layer/spans.c)
+target_include_directories(layer_spans PRIVATE ${PROJECT_SOURCE_DIR}/layer)
+target_include_directories(layer_spans SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
 
 # The stand-in for the Vulkan loader, with which tests/e2e/test_faults.py makes calls fail.
 find_library(VULKAN_LOADER vulkan REQUIRED)

@@ -194,6 +194,7 @@ def test_no_memory_left(unswitch):
     assert {case["replay"] for case in profile["cases"]} == {"matches"}
 
 
+@pytest.mark.skipif(CURRENT_STACK, reason="that lavapipe's memory is a file, which the limit also stops")
 @pytest.mark.parametrize("scene", ["large 1", "many 2000 100 2000"], ids=["data", "log"])
 def test_no_disk_left(unswitch, scene):
     """A write past the limit would end the program. Mesa's cache makes such writes."""

@@ -29,6 +29,21 @@ void commands_barrier(VkCommandBuffer commands) {
                          &barrier, 0, NULL, 0, NULL);
 }
 
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageSubresourceRange part, VkImageLayout from,
+                   VkImageLayout to) {
+    VkImageMemoryBarrier barrier = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image,
+                                    .subresourceRange = part};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
+                         0, NULL, 0, NULL, 1, &barrier);
+}
+
 void commands_dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y) {
     vkCmdDispatch(commands, x, y, 1);
     commands_barrier(commands);

@@ -19,6 +19,13 @@ static const struct {
     {"VK_EXT_shader_object", NEED_SHADER_OBJECTS,
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT},
     {"VK_KHR_maintenance5", NEED_MAINTENANCE_5, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_FEATURES_KHR},
+    {"VK_KHR_maintenance6", NEED_MAINTENANCE_6, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_6_FEATURES_KHR},
+    {"VK_EXT_external_memory_host", NEED_HOST_MEMORY},
+    {"VK_EXT_descriptor_buffer", NEED_DESCRIPTOR_BUFFERS,
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_FEATURES_EXT},
+    {"VK_EXT_descriptor_indexing", NEED_UPDATE_AFTER_BIND},
+    {"VK_KHR_sampler_ycbcr_conversion", NEED_PLANES,
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SAMPLER_YCBCR_CONVERSION_FEATURES},
 };
 
 // The layout of any of those structures.
@@ -92,6 +99,10 @@ static bool open_device(Host *host, uint32_t needs) {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES, .subgroupSizeControl = VK_TRUE,
         .computeFullSubgroups = VK_TRUE};
     void *chain = needs & NEED_SUBGROUP_SIZE ? &subgroups : NULL;
+    VkPhysicalDeviceDescriptorIndexingFeatures indexing = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES, chain,
+        .descriptorBindingStorageBufferUpdateAfterBind = VK_TRUE};
+    chain = needs & NEED_UPDATE_AFTER_BIND ? &indexing : chain;
     Features features[COUNT_OF(extensions)];
     const char *names[COUNT_OF(extensions)];
     uint32_t name_count = 0;

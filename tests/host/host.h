@@ -37,6 +37,11 @@ typedef enum {
     NEED_PIPELINE_ROBUSTNESS = 1 << 7,
     NEED_SHADER_OBJECTS = 1 << 8,
     NEED_MAINTENANCE_5 = 1 << 9,
+    NEED_MAINTENANCE_6 = 1 << 10,
+    NEED_HOST_MEMORY = 1 << 11,
+    NEED_UPDATE_AFTER_BIND = 1 << 12,
+    NEED_PLANES = 1 << 13,
+    NEED_DESCRIPTOR_BUFFERS = 1 << 14,
 } Need;
 
 typedef struct {
@@ -129,7 +134,8 @@ typedef struct {
     VkPipelineCreateFlags flags;
     BuildKind build;
     bool push_descriptors;
-    bool nameless; // gives it no debug name
+    bool after_bind; // its descriptors may be updated then
+    bool nameless;   // gives it no debug name
 } KernelDesc;
 
 typedef struct {
@@ -159,6 +165,8 @@ void commands_begin(VkCommandBuffer commands, VkCommandBufferUsageFlags usage);
 VkCommandBuffer commands_start(Host *host);
 // Makes all that came before visible to all that follows, and to the CPU.
 void commands_barrier(VkCommandBuffer commands);
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageSubresourceRange part, VkImageLayout from,
+                   VkImageLayout to);
 // With a barrier after it.
 void commands_dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y);
 // Submits them together and waits.
@@ -204,4 +212,4 @@ typedef struct {
 
 // Each ends with a row of zeros.
 extern const Scene kernel_scenes[], descriptor_scenes[], buffer_scenes[], image_scenes[], command_scenes[],
-    process_scenes[], load_scenes[];
+    process_scenes[], memory_scenes[], texture_scenes[], load_scenes[];

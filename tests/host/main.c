@@ -7,7 +7,8 @@
 
 enum { EXIT_USAGE = 2, EXIT_UNSUPPORTED = 77 };
 
-static const Scene *const tables[] = {kernel_scenes,  descriptor_scenes, buffer_scenes, image_scenes,
+static const Scene *const tables[] = {kernel_scenes,  descriptor_scenes, buffer_scenes,
+                                      memory_scenes,  image_scenes,      texture_scenes,
                                       command_scenes, process_scenes,    load_scenes};
 
 void fail(const char *what, const char *detail) {

@@ -119,6 +119,53 @@ static void push_template(Host *host) {
     commands_finish(host, commands);
 }
 
+#ifdef VK_KHR_maintenance6 // only with Vulkan's own declarations, which then check those of a layer
+static void second_forms(Host *host) {
+    const VkShaderStageFlags compute = VK_SHADER_STAGE_COMPUTE_BIT;
+    const char *names[] = {"bind-2", "push-2", "template-2"};
+    VkCommandBuffer commands = commands_start(host);
+    for (uint32_t form = 0; form < COUNT_OF(names); form++) {
+        Stir stir = stir_new(host, (KernelDesc){names[form], .push_descriptors = form > 0});
+        VkPipelineLayout layout = stir.kernel.layout;
+        VkDescriptorBufferInfo infos[] = {range_info(stir.source), range_info(stir.target)};
+        VkDescriptorSet set = form ? VK_NULL_HANDLE : set_new(host, stir.kernel.sets[0]);
+        VkWriteDescriptorSet write = set_write(set, 0, STORAGE, 2, infos);
+        if (form == 0) {
+            set_update(host, write);
+            VkBindDescriptorSetsInfoKHR info = {
+                VK_STRUCTURE_TYPE_BIND_DESCRIPTOR_SETS_INFO_KHR, NULL, compute, layout, 0, 1, &set};
+            DEVICE_FUNCTION(host, vkCmdBindDescriptorSets2KHR)(commands, &info);
+        } else if (form == 1) {
+            VkPushDescriptorSetInfoKHR info = {
+                VK_STRUCTURE_TYPE_PUSH_DESCRIPTOR_SET_INFO_KHR, NULL, compute, layout, 0, 1, &write};
+            DEVICE_FUNCTION(host, vkCmdPushDescriptorSet2KHR)(commands, &info);
+        } else {
+            TemplateData data = {.source = infos[0], .target = infos[1]};
+            VkPushDescriptorSetWithTemplateInfoKHR info = {
+                VK_STRUCTURE_TYPE_PUSH_DESCRIPTOR_SET_WITH_TEMPLATE_INFO_KHR,
+                NULL,
+                template_new(host, &stir.kernel, VK_DESCRIPTOR_UPDATE_TEMPLATE_TYPE_PUSH_DESCRIPTORS_KHR),
+                layout,
+                0,
+                &data};
+            DEVICE_FUNCTION(host, vkCmdPushDescriptorSetWithTemplate2KHR)(commands, &info);
+        }
+        VkPushConstantsInfoKHR push = {VK_STRUCTURE_TYPE_PUSH_CONSTANTS_INFO_KHR,
+                                       NULL,
+                                       layout,
+                                       compute,
+                                       0,
+                                       sizeof stir.push,
+                                       &stir.push};
+        DEVICE_FUNCTION(host, vkCmdPushConstants2KHR)(commands, &push);
+        kernel_bind(host, commands, &stir.kernel);
+        commands_dispatch(commands, WORDS / GROUP_SIZE, 1);
+        stir_expect(&stir, 1);
+    }
+    commands_finish(host, commands);
+}
+#endif
+
 // Offsets go by set, binding and element, which is not the order in which the layout lists them.
 static void dynamic_offsets(Host *host) {
     const VkDescriptorType uniform = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC;
@@ -159,5 +206,8 @@ const Scene descriptor_scenes[] = {
     {"push-descriptors", push_descriptors, NEED_PUSH_DESCRIPTORS},
     {"push-template", push_template, NEED_PUSH_DESCRIPTORS},
     {"dynamic-offsets", dynamic_offsets},
+#ifdef VK_KHR_maintenance6
+    {"second-forms", second_forms, NEED_PUSH_DESCRIPTORS | NEED_MAINTENANCE_6},
+#endif
     {0},
 };

@@ -17,21 +17,6 @@ typedef struct {
     Range texels;
 } Image;
 
-static void change_layout(VkCommandBuffer commands, VkImage image, VkImageSubresourceRange part,
-                          VkImageLayout from, VkImageLayout to) {
-    VkImageMemoryBarrier barrier = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-                                    .oldLayout = from,
-                                    .newLayout = to,
-                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                    .image = image,
-                                    .subresourceRange = part};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
-                         0, NULL, 0, NULL, 1, &barrier);
-}
-
 // Only the part that the view shows is filled and given a layout. Channels are even, so that a mean is exact.
 static Image image_new(Host *host, ImageDesc desc) {
     Image image = {

@@ -1,0 +1,89 @@
+"""What the layer saves of unusual memory and images, what it refuses, and how it spends the budget."""
+
+import pytest
+from capturing import CURRENT_STACK, HOST, profile_in, shell
+from test_capture_mechanisms import Capture, capture_each
+
+needs_current = pytest.mark.skipif(not CURRENT_STACK, reason="needs the current lavapipe")
+
+
+def test_buffers_that_share_memory_are_one_resource(unswitch):
+    capture = capture_each(unswitch, {"aliased-memory": 1, "imported-memory": 1})
+    for name in capture.kernels:
+        source, target = capture.case(name)["bind"].values()
+        assert target == f"{source}@1024+1024"
+
+
+def test_ranges_to_the_end_of_one_buffer_are_one_shape(unswitch):
+    shapes = capture_each(unswitch, {"open-ranges": 4}).kernels["open-ranges"]["shapes"]
+    assert sorted(shape["dispatches"] for shape in shapes) == [1, 3]
+
+
+def test_an_address_that_was_not_foreseen_is_followed_the_next_time(unswitch):
+    capture = capture_each(unswitch, {"far-addresses": 2})
+    assert str(capture.case("far-addresses")).count("address(") == 2
+    assert capture.profile["data_bytes"] < 8192
+
+
+def test_addresses_that_are_stored_as_integers_are_refused(unswitch):
+    capture = Capture(unswitch, "integer-addresses", "plain")
+    capture.assert_replays({"integer-addresses": 2, "plain": 3}, unsaved=["integer-addresses"])
+    assert "reads addresses from" in capture.kernels["integer-addresses"]["not_saved"]
+
+
+def test_kinds_of_image(unswitch):
+    capture = capture_each(unswitch, {"image-kinds": 2, "image-pyramid": 2})
+    samplers = set(capture.case("image-kinds")["samplers"].values())
+    assert samplers == {"linear:repeat:mip-nearest", "linear:border:mip-nearest"}
+    (pyramid,) = capture.case("image-pyramid")["images"].values()
+    assert pyramid.startswith("rgba8:16x16:mips=3")
+
+
+@needs_current
+def test_planes_of_a_frame(unswitch):
+    case = capture_each(unswitch, {"image-planes": 2}).case("image-planes")
+    assert [image.split(":@")[0] for image in case["images"].values()] == ["r8:16x16", "rg8:8x8"]
+    assert list(case["samplers"].values()) == ["linear:clamp:unnormalized"]
+
+
+@needs_current
+def test_commands_that_take_one_structure(unswitch):
+    dispatches = {"bind-2": 1, "push-2": 1, "template-2": 1}
+    Capture(unswitch, "second-forms").assert_replays(dispatches)
+
+
+@needs_current
+@pytest.mark.parametrize(
+    ("scene", "reason"),
+    [
+        ("updated-after-bind", "may be updated after it is bound"),
+        ("descriptor-buffer", "is in a descriptor buffer"),
+    ],
+)
+def test_descriptors_that_the_layer_cannot_know_are_refused(unswitch, scene, reason):
+    capture = Capture(unswitch, scene, "plain")
+    capture.assert_replays({scene: 1, "plain": 3}, unsaved=[scene])
+    assert capture.kernels[scene]["not_saved"] == f"its binding 0 (source) {reason}"
+
+
+def test_a_kernel_that_takes_more_time_gets_the_budget_of_an_earlier_one(unswitch):
+    """Each of the two large ones needs 2 MiB, for before and after."""
+    capture = Capture(unswitch, "rivals", flags=("--max-data", "3M"))
+    capture.assert_replays({"small-rival": 1, "idle-rival": 4, "busy-rival": 16}, unsaved=["idle-rival"])
+    assert "--max-data" in capture.kernels["idle-rival"]["not_saved"]
+    assert capture.profile["data_bytes"] <= 3 << 20
+
+
+def test_processes_share_the_budget_and_equal_data(unswitch):
+    """There is room for two of the large kernels, if the one that runs twice counts once."""
+    command = shell("HOST large 1 && HOST large 1 && HOST rivals")
+    done = unswitch("capture", "c", "--check", "--only", "*", "--max-data", "5M", "--", *command)
+    replays = {case["kernel"]: case["replay"] for case in profile_in(unswitch.folder / "c")["cases"]}
+    assert replays == dict.fromkeys(["large", "small_rival", "busy_rival"], "matches"), done.stderr
+
+
+def test_only_the_named_kernel_is_copied(unswitch):
+    """The earlier kernels would leave no room for it."""
+    unswitch("capture", "c", "--check", "--only", "idle-*", "--max-data", "2M", "--", HOST, "rivals")
+    cases = profile_in(unswitch.folder / "c")["cases"]
+    assert [(case["kernel"], case["replay"]) for case in cases] == [("idle_rival", "matches")]
