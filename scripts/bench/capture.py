@@ -75,7 +75,9 @@ def main() -> None:
     flags = parser(__doc__)
     flags.add_argument("--dispatches", type=int, default=1_000_000)
     flags.add_argument("--per-submission", type=int, default=1000, help="dispatches in a command buffer")
-    flags.add_argument("--host", type=Path, help="with its modules beside it; the default is the binary's own")
+    flags.add_argument(
+        "--host", type=Path, help="with its modules beside it; the default is the binary's own"
+    )
     options = flags.parse_args()
     if options.device:
         flags.error("the program chooses the device; narrow its choice with VK_LOADER_DRIVERS_SELECT")

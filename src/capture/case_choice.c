@@ -26,7 +26,7 @@ typedef LIST(size_t) GroupIndices;
 static ShapeGroup *find_group(const ShapeGroups *groups, const NumberMap *map, uint64_t key,
                               const RecordedShape *shape) {
     const GroupIndices *indices = number_map_find(map, key);
-    for (size_t i = 0; indices && i < indices->count; i++) {
+    for (size_t i = 0; indices && groups->count && i < indices->count; i++) {
         ShapeGroup *group = &groups->items[indices->items[i]];
         if (take_about_as_long(group->shapes.items[0], shape)) {
             return group;

@@ -78,12 +78,12 @@ static Experiment load_case(Arena *arena, const char *path) {
     VariantPlans plans;
     Experiment experiment = {0};
     Error error;
-    assert_succeeds(options_parse(arena, 3, (const char *[]){"unswitch", "run", path}, &options, &error) &&
-                        case_load(arena, &options, &files, &loaded, &error) &&
-                        case_open_shape(arena, &loaded, 0, &shape, &error) &&
-                        plans_for_run(arena, &shape, &plans, &error) &&
-                        plans_to_experiment(arena, &shape, &plans, 0, &experiment, &error),
+    assert_succeeds(options_parse(arena, 3, (const char *[]){"unswitch", "run", path}, &options, &error),
                     &error);
+    assert_succeeds(case_load(arena, &options, &files, &loaded, &error), &error);
+    assert_succeeds(case_open_shape(arena, &loaded, 0, &shape, &error), &error);
+    assert_succeeds(plans_for_run(arena, &shape, &plans, &error), &error);
+    assert_succeeds(plans_to_experiment(arena, &shape, &plans, 0, &experiment, &error), &error);
     experiment.queue = loaded.options.settings.queue;
     return experiment;
 }
@@ -91,10 +91,8 @@ static Experiment load_case(Arena *arena, const char *path) {
 static const uint8_t after[32] = {1, 2, 3};
 static LayerDevice device;
 
-// Writes the case and reads it again. False when it cannot be written.
-static bool as_case(Arena *arena, SnapshotRecord record, const void *before, Experiment *experiment,
-                    Error *why_not) {
-    const char *folder = os_make_temporary_folder(arena, why_not);
+static SnapshotOutcome write_case(Arena *arena, const char *folder, SnapshotRecord record, const void *before,
+                                  Error *why_not) {
     Shader shader = compile(arena, "vulkan1.2", source);
     LIST_ADD(arena, &shader.spec, (SpecValue){7, {.bits = 0x3f000000}});
     LIST_ADD(arena, &shader.spec, (SpecValue){8, {.bits = 1}}); // which the module lacks
@@ -115,18 +113,21 @@ static bool as_case(Arena *arena, SnapshotRecord record, const void *before, Exp
                               32, why_not) &&
                 os_write_file(arena_format(arena, "%s/" LAYER_DATA_NAME, folder, (uint64_t)AFTER), after, 32,
                               why_not));
-    bool is_written = snapshot_write_case(&snapshot, &origin, why_not) == SNAPSHOT_WRITTEN;
-    if (is_written) {
-        *experiment = load_case(arena, arena_format(arena, "%s/cases/k.yaml", folder));
-    }
+    return snapshot_write_case(&snapshot, &origin, why_not);
+}
+
+// Writes the case, and reads it again.
+static Experiment case_of(Arena *arena, const void *before) {
+    Error error;
+    const char *folder = os_make_temporary_folder(arena, &error);
+    assert_succeeds(write_case(arena, folder, sound, before, &error) == SNAPSHOT_WRITTEN, &error);
+    Experiment experiment = load_case(arena, arena_format(arena, "%s/cases/k.yaml", folder));
     os_remove_tree(folder);
-    return is_written;
+    return experiment;
 }
 
 static void a_case_has_the_dispatchs_values_ranges_and_output(void **state) {
-    Experiment experiment = {0};
-    Error error;
-    assert_succeeds(as_case(*state, sound, (uint8_t[32]){0}, &experiment, &error), &error);
+    Experiment experiment = case_of(*state, (uint8_t[32]){0});
     assert_int_equal(experiment.resources.count, 1);
     const Resource *buffer = experiment.resources.items;
     assert_true(buffer->type == SCALAR_F32 && buffer->count == 8 && buffer->fill.kind == FILL_ZERO);
@@ -145,10 +146,8 @@ static void a_case_has_the_dispatchs_values_ranges_and_output(void **state) {
 
 static void a_case_has_a_graphics_queue_if_its_program_made_one(void **state) {
     for (uint32_t has_one = 0; has_one < 2; has_one++) {
-        Experiment experiment = {0};
-        Error error;
         device.has_graphics_queue = has_one;
-        assert_succeeds(as_case(*state, sound, after, &experiment, &error), &error);
+        Experiment experiment = case_of(*state, after);
         assert_int_equal(experiment.queue, has_one ? QUEUE_GRAPHICS : QUEUE_COMPUTE);
     }
 }
@@ -157,9 +156,7 @@ static void data_that_looks_like_another_kind_of_file_keeps_its_bytes(void **sta
     const char contents[][33] = {"1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0", "\x93NUMPY\1", "\x89PNG\r\n\x1a\n",
                                  "\3757zXZ"};
     for (size_t i = 0; i < COUNT_OF(contents); i++) {
-        Experiment experiment = {0};
-        Error error;
-        assert_succeeds(as_case(*state, sound, contents[i], &experiment, &error), &error);
+        Experiment experiment = case_of(*state, contents[i]);
         assert_memory_equal(experiment.resources.items[0].fill.bytes.data, contents[i], 32);
     }
 }
@@ -174,7 +171,10 @@ static void what_a_case_would_lack_is_named(void **state) {
                              "grid is empty"};
     for (size_t i = 0; i < COUNT_OF(spoiled); i++) {
         Error error;
-        assert_false(as_case(*state, spoiled[i], after, &(Experiment){0}, &error));
+        const char *folder = os_make_temporary_folder(*state, &error);
+        SnapshotOutcome outcome = write_case(*state, folder, spoiled[i], after, &error);
+        os_remove_tree(folder);
+        assert_int_equal(outcome, spoiled[i].buffer.after == AFTER ? SNAPSHOT_UNFIT : SNAPSHOT_LOST);
         assert_contains(error.message, reasons[i]);
     }
 }

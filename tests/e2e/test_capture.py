@@ -6,11 +6,10 @@ import resource
 import shutil
 import signal
 import subprocess
-import sys
 import time
 
 import pytest
-from capturing import HOST, profile_in, shell
+from capturing import CURRENT_STACK, HOST, profile_in, shell
 from conftest import BINARY
 
 LAYER = "VK_LAYER_UNSWITCH_capture"
@@ -59,7 +58,9 @@ def test_a_signal_during_the_replays_skips_them_and_keeps_the_cases(unswitch):
     hang = {"FAULT": "hang", "FAULT_CALL": "vkWaitForFences", "FAULT_AT": "1", "FAULT_LOG": str(log)}
     command = unswitch.command("capture", "c", "--", "env", "-u", "LD_LIBRARY_PATH", HOST, "plain")
     environment = os.environ | hang | {"LD_LIBRARY_PATH": str(BINARY.parent / "tests" / "faults")}
-    with subprocess.Popen(command, cwd=unswitch.folder, env=environment, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, cwd=unswitch.folder, env=environment, stderr=subprocess.PIPE, text=True
+    ) as process:
         while "vkQueueSubmit" not in log.read_text() and process.poll() is None:
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
@@ -112,7 +113,8 @@ def test_the_usage_has_options_before_the_program(unswitch):
 
 
 @pytest.mark.parametrize("variable", ["VK_LAYER_PATH", "VK_ADD_LAYER_PATH"])
-def test_the_users_layers_come_after_ours(unswitch, variable):
+def test_the_users_layers_come_after_ours(unswitch, variable, monkeypatch):
+    monkeypatch.delenv("VK_LAYER_PATH", raising=False)
     script = f'echo "$VK_INSTANCE_LAYERS ${variable} --help"'
     environment = {"VK_INSTANCE_LAYERS": "mine", variable: "/mine"}
     done = unswitch("capture", "c", "--", *shell(script), "--help", env=environment, status=2)
@@ -150,12 +152,12 @@ def test_only_a_whole_capture_replaces_another(unswitch):
     assert names_in(unswitch.folder) == ["c", "c.partial"]
 
 
-def test_a_full_disk_loses_no_capture(unswitch):
+def test_a_profile_that_cannot_be_written_loses_no_capture(unswitch):
     unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
     first = contents(unswitch.folder / "c")
-    unlimited = "import os, resource as r, sys; r.setrlimit(r.RLIMIT_FSIZE, (-1, -1)); os.execv(sys.argv[1], sys.argv[1:])"
+    unlimited = ("sh", "-c", 'ulimit -f unlimited; exec "$0" plain', HOST)
     done = subprocess.run(
-        unswitch.command("capture", "c", "--check", "--", sys.executable, "-c", unlimited, HOST, "plain"),
+        unswitch.command("capture", "c", "--check", "--", *unlimited),
         cwd=unswitch.folder,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, -1)),
         capture_output=True,
@@ -164,7 +166,13 @@ def test_a_full_disk_loses_no_capture(unswitch):
     )
     assert done.returncode == 2 and "the capture could not be kept" in done.stderr
     assert "3 dispatches of 1 kernel" in words(done.stderr) and names_in(unswitch.folder) == ["c"]
+    assert contents(unswitch.folder / "c") == first
 
+
+@pytest.mark.skipif(CURRENT_STACK, reason="that lavapipe's memory is a file, which the limit stops too")
+def test_data_that_cannot_be_written_loses_no_capture(unswitch):
+    unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
+    first = contents(unswitch.folder / "c")
     script = "ulimit -f 64; MESA_SHADER_CACHE_DISABLE=true HOST plain large 1"
     done = unswitch("capture", "c", "--check", "--only", "*", "--", *shell(script))
     assert "data could not be written, so cases may be missing" in words(done.stderr)

@@ -52,7 +52,9 @@ def capture_each(unswitch, dispatches):
 
 def test_validation_sees_what_our_layer_adds(unswitch):
     """Or no test here could show a message of ours."""
-    done = unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain", env=VALIDATION | {"VK_LOADER_DEBUG": "layer"})
+    done = unswitch(
+        "capture", "c", "--max-data", 0, "--", HOST, "plain", env=VALIDATION | {"VK_LOADER_DEBUG": "layer"}
+    )
     stack = done.stderr.split("vkCreateDevice layer callstack")[1]
     assert stack.index("VK_LAYER_UNSWITCH_capture") < stack.index("VK_LAYER_KHRONOS_validation")
 
@@ -170,7 +172,7 @@ def test_data_past_the_budget(unswitch):
 def test_equal_data_is_one_file(unswitch):
     capture = Capture(unswitch, "already-written", "plain", "plain")
     case = capture.case("already-written")
-    (target, expected), = case["expect"].items()
+    ((target, expected),) = case["expect"].items()
     assert case["buffers"][target].endswith(expected)
     files = [path.read_bytes() for path in capture.folder.glob("cases/data/*")]
     assert len(set(files)) == len(files) == 5
