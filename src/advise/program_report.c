@@ -49,7 +49,8 @@ static Block answer(Arena *arena, const ProgramAdvice *advice, const Plan *plan)
                        "A longer --max-time on a quiet device narrows that."};
     }
     Text more = {.arena = arena};
-    if (plan->saved.ns < 0.9 * plan->busy_ns) {
+    // A speed follows from what is left of the time, so that must be well known.
+    if (plan->saved.high_ns - plan->saved.low_ns < (plan->busy_ns - plan->saved.ns) / 4) {
         text_add(&more, "A program that waits only for these dispatches would be %.1f%% faster. ",
                  100 * plan->saved.ns / (plan->busy_ns - plan->saved.ns));
     }
