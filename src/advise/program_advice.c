@@ -86,7 +86,7 @@ static void choose_members(Arena *arena, const ProgramAdvice *advice, const Weig
                               (double)advised_set(kernel)->pipelines / (double)cases->count;
     }
     if (saving_is_none(advised_saving(kernel), kernel->weighed_ns, advice->threshold_percent)) {
-        kernel->reason = "it was no faster with its push members specialized";
+        kernel->reason = "no faster with the push members specialized";
     }
     for (size_t i = 0; i < sets->count; i++) {
         kernel->saved[i] =
@@ -99,8 +99,8 @@ static void weigh_members(Arena *arena, const ProgramAdvice *advice, const Resul
     const KernelQuestion *question = kernel->question;
     if (question->obstacle || !question->sets.count) {
         kernel->reason = question->obstacle             ? question->obstacle
-                         : question->kernel->push.count ? "its push members keep changing, or cannot move"
-                                                        : "it reads no push members";
+                         : question->kernel->push.count ? "the push members keep changing, or cannot move"
+                                                        : "no push members are read";
         return;
     }
     WeighedCases cases = weighed_cases(arena, advice->question, result, question, false);

@@ -102,7 +102,7 @@ static const char *find_obstacle(Arena *arena, const ProgramQuestion *program, K
         return arena_format(arena, "it ran on the program's other device, %s", kernel->device);
     }
     if (!has_case || !kernel->module_file || !kernel->shapes.count) {
-        return kernel->cases.count ? "its replay failed" : "the capture has no case of it";
+        return kernel->cases.count ? "its replay failed" : "no case was saved";
     }
     Error error;
     return read_shader(arena, program->folder, question, &error)

@@ -190,4 +190,4 @@ def test_a_folder_with_nothing_to_weigh_is_refused(unswitch):
     (unswitch.folder / "c").mkdir()
     assert "c is no capture" in unswitch("advise", "c", status=2).stderr
     unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
-    assert "plain: the capture has no case of it" in unswitch("advise", "c", status=2).stderr
+    assert "plain: no case was saved" in unswitch("advise", "c", status=2).stderr
