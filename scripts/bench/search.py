@@ -61,14 +61,20 @@ def main() -> None:
             times = read_space(path)
         except (OSError, ValueError) as error:
             sys.exit(f"{path}: {error}")
-        done = subprocess.run([replay], input=describe(times, options.seeds), capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            [replay], input=describe(times, options.seeds), capture_output=True, text=True, check=True
+        )
         runs = [[float(word) for word in line.split()] for line in done.stdout.splitlines()]
         best = min(times.values())
-        medians.append([statistics.median(min(run[1 : 1 + count]) / best for run in runs) for count in TRIALS])
+        medians.append(
+            [statistics.median(min(run[1 : 1 + count]) / best for run in runs) for count in TRIALS]
+        )
         seconds += [run[0] for run in runs]
         print(path.stem, *(f"{median:.3f}" for median in medians[-1]), flush=True)
     means = " ".join(f"{statistics.geometric_mean(column):.3f}" for column in zip(*medians, strict=True))
-    print(f"geometric mean {means}; one search took at most {max(seconds):.2f} s of CPU time", file=sys.stderr)
+    print(
+        f"geometric mean {means}; one search took at most {max(seconds):.2f} s of CPU time", file=sys.stderr
+    )
 
 
 if __name__ == "__main__":

@@ -136,14 +136,23 @@ static bool search_and_report(TuneRun *run, FileCache *files, Error *error) {
     return is_complete && is_written && check_baselines(&result, error);
 }
 
+static bool check_one_case(const Options *options, Error *error) {
+    size_t cases = 0;
+    LIST_EACH (const char *const, operand, &options->operands) {
+        cases += case_file_is_named(*operand);
+    }
+    return cases <= 1 ||
+           FAIL(error, EXIT_BAD_INPUT, "tune takes one case; to tune for several inputs, give it `shapes`");
+}
+
 bool command_tune(Arena *arena, const Options *options, Error *error) {
     Case loaded;
     TuneSpace space = {0};
     TuneRun run = {arena, &loaded.options, &space, .start_ns = os_now_ns()};
     FileCache files = {.arena = arena, .watch = &(Watchlist){.arena = arena}};
     bool ok =
-        case_load(arena, options, &files, &loaded, error) && tune_space_open(arena, &loaded, &space, error) &&
-        case_check_overwrites(&loaded, error) &&
+        check_one_case(options, error) && case_load(arena, options, &files, &loaded, error) &&
+        tune_space_open(arena, &loaded, &space, error) && case_check_overwrites(&loaded, error) &&
         (!loaded.options.log || (journal_start(&space, &run.journal, error) && read_log(&run, error))) &&
         search_and_report(&run, &files, error);
     tune_space_close(&space);

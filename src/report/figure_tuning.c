@@ -5,8 +5,6 @@
 
 enum { MOST_SHAPES = 6, MOST_KEYS = 32 };
 
-#define Y_TITLE "time over that of the present values"
-
 typedef struct {
     Charting *charting;
     const Result *result;
@@ -34,7 +32,7 @@ static Chart chart_of_progress(const TuningCharter *charter) {
     const Tuning *tuning = charter->experiment->tuning;
     Chart chart = {CHART_LINES, charter->result,
                    arena_format(arena, "Progress of the search%s", charter->suffix),
-                   "the search's own few samples; a point that failed has no dot"};
+                   "from a few samples each; failures have no dot"};
     add_series(charter, &chart, "the best so far");
     Series *best = &chart.series.items[1];
     for (size_t i = 0; i < tuning->points.count; i++) {
@@ -58,7 +56,7 @@ static Chart chart_of_key(const TuningCharter *charter, const TunedKey *key) {
     const char *name = format_key(arena, key->name);
     Chart chart = {CHART_LINES, charter->result,
                    arena_format(arena, "Time against %s%s", name, charter->suffix),
-                   "the other keys vary too, and the search dwells on good values"};
+                   "the other keys vary too"};
     add_series(charter, &chart, "the best at each value");
     Numbers places = {0};
     StringList words = {0};
@@ -105,7 +103,7 @@ static void add_shape(TuningCharter *charter, Figures *figures) {
         return;
     }
     charter->y = axis_of_measurements(arena, &ratios, UNIT_RATIO, true);
-    charter->y.title = Y_TITLE;
+    charter->y.title = "time over present";
     Chart chart = chart_of_progress(charter);
     add_chart(arena, figures, "progress", &chart);
     TunedKeys keys = tuning_keys(arena, tuning);

@@ -4,6 +4,7 @@
 
 #include "measure/bench.h"
 #include "model/format.h"
+#include "report/cells.h"
 #include "report/tuning_keys.h"
 
 const VariantResult *tuning_variant(Arena *arena, const ExperimentResult *experiment, const Params *values) {
@@ -45,10 +46,11 @@ static const char *answer_for(Arena *arena, const ExperimentResult *experiment) 
                             "not confirmed, and may be too good.",
                             name, tuning_searched_ratio(tuning, &tuning->best));
     }
-    return arena_format(
-        arena, "Use %s: it takes %s the time of the present values (95%% interval %s), %s against %s.", name,
-        format_ratio(arena, best->ratio), format_interval(arena, best->ratio),
-        text_duration(arena, best->median_ns), text_duration(arena, baseline->median_ns));
+    const char *times = arena_format(arena, ", %s against %s", text_duration(arena, best->median_ns),
+                                     text_duration(arena, baseline->median_ns));
+    return arena_format(arena, "Use %s: it takes %s the time of the present values (95%% interval %s)%s.",
+                        name, format_ratio(arena, best->ratio), format_interval(arena, best->ratio),
+                        ratio_is_noisy(experiment, best) ? "" : times);
 }
 
 static const char *answer_for_all(Arena *arena, const Result *result) {
@@ -84,6 +86,20 @@ static const char *answer_for_all(Arena *arena, const Result *result) {
                                 : "No shape gains from values of its own.");
 }
 
+// Those of a finalist's values that are not the best's.
+static const char *differences_of(Arena *arena, const Tuning *tuning, const VariantResult *variant) {
+    Params differing = {0};
+    LIST_EACH (const TunedPoint, point, &tuning->points) {
+        bool is_it = text_equal(params_format(arena, &point->values), variant->name);
+        for (size_t i = 0; is_it && i < point->values.count; i++) {
+            if (!params_match(&tuning->best, &(Params){&point->values.items[i], 1})) {
+                LIST_ADD(arena, &differing, point->values.items[i]);
+            }
+        }
+    }
+    return differing.count ? params_format(arena, &differing) : variant->name;
+}
+
 static void say_equals(Arena *arena, Result *result, const ExperimentResult *experiment) {
     double threshold = result->settings.threshold_percent;
     const VariantResult *best = tuning_variant(arena, experiment, &experiment->tuning->best);
@@ -94,15 +110,19 @@ static void say_equals(Arena *arena, Result *result, const ExperimentResult *exp
                               ? bench_compare(experiment, variant, best, threshold).verdict
                               : VERDICT_NONE;
         if (verdict == VERDICT_SAME || verdict == VERDICT_UNCLEAR) {
-            LIST_ADD(arena, verdict == VERDICT_SAME ? &same : &unclear, variant->name);
+            LIST_ADD(arena, verdict == VERDICT_SAME ? &same : &unclear,
+                     differences_of(arena, experiment->tuning, variant));
         }
     }
     if (same.count) {
         say(arena, result,
-            arena_format(arena, "As good, within %g%%: %s.", threshold, text_join(arena, &same, "; ")));
+            arena_format(arena, "As good, within %g%%, is the same with %s.", threshold,
+                         text_join(arena, &same, ", or with ")));
     }
     if (unclear.count) {
-        say(arena, result, arena_format(arena, "Perhaps as good: %s.", text_join(arena, &unclear, "; ")));
+        say(arena, result,
+            arena_format(arena, "Perhaps as good is the same with %s.",
+                         text_join(arena, &unclear, ", or with ")));
     }
 }
 
@@ -137,7 +157,7 @@ static void say_trials(Arena *arena, Result *result, const Tuning *tuning) {
     static const char *const fates[] = {[TRIAL_DROPPED] = "dropped early as slow",
                                         [TRIAL_WRONG] = "that gave wrong output",
                                         [TRIAL_SKIPPED] = "that could not be built or run",
-                                        [TRIAL_CRASHED] = "that crashed or hung the driver"};
+                                        [TRIAL_CRASHED] = "on which the driver crashed, hung or failed"};
     size_t counts[TRIAL_OUTCOMES] = {0};
     LIST_EACH (const TunedPoint, point, &tuning->points) {
         counts[point->outcome]++;

@@ -59,6 +59,15 @@ def test_scan(unswitch):
         assert np.array_equal(scanned, values.cumsum())
 
 
+def test_matmul(unswitch):
+    sizes = ["--push=m=70,n=45,k=33", "--tune=ROWS=1,4,COLUMNS=2,PADDING=1"]
+    found = variants(run_example(unswitch, "matmul.yaml", *sizes))
+    assert len(found) == 3
+    for name in found:
+        a, b, c = (load(unswitch, f"{name}.0.{binding}.bin", "f4") for binding in range(3))
+        assert np.allclose(c.reshape(70, 45), a.reshape(70, 33) @ b.reshape(33, 45), rtol=1e-5)
+
+
 def test_scratch_space_waits_for_the_page(unswitch):
     command = ["run", unswitch.root / "examples" / "scan.yaml", "--let=N=3000", "--tune=BLOCK=64", "--check"]
     table = unswitch(*command).stdout

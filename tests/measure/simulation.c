@@ -54,7 +54,9 @@ Sampled simulate(Arena *arena, Simulation *simulation, uint64_t seed) {
     settings.max_time_s = simulation->max_time_s > 0 ? simulation->max_time_s : settings.max_time_s;
     simulation->random = (Random){random_at(seed, 0)};
     double estimates[] = {simulation->baseline_ns, simulation->baseline_ns * simulation->ratio};
-    ScheduleDesc desc = {2, true, estimates, &settings, simulation, run_batch, now_ns, resolution_ns};
+    ScheduleDesc desc = {2,         true,          estimates,
+                         &settings, simulation,    run_batch,
+                         now_ns,    resolution_ns, simulation->hopeless_ratio};
     Sampled sampled;
     Error error;
     assert_succeeds(schedule_run(arena, &desc, &sampled, &error), &error);

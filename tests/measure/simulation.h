@@ -15,6 +15,7 @@ typedef struct {
     double cold_ns;    // for this long, times fall from twice their size
     double untimed_ns; // spent before each sample, as eviction is
     double max_time_s; // 0: the default
+    double hopeless_ratio;
 
     Random random;
     double now_ns;

@@ -20,6 +20,15 @@ static void noise_spends_the_budget_and_no_more(void **state) {
     assert_near(device.now_ns, 0.5e9, 0.05e9);
 }
 
+static void only_a_hopeless_variant_is_dropped_early(void **state) {
+    Sampled slow = simulate(*state, &(Simulation){1e5, 3, .noise = 0.005, .hopeless_ratio = 2}, 1);
+    assert_int_equal(slow.samples[1].count, 3);
+    assert_int_equal(slow.ratios[1].verdict, VERDICT_NONE);
+    Sampled near = simulate(*state, &(Simulation){1e5, 1.9, .noise = 0.005, .hopeless_ratio = 2}, 1);
+    assert_near(near.ratios[1].value, 1.9, 0.02);
+    assert_int_equal(near.samples[0].count, near.samples[1].count);
+}
+
 // Of 200 runs.
 static int verdicts_at(Arena *arena, double ratio, double *mean_ns) {
     int verdicts = 0;
@@ -164,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_clear_difference_stops_long_before_the_budget),
         TEST(noise_spends_the_budget_and_no_more),
+        TEST(only_a_hopeless_variant_is_dropped_early),
         TEST(a_ratio_on_the_threshold_does_not_spend_the_budget),
         TEST(a_ratio_beside_the_threshold_still_gets_its_verdict),
         TEST(slow_dispatches_still_get_the_fewest_rounds_one_at_a_time),

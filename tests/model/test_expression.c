@@ -1,5 +1,7 @@
 #include "support/testing.h"
 
+#include <math.h>
+
 #include <string.h>
 
 #include "base/text.h"
@@ -98,11 +100,30 @@ static void a_name_is_mentioned_only_as_a_word(void **state) {
     assert_false(expression_mentions("4K+K2", "K"));
 }
 
+static void a_parsed_expression_follows_its_inputs(void **state) {
+    (void)state;
+    ParsedExpression parsed;
+    Error error;
+    assert_succeeds(expression_parse("-a + 4K / b * a", &parsed, &error), &error);
+    assert_int_equal(parsed.inputs.count, 2);
+    assert_string_equal(parsed.inputs.items[1].name, "b");
+    *parsed.inputs.items[0].value = 3;
+    for (int b = 1; b <= 4; b *= 2) {
+        *parsed.inputs.items[1].value = b;
+        assert_near(expression_value(&parsed), 4096.0 / b * 3 - 3, 0);
+    }
+    *parsed.inputs.items[1].value = 0;
+    assert_true(isnan(expression_value(&parsed)));
+    expression_release(&parsed);
+    assert_false(expression_parse("1 < a < 2", &parsed, &error));
+    expression_release(&parsed);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(operators_have_the_precedence_of_c), TEST(integers_are_never_rounded),
         TEST(nothing_else_is_an_expression),      TEST(comparisons_do_not_chain),
-        TEST(a_name_is_mentioned_only_as_a_word),
+        TEST(a_name_is_mentioned_only_as_a_word), TEST(a_parsed_expression_follows_its_inputs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
