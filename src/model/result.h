@@ -59,6 +59,7 @@ typedef struct {
     LIST(OutputResult) outputs;
 
     LIST(double) samples_ns; // one for each round, so sample i of two variants is a pair
+    const double *sorted_ns; // the same in rising order, after spread_sorted; a file keeps none
     double median_ns;
     bool near_floor;         // the empty bracket is a tenth of the time or more
     Ratio ratio;             // over the baseline

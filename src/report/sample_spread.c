@@ -23,9 +23,11 @@ Result spread_sorted(Arena *arena, const Result *result) {
     LIST_EACH (ExperimentResult, experiment, &sorted.experiments) {
         COPY_ITEMS(arena, &experiment->variants);
         LIST_EACH (VariantResult, variant, &experiment->variants) {
-            COPY_ITEMS(arena, &variant->samples_ns);
-            if (variant->samples_ns.count) {
-                qsort(variant->samples_ns.items, variant->samples_ns.count, sizeof(double), compare_samples);
+            size_t count = variant->samples_ns.count;
+            if (count) {
+                double *samples = arena_copy(arena, variant->samples_ns.items, count * sizeof *samples);
+                qsort(samples, count, sizeof *samples, compare_samples);
+                variant->sorted_ns = samples;
             }
         }
     }
@@ -35,9 +37,12 @@ Result spread_sorted(Arena *arena, const Result *result) {
 // Only the two samples around its place decide a quantile.
 static double quantile(const VariantResult *variant, double fraction) {
     size_t count = variant->samples_ns.count;
+    if (!variant->sorted_ns) {
+        return stats_quantile(variant->samples_ns.items, count, fraction);
+    }
     double place = fraction * (double)(count - 1);
     size_t below = (size_t)place;
-    return stats_quantile(variant->samples_ns.items + below, MIN_OF(count - below, (size_t)2),
+    return stats_quantile(variant->sorted_ns + below, MIN_OF(count - below, (size_t)2),
                           place - (double)below);
 }
 

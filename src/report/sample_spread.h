@@ -7,7 +7,7 @@ typedef struct {
     double low_ns, high_ns;
 } Spread;
 
-// A copy in which each variant's samples rise. The functions below, and so all charts, take such variants.
+// A copy in which each variant has `sorted_ns`, which spares the functions below a sort at each call.
 Result spread_sorted(Arena *arena, const Result *result);
 
 // The middle 90% of the samples, widened to hold the median.

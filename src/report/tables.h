@@ -4,7 +4,7 @@
 #include "report/report.h"
 #include "report/section.h"
 
-// A row for each variant: time, ratio, price, and what it wrote. `with_samples` needs spread_sorted.
+// A row for each variant: time, ratio, price, and what it wrote.
 void add_variant_table(Document *document, const ReportSection *section, bool with_samples);
 
 // A row for each pass of the variants that have several.
