@@ -117,7 +117,7 @@ static bool read_axis(Arena *arena, const OptionValue *given, const CaseVariant 
 
 // ---- Axes
 
-static bool names_the_axis(Arena *arena, const SpaceAxis *axis, const OptionValue *given) {
+bool space_names_axis(Arena *arena, const SpaceAxis *axis, const OptionValue *given) {
     if (given->option == OPTION_TUNE || given->option == OPTION_SWEEP) {
         if (!axis->owner || space_names_no_key(&(CaseShaders){(CaseShader[]){*axis->owner}, 1}, given->key)) {
             return text_equal(given->key, space_key(arena, &axis->given));
@@ -137,7 +137,7 @@ static const OptionValue *find_rival(Arena *arena, const OptionList *option_list
         bool fixes = given->option != OPTION_SWEEP && given->origin.layer > axis->given.origin.layer;
         bool competes =
             option == OPTION_SWEEP ? given->option == OPTION_TUNE || fixes : given->option == OPTION_SWEEP;
-        if (competes && given->origin.layer <= LAYER_FLAGS && names_the_axis(arena, axis, given)) {
+        if (competes && given->origin.layer <= LAYER_FLAGS && space_names_axis(arena, axis, given)) {
             rival = given;
         }
     }
@@ -155,7 +155,7 @@ static bool add_axis(Arena *arena, const OptionList *option_list, const OptionVa
         return true;
     }
     LIST_EACH (SpaceAxis, earlier, axes) {
-        if (names_the_axis(arena, earlier, given)) {
+        if (space_names_axis(arena, earlier, given)) {
             if (option_value_repeats(given, &earlier->given)) {
                 return REFUSE(error, given, "it has values already, %s; list them all in one place",
                               earlier->given.value);

@@ -19,6 +19,9 @@ typedef LIST(SpaceAxis) SpaceAxes;
 bool space_read(Arena *arena, OptionId option, const CaseVariant *variants, size_t count, SpaceAxes *axes,
                 Error *error);
 
+// Whether that entry fixes, tunes or sweeps the axis's key, by whichever of its names.
+bool space_names_axis(Arena *arena, const SpaceAxis *axis, const OptionValue *given);
+
 // Whether a key of --tune or --sweep is a let, define:MACRO or subgroup-size.
 bool space_names_no_key(const CaseShaders *shaders, const char *key);
 

@@ -18,22 +18,30 @@ typedef struct {
     Journal journal;
     uint64_t start_ns, saved_ns;
     Progress progress;
-    size_t earlier, done; // trials in the space: from the log, and since
-    double expected;      // trials of this run
-    const char *best;     // so far, in words
+    size_t logged, earlier; // trials of the log: all, and those in the space
+    size_t done;            // since
+    double expected;        // trials of this run
+    double least;           // the best ratio so far
+    const char *best;       // that, in words
 } TuneRun;
 
+// A log may have points that other values or conditions allowed.
+static bool is_in_space(const TuneRun *run, const JournalEntry *entry) {
+    return tune_space_find(run->space, &entry->values, &(GridPoint){0});
+}
+
 static void count_trials(TuneRun *run) {
-    const JournalEntry *best = NULL;
     size_t done = 0;
     LIST_EACH (const JournalEntry, entry, &run->journal.trials) {
         done += entry->phase == PHASE_DONE;
-        best = journal_cost(entry) < (best ? journal_cost(best) : 1) ? entry : best;
+        if (journal_cost(entry) < run->least && is_in_space(run, entry)) {
+            run->least = journal_cost(entry);
+            run->best = arena_format(run->arena, "best so far %.2f× with %s", run->least,
+                                     params_format(run->arena, &entry->values));
+        }
     }
-    run->done = done - run->earlier;
-    run->best = best ? arena_format(run->arena, "best so far %.2f× with %s", journal_cost(best),
-                                    params_format(run->arena, &best->values))
-                     : "nothing faster than the present values yet";
+    run->done = done - run->logged;
+    run->best = run->best ? run->best : "nothing faster than the present values yet";
     run->expected = fmin((double)run->options->trials, run->space->grid.size) - (double)run->earlier;
     if (run->options->budget_s > 0) {
         double share = (double)(os_now_ns() - run->start_ns) / 1e9 / run->options->budget_s;
@@ -45,8 +53,12 @@ static void show_progress(void *context, const char *activity, size_t done, size
     TuneRun *run = context;
     (void)done;
     (void)total;
-    progress_show(&run->progress, activity && run->best ? run->best : activity, run->done,
-                  (size_t)fmax(run->expected, (double)run->done));
+    if (activity && run->best && (double)run->done >= run->expected) {
+        progress_show(&run->progress, "measuring the best points again", 0, 0);
+    } else {
+        progress_show(&run->progress, activity && run->best ? run->best : activity, run->done,
+                      (size_t)fmax(run->expected, (double)run->done));
+    }
 }
 
 static bool save_log(TuneRun *run, Error *error) {
@@ -96,7 +108,10 @@ static bool read_log(TuneRun *run, Error *error) {
         !journal_check_case(&run->journal, &ours, run->space->shapes.count, error)) {
         return FAIL_AT(error, "--log %s: ", path);
     }
-    run->earlier = run->journal.trials.count;
+    run->logged = run->journal.trials.count;
+    LIST_EACH (const JournalEntry, entry, &run->journal.trials) {
+        run->earlier += is_in_space(run, entry);
+    }
     return os_check_writable(path, error);
 }
 
@@ -139,6 +154,11 @@ static bool search_and_report(TuneRun *run, FileCache *files, Error *error) {
 static bool check_one_case(const Options *options, Error *error) {
     size_t cases = 0;
     LIST_EACH (const char *const, operand, &options->operands) {
+        if (os_is_folder(*operand)) {
+            return FAIL(error, EXIT_BAD_INPUT,
+                        "%s is a folder, and tune takes one case; those of a capture are in its cases/",
+                        *operand);
+        }
         cases += case_file_is_named(*operand);
     }
     return cases <= 1 ||
@@ -148,7 +168,7 @@ static bool check_one_case(const Options *options, Error *error) {
 bool command_tune(Arena *arena, const Options *options, Error *error) {
     Case loaded;
     TuneSpace space = {0};
-    TuneRun run = {arena, &loaded.options, &space, .start_ns = os_now_ns()};
+    TuneRun run = {arena, &loaded.options, &space, .start_ns = os_now_ns(), .least = 1};
     FileCache files = {.arena = arena, .watch = &(Watchlist){.arena = arena}};
     bool ok =
         check_one_case(options, error) && case_load(arena, options, &files, &loaded, error) &&

@@ -155,6 +155,7 @@ static const JsonRecord tuned_point_record = RECORD(TunedPoint, tuned_point_fiel
 
 static const JsonField tuning_fields[] = {
     {FIELD(Tuning, best, FIELD_PARAMS), .required = true},
+    {FIELD(Tuning, present, FIELD_PARAMS)},
     {FIELD(Tuning, paste, FIELD_TEXT)},
     {FIELD(Tuning, best_overall, FIELD_PARAMS)},
     {FIELD(Tuning, paste_overall, FIELD_TEXT)},

@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     Params best;
+    Params present;                    // the baseline's, which need not be a point of the space
     Params best_overall;               // the best single choice for all shapes; empty when there is one shape
     const char *paste, *paste_overall; // those two as lines of a case, or as flags; may be null
     bool is_confirmed; // else the run ended early, and `best` has only the search's own samples

@@ -11,6 +11,15 @@ const VariantResult *tuning_variant(Arena *arena, const ExperimentResult *experi
     return result_variant(experiment, params_format(arena, values));
 }
 
+Params tuning_values(Arena *arena, const ExperimentResult *experiment, const VariantResult *variant) {
+    LIST_EACH (const TunedPoint, point, &experiment->tuning->points) {
+        if (text_equal(params_format(arena, &point->values), variant->name)) {
+            return point->values;
+        }
+    }
+    return variant == experiment->variants.items ? experiment->tuning->present : (Params){0};
+}
+
 double tuning_searched_ratio(const Tuning *tuning, const Params *values) {
     LIST_EACH (const TunedPoint, point, &tuning->points) {
         if (point->values.count == values->count && params_match(&point->values, values)) {
@@ -24,11 +33,28 @@ static void say(Arena *arena, Result *result, const char *text) {
     LIST_ADD(arena, &result->findings, (Finding){.text = text});
 }
 
+static bool has_rival(Arena *arena, const ExperimentResult *experiment) {
+    LIST_EACH (const TunedPoint, point, &experiment->tuning->points) {
+        if (point->ratio > 0 &&
+            tuning_variant(arena, experiment, &point->values) != experiment->variants.items) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *answer_for(Arena *arena, const ExperimentResult *experiment) {
     const Tuning *tuning = experiment->tuning;
     const VariantResult *baseline = experiment->variants.items;
     const VariantResult *best = tuning_variant(arena, experiment, &tuning->best);
     const char *name = params_format(arena, &tuning->best);
+    if (best == baseline && !has_rival(arena, experiment)) {
+        return arena_format(arena, "Nothing was compared with the present values, %s, which take %s: %s.",
+                            name, text_duration(arena, baseline->median_ns),
+                            (double)tuning->tried < tuning->space
+                                ? "the search ended before another point had a time"
+                                : "no other point of the space has a time");
+    }
     if (best == baseline) {
         bool is_open = false;
         LIST_EACH (const VariantResult, variant, &experiment->variants) {
@@ -51,6 +77,26 @@ static const char *answer_for(Arena *arena, const ExperimentResult *experiment) 
     return arena_format(arena, "Use %s: it takes %s the time of the present values (95%% interval %s)%s.",
                         name, format_ratio(arena, best->ratio), format_interval(arena, best->ratio),
                         ratio_is_noisy(experiment, best) ? "" : times);
+}
+
+// Follows the name of the best single choice.
+static const char *gain_of_overall(Arena *arena, const Result *result) {
+    double least = INFINITY;
+    double most = 0;
+    bool is_present = true;
+    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
+        const VariantResult *single = tuning_variant(arena, experiment, &experiment->tuning->best_overall);
+        bool is_baseline = single == experiment->variants.items;
+        double ratio = single && !is_baseline ? single->ratio.value : 1;
+        is_present &= is_baseline;
+        least = fmin(least, ratio);
+        most = fmax(most, ratio);
+    }
+    return is_present
+               ? ", the present values"
+               : arena_format(arena,
+                              ": by the shape, it takes about %.2f× to %.2f× the time of the present values",
+                              least, most);
 }
 
 static const char *answer_for_all(Arena *arena, const Result *result) {
@@ -78,23 +124,22 @@ static const char *answer_for_all(Arena *arena, const Result *result) {
     if (!is_confirmed) {
         return arena_format(arena, "The best single choice so far is %s. That is not confirmed.", name);
     }
-    return arena_format(arena, "The best single choice for the %zu shapes is %s. %s",
-                        result->experiments.count, name,
+    return arena_format(arena, "The best single choice for the %zu shapes is %s%s. %s",
+                        result->experiments.count, name, gain_of_overall(arena, result),
                         dearest ? arena_format(arena, "It costs most for %s, where it takes %s.",
                                                params_format(arena, &dearest->params),
                                                ratio_phrase(arena, price, "that shape's own best"))
-                                : "No shape gains from values of its own.");
+                                : "No shape proved faster with values of its own.");
 }
 
 // Those of a finalist's values that are not the best's.
-static const char *differences_of(Arena *arena, const Tuning *tuning, const VariantResult *variant) {
+static const char *differences_of(Arena *arena, const ExperimentResult *experiment,
+                                  const VariantResult *variant) {
+    Params values = tuning_values(arena, experiment, variant);
     Params differing = {0};
-    LIST_EACH (const TunedPoint, point, &tuning->points) {
-        bool is_it = text_equal(params_format(arena, &point->values), variant->name);
-        for (size_t i = 0; is_it && i < point->values.count; i++) {
-            if (!params_match(&tuning->best, &(Params){&point->values.items[i], 1})) {
-                LIST_ADD(arena, &differing, point->values.items[i]);
-            }
+    LIST_EACH (Param, value, &values) {
+        if (!params_match(&experiment->tuning->best, &(Params){value, 1})) {
+            LIST_ADD(arena, &differing, *value);
         }
     }
     return differing.count ? params_format(arena, &differing) : variant->name;
@@ -111,18 +156,18 @@ static void say_equals(Arena *arena, Result *result, const ExperimentResult *exp
                               : VERDICT_NONE;
         if (verdict == VERDICT_SAME || verdict == VERDICT_UNCLEAR) {
             LIST_ADD(arena, verdict == VERDICT_SAME ? &same : &unclear,
-                     differences_of(arena, experiment->tuning, variant));
+                     differences_of(arena, experiment, variant));
         }
     }
     if (same.count) {
         say(arena, result,
-            arena_format(arena, "As good, within %g%%, is the same with %s.", threshold,
-                         text_join(arena, &same, ", or with ")));
+            arena_format(arena, "As good, within %g%%, after one of these changes: %s.", threshold,
+                         text_join(arena, &same, "; ")));
     }
     if (unclear.count) {
         say(arena, result,
-            arena_format(arena, "Perhaps as good is the same with %s.",
-                         text_join(arena, &unclear, ", or with ")));
+            arena_format(arena, "Too close to tell from it, after one of these changes: %s.",
+                         text_join(arena, &unclear, "; ")));
     }
 }
 

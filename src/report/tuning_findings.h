@@ -9,5 +9,8 @@ void tuning_findings_add(Arena *arena, Result *result);
 // The variant with those values; null when it was not among the finalists.
 const VariantResult *tuning_variant(Arena *arena, const ExperimentResult *experiment, const Params *values);
 
+// The values of a finalist or the baseline.
+Params tuning_values(Arena *arena, const ExperimentResult *experiment, const VariantResult *variant);
+
 // Its ratio in the search; 0 when it has none.
 double tuning_searched_ratio(const Tuning *tuning, const Params *values);

@@ -12,7 +12,10 @@ enum { MOST_COMPARED = 2000 }; // the first points, each with each
 
 size_t tuned_key_index(const TunedKey *key, const TunedPoint *point) {
     const Param *own = params_find(&point->values, key->name);
-    size_t index = own ? 0 : key->values.count;
+    if (!own) {
+        return key->values.count;
+    }
+    size_t index = 0;
     while (index < key->values.count && (!text_equal(key->values.items[index].text, own->text) ||
                                          key->values.items[index].number != own->number)) {
         index++;
@@ -76,13 +79,21 @@ static int by_effect(const void *first, const void *second) {
                                   : strcmp(a->name, b->name);
 }
 
-TunedKeys tuning_keys(Arena *arena, const Tuning *tuning) {
+StringList tuning_key_names(Arena *arena, const Tuning *tuning) {
     StringList names = {0};
+    LIST_EACH (const Param, value, &tuning->present) {
+        names_add_once(arena, &names, value->name);
+    }
     LIST_EACH (const TunedPoint, point, &tuning->points) {
         LIST_EACH (const Param, value, &point->values) {
             names_add_once(arena, &names, value->name);
         }
     }
+    return names;
+}
+
+TunedKeys tuning_keys(Arena *arena, const Tuning *tuning) {
+    StringList names = tuning_key_names(arena, tuning);
     TunedKeys keys = {0};
     LIST_EACH (const char *, name, &names) {
         TunedKey key = key_named(arena, tuning, *name);

@@ -1,6 +1,7 @@
 // What the trials of a search say about each tuned key.
 #pragma once
 
+#include "base/text.h"
 #include "model/tuning.h"
 
 #define TUNING_NEAR_BEST 1.05
@@ -14,6 +15,9 @@ typedef struct {
 } TunedKey;
 
 typedef LIST(TunedKey) TunedKeys;
+
+// Of all points, in the order of the case.
+StringList tuning_key_names(Arena *arena, const Tuning *tuning);
 
 // Those that were timed with several values, from the largest effect on.
 TunedKeys tuning_keys(Arena *arena, const Tuning *tuning);

@@ -23,13 +23,26 @@ static Cell ratio_cell(Arena *arena, Ratio ratio) {
 void add_tuning_paste(Document *document, const Result *result) {
     const Tuning *tuning = result->experiments.items[0].tuning;
     const char *paste = result->experiments.count > 1 ? tuning->paste_overall : tuning->paste;
-    if (paste) {
+    bool is_present = true;
+    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
+        const Params *chosen = result->experiments.count > 1 ? &tuning->best_overall : &tuning->best;
+        is_present &= tuning_variant(document->arena, experiment, chosen) == experiment->variants.items;
+    }
+    if (paste && !is_present) {
         document_add(document, (Block){BLOCK_CODE, TONE_PLAIN, paste, *paste == '-' ? "sh" : "yaml"});
     }
 }
 
-static void add_finalist(Table *table, const ReportSection *section, const ExperimentResult *experiment,
-                         const VariantResult *variant) {
+static void add_values(Table *table, const StringList *keys, const Params *values) {
+    LIST_EACH (const char *const, key, keys) {
+        const Param *value = params_find(values, *key);
+        table_add_number(table, format_key(table->arena, *key),
+                         (Cell){value ? param_format_value(table->arena, value) : NULL});
+    }
+}
+
+static void add_finalist(Table *table, const ReportSection *section, const StringList *keys,
+                         const ExperimentResult *experiment, const VariantResult *variant) {
     Arena *arena = table->arena;
     const Tuning *tuning = experiment->tuning;
     const VariantResult *best = tuning_variant(arena, experiment, &tuning->best);
@@ -50,15 +63,17 @@ static void add_finalist(Table *table, const ReportSection *section, const Exper
     if (!roles.count && section->experiments.count > 1) {
         return;
     }
+    bool would_repeat = best == experiment->variants.items && section->experiments.count == 1;
     Ratio over_best =
-        best && best != variant && best != experiment->variants.items
+        best && best != variant && !would_repeat
             ? bench_compare(experiment, variant, best, section->result->settings.threshold_percent)
             : (Ratio){0};
     table_start_row(table, is_first && table->rows.count);
     table_add_text(table, "shape", is_first ? shape_cell(arena, section, experiment) : (Cell){0});
-    table_add_text(table, "values", (Cell){variant->name});
+    Params values = tuning_values(arena, experiment, variant);
+    add_values(table, keys, &values);
     table_end_keys(table);
-    table_add_text(table, "is",
+    table_add_text(table, "role",
                    (Cell){roles.count ? text_join(arena, &roles, ", ") : NULL,
                           variant->status == STATUS_WRONG ? TONE_BAD : TONE_PLAIN});
     table_add_number(table, "time", (Cell){format_time(arena, variant->median_ns)});
@@ -69,9 +84,10 @@ static void add_finalist(Table *table, const ReportSection *section, const Exper
 
 static void add_finalists(Document *document, const ReportSection *section) {
     Table table = {document->arena};
+    StringList keys = tuning_key_names(document->arena, section->experiments.items[0]->tuning);
     LIST_EACH (const ExperimentResult *const, experiment, &section->experiments) {
         for (size_t i = 0; (*experiment)->tuning->is_confirmed && i < (*experiment)->variants.count; i++) {
-            add_finalist(&table, section, *experiment, &(*experiment)->variants.items[i]);
+            add_finalist(&table, section, &keys, *experiment, &(*experiment)->variants.items[i]);
         }
     }
     if (table.rows.count > 1) {
@@ -116,7 +132,7 @@ static void add_keys(Document *document, const ReportSection *section) {
             add_key(&table, (*experiment)->tuning, key);
         }
     }
-    if (table.rows.count) {
+    if (table_shows(&table, "effect")) {
         add_heading(document, "Which keys matter");
         document_add_table(document, &table);
         document_add_text(

@@ -107,7 +107,7 @@ static bool add_variant(Arena *arena, TuneSpace *space, const CaseVariant *varia
             return REFUSE(error, &axis->given, "more keys are tuned than the limit of %d", MAX_GRID_AXES);
         }
         if (at == space->axes.count) {
-            add_axis(arena, space, (TuneAxis){name, axis->values, option_that_fixes(axis), axis->given.key});
+            add_axis(arena, space, (TuneAxis){name, axis->values, option_that_fixes(axis), *axis});
         } else if (space->axes.items[at].fixed_by == OPTION_COUNT) {
             return REFUSE(error, &axis->given,
                           "that is what tune calls the %s; write spec:%s or push:%s, or rename the let", name,

@@ -10,7 +10,7 @@ typedef struct {
     const char *name; // "variant", "form", or a key of --tune
     StringList values;
     OptionId fixed_by; // the option that would give it one value; OPTION_COUNT for the variant and the form
-    const char *key;   // as that option takes it
+    SpaceAxis source;  // of a key, in the first variant that has it
 } TuneAxis;
 
 typedef struct {

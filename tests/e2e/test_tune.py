@@ -1,6 +1,8 @@
 """`unswitch tune`, on a shader whose best values, wrong ones and impossible ones are planted."""
 
+import html
 import json
+import re
 import shlex
 import signal
 import subprocess
@@ -75,8 +77,44 @@ def test_the_best_right_point_wins_and_is_confirmed(unswitch):
     assert shlex.split(tuning["paste"]) == ["--spec", "A=3"]
 
 
+def test_the_page_compares_samples_in_their_pairs(unswitch):
+    result = unswitch.json(*TUNE, "--tune=A=2,3")
+    times = [1e6, 2e6, 4e6, 8e6] * 4
+    for variant in result["experiments"][0]["variants"]:
+        variant["samples_ns"] = times if variant["name"] == "A=3" else times[1:] + times[:1]
+    unswitch.write("paired.json", json.dumps(result))
+    for form in ("table", "html"):
+        text = html.unescape(re.sub("<[^>]*>", " ", unswitch("report", "paired.json", "--format", form).stdout))
+        assert re.search(r"present .* (2\.00±\S+|to 2\.0\d) [▲?]", text), text  # sorted, they would be the same
+
+
+def test_pasted_lines_replace_those_of_the_case(unswitch):
+    keys = {"let": {"N": "1K", "X": 0}, "spec": {0: 1, "B": "X*(N+1)"}, "push": {"zero": 0, "best": 3}}
+    write_case(unswitch, **keys, tune={"A": "1,3", "X": 7})
+    pasted = yaml.safe_load(tuning_of(unswitch.json("tune", "case.yaml"))["paste"])
+    assert pasted == {"let": {"N": "1K", "X": 7}, "spec": {0: 3, "B": "X*(N+1)"}}
+    write_case(unswitch, **keys | pasted, tune={"A": "1,3", "X": 7})
+    assert unswitch.json("tune", "case.yaml")["findings"][0]["text"].startswith("Keep A=3,X=7")
+
+
+def test_keys_that_flags_tune_are_pasted_as_flags(unswitch):
+    write_case(unswitch, push={"zero": 0, "best": 3})
+    result = unswitch.json("tune", "case.yaml", "--let=X=1", "--spec=A=X", "--tune=X=1,3")
+    assert shlex.split(tuning_of(result)["paste"]) == ["--let", "X=3"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [(["--tune=A=1,5"], "no other point of the space"), (["--tune=A=1..4", "--trials=1"], "search ended")],
+)
+def test_present_values_without_a_rival_are_not_called_the_best(unswitch, flags, cause):
+    answer = unswitch.json(*TUNE, *flags)["findings"][0]["text"]
+    assert answer.startswith("Nothing was compared") and cause in answer
+
+
 def test_present_values_that_are_best_are_kept(unswitch):
     result = unswitch.json(*TUNE, "--spec=A=3", "--tune=A=1,2")
+    assert tuning_of(result)["present"] == {"A": 3}
     assert tuning_of(result)["best"] == {"A": 3} and tuning_of(result)["tried"] == 2
     assert result["findings"][0]["text"].startswith("Keep A=3")
 
@@ -119,6 +157,7 @@ def test_a_trillion_combinations_with_few_valid_ones(unswitch):
         (["--tune=A=1..4", "--log=a.json", "-o", "./a.json"], "--log and -o both name a.json"),
         (["--tune=A=1..4", "--sweep=B=0..64"], "tune takes at most 64"),
         (["a.yaml", "b.yaml"], "tune takes one case"),
+        (["."], "is a folder, and tune takes one case"),
     ],
 )
 def test_bad_input_is_refused(unswitch, flags, message):
@@ -162,7 +201,7 @@ def test_each_shape_has_its_best_and_all_a_single_choice(unswitch):
     tunings = [experiment["tuning"] for experiment in result["experiments"]]
     assert [tuning["best"]["A"] for tuning in tunings] == [2, 4, 4]
     assert all(tuning["best_overall"] == {"A": 4} for tuning in tunings)
-    assert "is A=4. It costs most for shape=x" in result["findings"][0]["text"]
+    assert re.search(r"is A=4: by the shape, it takes about 0\.\d+× to .* costs most for shape=x", result["findings"][0]["text"])
 
 
 def test_a_log_resumes_and_is_only_for_its_own_case(unswitch):
