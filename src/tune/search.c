@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define STEEPEST 2.0 // the most that a score rises with the logarithm of the time
+#define BOLDEST 0.5  // the gain that the last of a batch must aim past, as a share of the scores' range
+
 enum {
     FIRST_DRAWN = 16,
     MOST_EVIDENCE = 256, // the model's cost grows with its cube
@@ -98,19 +101,27 @@ static Ranking rank_told(Arena *arena, const TuneSearch *search) {
     return told;
 }
 
-// Scores come from ranks, so that neither a cliff nor a failure drowns the differences among good points. Of
-// too many, the best half is kept whole and the rest thinned out.
+// Scores come from ranks, so that neither a cliff nor a failure drowns the differences among good points. But
+// times that are nearly equal keep nearly equal scores, or noise would pass for an effect. Of too many, the
+// best half is kept whole and the rest thinned out.
 static Evidence evidence_of(Arena *arena, const TuneSearch *search, const Ranking *told) {
     size_t count = MIN_OF(told->count, (size_t)MOST_EVIDENCE);
     size_t whole = count / 2;
     GridPoint *points = ARENA_NEW(arena, GridPoint, count);
     double *scores = ARENA_NEW(arena, double, count);
     double mean = 0;
+    double last_place = 0;
     for (size_t i = 0, rank = 0; i < count; i++) {
         size_t at = i < whole ? i : whole + (i - whole) * (told->count - whole) / (count - whole);
-        rank = told->items[at].key > told->items[rank].key ? at : rank;
+        double gap = 0;
+        if (told->items[at].key > told->items[rank].key) {
+            gap = told->items[at].key - told->items[rank].key;
+            rank = at;
+        }
         points[i] = search->attempts.items[told->items[at].index].point;
-        scores[i] = sqrt(((double)rank + 0.5) / (double)told->count);
+        double place = sqrt(((double)rank + 0.5) / (double)told->count);
+        scores[i] = i ? scores[i - 1] + fmin(place - last_place, STEEPEST * gap) : 0;
+        last_place = place;
         mean += scores[i] / (double)count;
     }
     for (size_t i = 0; i < count; i++) {
@@ -193,6 +204,13 @@ static double expected_gain(const Forecast *forecast, double best) {
     return spread * (lead * erfc(-lead / sqrt(2)) / 2 + exp(-lead * lead / 2) / sqrt(2 * acos(-1)));
 }
 
+// Each point of a batch asks for a larger gain than the one before. Otherwise all would be the best so far
+// with another value of a key that does not matter.
+static double margin_for(const TuneSearch *search, const Evidence *evidence) {
+    double range = evidence->scores[evidence->count - 1] - evidence->scores[0];
+    return BOLDEST * range * (double)(search->attempts.count % TUNE_BATCH) / (TUNE_BATCH - 1);
+}
+
 static void choose_by_model(Arena *arena, TuneSearch *search, const Evidence *evidence,
                             const GridPoints *pool, size_t wanted) {
     surrogate_learn(evidence, &search->beliefs);
@@ -210,8 +228,9 @@ static void choose_by_model(Arena *arena, TuneSearch *search, const Evidence *ev
     for (size_t turn = 0; turn < untold + wanted; turn++) {
         size_t chosen = turn < untold ? turn : SIZE_MAX;
         double most = -1;
+        double goal = best - margin_for(search, evidence);
         for (size_t i = untold; turn >= untold && i < points.count; i++) {
-            double gain = expected_gain(&forecasts[i], best);
+            double gain = expected_gain(&forecasts[i], goal);
             if (gain > most && is_new(search, &points.items[i])) {
                 most = gain;
                 chosen = i;

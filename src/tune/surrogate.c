@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define USUAL_NOISE 0.02 // as a share of the variance
-#define BELIEF_SPREAD 1.2
+#define BELIEF_SPREAD 2.0
 enum { LEARNING_STEPS = 5 };
 
 struct Surrogate {
@@ -176,7 +176,7 @@ void surrogate_learn(const Evidence *evidence, SurrogateBeliefs *beliefs) {
     for (int step = 0; step < LEARNING_STEPS; step++) {
         Arena scratch = {0};
         SurrogateBeliefs slope = slope_at(&scratch, evidence, beliefs);
-        double stride = 0.5 / (1 + step);
+        double stride = 1.0 / (1 + step);
         for (size_t i = 0; i < evidence->grid->axes.count * TRAIT_COUNT; i++) {
             climb(&beliefs->weights[i], slope.weights[i], stride);
         }

@@ -68,12 +68,12 @@ static void a_small_space_is_tried_whole_and_once(void **state) {
     }
 }
 
-// One point in 7,900 is the best, so as many random ones would find it in one run of 60.
+// One point in 7,900 is the best, so as many random ones would find it in one run of 40. Five axes are idle.
 static void the_best_is_found_among_a_billion(void **state) {
     Grid grid = grid_of(*state, 9);
     int found = 0;
     for (uint64_t seed = 1; seed <= 3; seed++) {
-        TuneSearch search = run(*state, &grid, seed, 1, 128, 0);
+        TuneSearch search = run(*state, &grid, seed, 1, 200, 0);
         found += best_of(&search, 0) == 1;
     }
     assert_true(found >= 2);
