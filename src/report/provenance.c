@@ -54,7 +54,9 @@ static void add_caveats(Document *document, const Result *result, const char *la
         document_add_text(document, TONE_DOUBT, "%s is a software device: its times tell nothing about GPUs.",
                           label ? label : "This");
     }
-    if (result->incomplete) {
+    if (result->incomplete && result_is_tuned(result)) {
+        document_add_text(document, TONE_BAD, "Incomplete: %s", result->incomplete);
+    } else if (result->incomplete) {
         document_add_text(document, TONE_BAD, "Incomplete, with %s finished: %s",
                           format_count(document->arena, result->experiments.count, "experiment"),
                           result->incomplete);

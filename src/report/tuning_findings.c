@@ -6,6 +6,7 @@
 #include "model/format.h"
 #include "report/cells.h"
 #include "report/tuning_keys.h"
+#include "stats/stats.h"
 
 const VariantResult *tuning_variant(Arena *arena, const ExperimentResult *experiment, const Params *values) {
     return result_variant(experiment, params_format(arena, values));
@@ -171,16 +172,30 @@ static void say_equals(Arena *arena, Result *result, const ExperimentResult *exp
     }
 }
 
-static void say_keys(Arena *arena, Result *result, const Tuning *tuning) {
+// The effect that noise alone could show: two trials, each as far off as the finalists' usually were.
+static double noise_of_effects(Arena *arena, const ExperimentResult *experiment) {
+    LIST(double) errors = {0};
+    LIST_EACH (const VariantResult, variant, &experiment->variants) {
+        Params values = tuning_values(arena, experiment, variant);
+        double searched = tuning_searched_ratio(experiment->tuning, &values);
+        if (searched > 0 && variant->ratio.verdict != VERDICT_NONE) {
+            LIST_ADD(arena, &errors, fabs(log(searched / variant->ratio.value)));
+        }
+    }
+    return errors.count ? exp(2 * stats_median(errors.items, errors.count)) : 1;
+}
+
+static void say_keys(Arena *arena, Result *result, const ExperimentResult *experiment) {
     enum { ENOUGH_PAIRS = 3 };
-    TunedKeys keys = tuning_keys(arena, tuning);
+    TunedKeys keys = tuning_keys(arena, experiment->tuning);
+    double least_effect = fmax(TUNING_NEAR_BEST, noise_of_effects(arena, experiment));
     StringList large = {0};
     StringList small = {0};
     LIST_EACH (const TunedKey, key, &keys) {
-        if (key->pairs >= ENOUGH_PAIRS && key->effect >= TUNING_NEAR_BEST) {
+        if (key->pairs >= ENOUGH_PAIRS && key->effect >= least_effect) {
             LIST_ADD(arena, &large,
                      arena_format(arena, "%s (%.2f×)", format_key(arena, key->name), key->effect));
-        } else if (key->pairs >= ENOUGH_PAIRS) {
+        } else if (key->pairs >= ENOUGH_PAIRS && key->effect < TUNING_NEAR_BEST) {
             LIST_ADD(arena, &small, format_key(arena, key->name));
         }
     }
@@ -240,7 +255,7 @@ void tuning_findings_add(Arena *arena, Result *result) {
     if (result->experiments.count == 1) {
         say(arena, result, answer_for(arena, first));
         say_equals(arena, result, first);
-        say_keys(arena, result, first->tuning);
+        say_keys(arena, result, first);
     } else {
         say(arena, result, answer_for_all(arena, result));
         LIST_EACH (const ExperimentResult, experiment, &result->experiments) {

@@ -201,6 +201,20 @@ static bool search(Tuner *tuner, Error *error) {
 
 // ---- Before and after
 
+// `run` only warns of this, but a search would seek out the point that leaves most of the work undone.
+static bool check_changes_something(const ExperimentResult *result, Error *error) {
+    const VariantResult *baseline = result->variants.items;
+    bool has_changed = baseline->status != STATUS_OK;
+    LIST_EACH (const OutputResult, output, &baseline->outputs) {
+        has_changed |= output->written && output->reference != REFERENCE_IGNORED;
+    }
+    return has_changed ||
+           FAIL(error, EXIT_CHECK_FAILED,
+                "the present values change nothing in %s, whose outputs already hold their results, so a "
+                "point that skips work would pass; give those outputs another fill, such as zero",
+                result->id);
+}
+
 // Sets `is_sound` unless one of them is wrong.
 static bool measure_baselines(Tuner *tuner, const Experiment *baselines, bool *is_sound, Error *error) {
     *is_sound = true;
@@ -211,7 +225,8 @@ static bool measure_baselines(Tuner *tuner, const Experiment *baselines, bool *i
         }
         duels_await_builds(tuner->duels);
         uint64_t start_ns = os_now_ns();
-        if (!duels_run(tuner->duels, &(Duel){i, &baselines[i], TRIAL_SAMPLING_S}, &result, error)) {
+        if (!duels_run(tuner->duels, &(Duel){i, &baselines[i], TRIAL_SAMPLING_S}, &result, error) ||
+            !check_changes_something(&result, error)) {
             return false;
         }
         bench_preview(tuner->bench, &result);

@@ -84,8 +84,12 @@ def test_the_page_compares_samples_in_their_pairs(unswitch):
         variant["samples_ns"] = times if variant["name"] == "A=3" else times[1:] + times[:1]
     unswitch.write("paired.json", json.dumps(result))
     for form in ("table", "html"):
-        text = html.unescape(re.sub("<[^>]*>", " ", unswitch("report", "paired.json", "--format", form).stdout))
-        assert re.search(r"present .* (2\.00±\S+|to 2\.0\d) [▲?]", text), text  # sorted, they would be the same
+        text = html.unescape(
+            re.sub("<[^>]*>", " ", unswitch("report", "paired.json", "--format", form).stdout)
+        )
+        assert re.search(r"present .* (2\.00±\S+|to 2\.0\d) [▲?]", text), (
+            text
+        )  # sorted, they would be the same
 
 
 def test_pasted_lines_replace_those_of_the_case(unswitch):
@@ -123,6 +127,14 @@ def test_wrong_present_values_end_the_run(unswitch):
     unswitch.write("zeros.bin", bytes(4096))
     done = unswitch(*TUNE, "--tune=A=1..3", "--expect=0=zeros.bin", status=1)
     assert "the present values, A=1, are wrong" in done.stderr
+
+
+def test_outputs_that_already_hold_their_results_are_refused(unswitch):
+    unswitch.write("planted.comp", PLANTED.replace("] += (A", "] = (A"))
+    unswitch.write("ones.bin", bytes([1, 0, 0, 0]) * 1024)
+    command = [*TUNE, "--tune=A=1,2", "--expect=0=ones.bin"]
+    assert "already hold" in unswitch(*command, "--buffer=0=u32:@ones.bin", status=1).stderr
+    assert tuning_of(unswitch.json(*command, "--buffer=0=u32:1K:zero"))["tried"] == 2
 
 
 def test_a_trillion_combinations_with_few_valid_ones(unswitch):
@@ -201,7 +213,10 @@ def test_each_shape_has_its_best_and_all_a_single_choice(unswitch):
     tunings = [experiment["tuning"] for experiment in result["experiments"]]
     assert [tuning["best"]["A"] for tuning in tunings] == [2, 4, 4]
     assert all(tuning["best_overall"] == {"A": 4} for tuning in tunings)
-    assert re.search(r"is A=4: by the shape, it takes about 0\.\d+× to .* costs most for shape=x", result["findings"][0]["text"])
+    assert re.search(
+        r"is A=4: by the shape, it takes about 0\.\d+× to .* costs most for shape=x",
+        result["findings"][0]["text"],
+    )
 
 
 def test_a_log_resumes_and_is_only_for_its_own_case(unswitch):
