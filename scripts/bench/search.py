@@ -42,8 +42,9 @@ def describe(times: Times, seeds: int) -> str:
         except ValueError:
             words += [len(values), 0, *range(len(values))]
     indices = [{value: index for index, value in enumerate(values)} for values in columns]
-    for row in sorted((*map(dict.get, indices, point), time) for point, time in times.items()):
-        words += row
+    places = {point: [index[value] for index, value in zip(indices, point, strict=True)] for point in times}
+    for point in sorted(times, key=places.__getitem__):
+        words += [*places[point], times[point]]
     return " ".join(map(str, words))
 
 
