@@ -43,7 +43,7 @@ static void after_fork(void) {
 }
 
 static void collect_at_exit(Device *device) {
-    if (device->role == ROLE_CAPTURE && !device->is_inherited) {
+    if (device->role == ROLE_CAPTURE) {
         profile_collect_at_exit(device);
     }
 }

@@ -15,8 +15,6 @@ typedef struct {
     VkDescriptorSetLayout set;
 } AnyLayout;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
 static uint64_t key_of(AnyLayout layout) {
     return layout.set ? ~KEY(layout.set) : KEY(layout.pipeline);
 }
@@ -60,7 +58,7 @@ static void release_first(Device *device, const PipelineRecipe *recipe, size_t c
 
 bool layouts_hold(Device *device, const PipelineRecipe *recipe) {
     bool ok = true;
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&device->lock);
     for (size_t i = 0; ok && i <= recipe->set_layouts.count; i++) {
         uint64_t key = key_of(layout_at(recipe, i));
         ok = !key || hold_one(device, key);
@@ -68,25 +66,25 @@ bool layouts_hold(Device *device, const PipelineRecipe *recipe) {
             release_first(device, recipe, i);
         }
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&device->lock);
     return ok;
 }
 
 void layouts_release(Device *device, const PipelineRecipe *recipe) {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&device->lock);
     release_first(device, recipe, recipe->set_layouts.count + 1);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&device->lock);
 }
 
 static void destroy_or_defer(Device *device, AnyLayout layout, const VkAllocationCallbacks *allocator) {
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&device->lock);
     Hold *hold = map_find(&device->held_layouts, key_of(layout));
     if (hold) {
         *hold = (Hold){hold->holders, true, allocator != NULL, allocator ? *allocator : hold->allocator};
     } else {
         destroy_now(device, layout, allocator);
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&device->lock);
 }
 
 static VKAPI_ATTR void VKAPI_CALL destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout,

@@ -167,7 +167,6 @@ static VKAPI_ATTR void VKAPI_CALL destroy_view(VkDevice handle, VkImageView view
 }
 
 void images_close(Saving *saving) {
-
     map_clear(&saving->image_views, free);
     map_clear(&saving->images, free);
 }
@@ -177,5 +176,4 @@ const Hook image_hooks[] = {HOOK(GetDeviceImageMemoryRequirements, foresee_image
                             HOOK(DestroyImage, destroy_image),
                             HOOK(CreateImageView, create_view),
                             HOOK(DestroyImageView, destroy_view),
-
                             {0}};

@@ -6,8 +6,6 @@
 
 #include "base/os.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; // over adding kernels, and over names
-
 typedef struct {
     const PipelineRecipe *recipe;
     Kernel *kernel;
@@ -89,7 +87,7 @@ static Kernel *add_kernel(Device *device, const PipelineRecipe *recipe) {
 
 Kernel *kernel_built(Device *device, const PipelineRecipe *recipe, LayerBuild build) {
     uint64_t start_ns = os_now_ns();
-    pthread_mutex_lock(&lock);
+    pthread_mutex_lock(&device->lock);
     Kernel *kernel = map_find(&device->kernels, recipe_hash(recipe));
     kernel = kernel ? kernel : add_kernel(device, recipe);
     if (kernel) {
@@ -97,15 +95,15 @@ Kernel *kernel_built(Device *device, const PipelineRecipe *recipe, LayerBuild bu
         log_record(RECORD_BUILD, PARTS(BYTES_OF(build)));
         set_name(kernel, recipe->name);
     }
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&device->lock);
     log_host_cost(start_ns);
     return kernel;
 }
 
-void kernel_name(const Kernel *kernel, char name[NAME_BYTES]) {
-    pthread_mutex_lock(&lock);
+void kernel_name(Device *device, const Kernel *kernel, char name[NAME_BYTES]) {
+    pthread_mutex_lock(&device->lock);
     memcpy(name, kernel->name, NAME_BYTES);
-    pthread_mutex_unlock(&lock);
+    pthread_mutex_unlock(&device->lock);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
@@ -118,13 +116,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
         Kernel *kernel = info->objectType == VK_OBJECT_TYPE_PIPELINE ? map_find(&device->pipelines, key)
                          : info->objectType == OBJECT_TYPE_SHADER    ? map_find(&device->shader_objects, key)
                                                                      : NULL;
-        pthread_mutex_lock(&lock);
+        pthread_mutex_lock(&device->lock);
         if (module) {
             snprintf(module->name, sizeof module->name, "%s", info->pObjectName);
         } else if (kernel) {
             set_name(kernel, info->pObjectName);
         }
-        pthread_mutex_unlock(&lock);
+        pthread_mutex_unlock(&device->lock);
     }
     return device->next.SetDebugUtilsObjectNameEXT(handle, info);
 }

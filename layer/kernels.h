@@ -30,7 +30,8 @@ typedef struct {
 // Logs the build, and the kernel if it is new. Null when there is no memory.
 Kernel *kernel_built(Device *device, const PipelineRecipe *recipe, LayerBuild build);
 
-void kernel_name(const Kernel *kernel, char name[NAME_BYTES]); // which another thread may be changing
+// A copy, since another thread may be changing it.
+void kernel_name(Device *device, const Kernel *kernel, char name[NAME_BYTES]);
 
 void kernels_close(Device *device);
 

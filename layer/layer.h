@@ -28,6 +28,8 @@ typedef struct Device {
     uint32_t robustness; // KERNEL_ROBUST and KERNEL_ROBUST_2, by its features
     uint32_t id;         // in the log
 
+    // Over adding to the next maps, and over names. A forked child could find a static one taken for ever.
+    pthread_mutex_t lock;
     HandleMap codes, modules;            // ModuleCode by hash, and by handle
     HandleMap kernels;                   // Kernel by hash
     HandleMap pipelines, shader_objects; // a Kernel when capturing, else a TwinSet

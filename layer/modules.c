@@ -18,13 +18,12 @@ static bool has_compute_entry(const uint32_t *words, size_t count) {
 }
 
 ModuleCode *module_code_of(Device *device, const void *words, size_t bytes) {
-    static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
     if (!has_compute_entry(words, bytes / 4)) {
         return NULL;
     }
     uint64_t hash = XXH3_64bits(words, bytes);
     size_t kept = device->role == ROLE_CAPTURE ? bytes : 0;
-    pthread_mutex_lock(&adding);
+    pthread_mutex_lock(&device->lock);
     ModuleCode *module = map_find(&device->codes, hash);
     if (!module && (module = layer_alloc(1, sizeof *module + kept))) {
         module->hash = hash;
@@ -34,7 +33,7 @@ ModuleCode *module_code_of(Device *device, const void *words, size_t bytes) {
             module = NULL;
         }
     }
-    pthread_mutex_unlock(&adding);
+    pthread_mutex_unlock(&device->lock);
     return module;
 }
 

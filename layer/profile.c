@@ -31,8 +31,8 @@ typedef struct Recording {
     uint32_t timestamp_bits;
     size_t collected; // of the measurements, since the last submission
     bool is_pending;  // so it is in the profile's list
-    bool
-        has_overlapped; // it was submitted while it ran, so a flag no longer says that its copies are at rest
+    // It was submitted while it ran, so a flag no longer says that its copies are at rest.
+    bool has_overlapped;
 } Recording;
 
 typedef struct Profile {
@@ -41,6 +41,11 @@ typedef struct Profile {
     Stopwatches stopwatches;
     LIST(Recording *) pending;
 } Profile;
+
+// A forked child leaves its parent's work alone. One of the parent's threads may have had the lock.
+static bool is_profiling(const Device *device) {
+    return is_recording() && !device->is_inherited;
+}
 
 bool profile_open(Device *device) {
     device->profile = LAYER_NEW(Profile, 1);
@@ -93,7 +98,6 @@ static Bracket plan_alone(CommandBuffer *commands, Shape *shape, Snapshot *snaps
     if (take_stopwatch(commands, spare, &planned.watch)) {
         planned.watch.has_copies = snapshot != NULL;
         if (LAYER_ADD(&recording->measurements, planned)) {
-
             return (Bracket){newest(recording), true};
         }
         stopwatch_give_back(&commands->device->profile->stopwatches, planned.watch.index);
@@ -138,7 +142,7 @@ static Bracket plan_bracket(CommandBuffer *commands, const DispatchCall *call) {
 }
 
 bool profile_before_dispatch(CommandBuffer *commands, const DispatchCall *call) {
-    if (!is_recording() || !commands->bound.known ||
+    if (!is_profiling(commands->device) || !commands->bound.known ||
         (!commands->recording && !(commands->recording = LAYER_NEW(Recording, 1)))) {
         return false;
     }
@@ -227,7 +231,7 @@ static void collect_pending(Profile *profile) {
 void profile_submitted(CommandBuffer *commands) {
     Profile *profile = commands->device->profile;
     Recording *recording = commands->recording;
-    if (!recording || !is_recording()) {
+    if (!recording || !is_profiling(commands->device)) {
         return;
     }
     pthread_mutex_lock(&profile->lock);
@@ -250,7 +254,7 @@ void profile_submitted(CommandBuffer *commands) {
 void profile_reset(CommandBuffer *commands) {
     Profile *profile = commands->device->profile;
     Recording *recording = commands->recording;
-    if (!recording) {
+    if (!recording || commands->device->is_inherited) {
         return;
     }
     pthread_mutex_lock(&profile->lock);
@@ -275,6 +279,9 @@ void profile_reset(CommandBuffer *commands) {
 }
 
 void profile_collect(Device *device) {
+    if (!is_profiling(device)) {
+        return;
+    }
     pthread_mutex_lock(&device->profile->lock);
     collect_pending(device->profile);
     pthread_mutex_unlock(&device->profile->lock);
@@ -283,7 +290,7 @@ void profile_collect(Device *device) {
 
 void profile_collect_at_exit(Device *device) {
     Profile *profile = device->profile;
-    if (log_is_idle() && lock_soon(&profile->lock)) {
+    if (is_profiling(device) && log_is_idle() && lock_soon(&profile->lock)) {
         for (size_t i = 0; i < profile->pending.count; i++) {
             collect_last(profile, profile->pending.items[i]);
         }

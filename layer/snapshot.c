@@ -19,9 +19,10 @@ struct Snapshot {
 
 // ---- Preparing
 
-static bool is_asked_for(const Saving *saving, const Kernel *kernel) {
+static bool is_asked_for(Device *device, const Kernel *kernel) {
+    const Saving *saving = device->saving;
     char name[NAME_BYTES];
-    kernel_name(kernel, name);
+    kernel_name(device, kernel, name);
     return !saving->only ||
            kernel_name_matches(saving->only, name[0] ? name : NULL,
                                kernel->interface ? kernel->interface->entry : NULL, kernel->hash);
@@ -92,7 +93,7 @@ Snapshot *snapshot_prepare(CommandBuffer *commands, const DispatchCall *call, co
     if (!device->saving->budget || !choice_wants(shapes, shape, kernel)) {
         return NULL;
     }
-    Snapshot *snapshot = is_asked_for(device->saving, kernel) ? LAYER_NEW(Snapshot, 1) : NULL;
+    Snapshot *snapshot = is_asked_for(device, kernel) ? LAYER_NEW(Snapshot, 1) : NULL;
     if (!snapshot) {
         choice_skip(shape);
         return NULL;
