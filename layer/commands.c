@@ -5,18 +5,8 @@
 #include "bound_sets.h"
 #include "profile.h"
 
-typedef struct CommandPool {
-    uint32_t timestamp_bits;
-    bool has_graphics;
-    LIST(CommandBuffer *) buffers;
-} CommandPool;
-
 CommandBuffer *command_buffer_of(Device *device, VkCommandBuffer handle) {
     return map_find(&device->command_buffers, KEY(handle));
-}
-
-bool commands_have_graphics(const CommandBuffer *commands) {
-    return commands->pool->has_graphics;
 }
 
 // Vulkan allows whatever leads here only when the command buffer is not running.
@@ -27,8 +17,7 @@ static void reset(CommandBuffer *commands) {
     profile_reset(commands);
     bound_sets_free(commands);
     free(commands->secondaries.items);
-    *commands = (CommandBuffer){commands->handle, commands->device, commands->pool, commands->place,
-                                commands->timestamp_bits};
+    *commands = (CommandBuffer){commands->handle, commands->device, commands->pool, commands->place};
 }
 
 static void forget(CommandBuffer *commands) {
@@ -56,12 +45,16 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pool(VkDevice handle, const VkComma
     Device *device = device_of(handle);
     VkResult result = device->next.CreateCommandPool(handle, info, allocator, made);
     CommandPool *pool = result == VK_SUCCESS ? LAYER_NEW(CommandPool, 1) : NULL;
-    if (pool && info->queueFamilyIndex < MOST_FAMILIES &&
-        !(info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT)) {
-        pool->timestamp_bits = device->families[info->queueFamilyIndex].timestampValidBits;
-        pool->has_graphics = device->families[info->queueFamilyIndex].queueFlags & VK_QUEUE_GRAPHICS_BIT;
+    if (!pool) {
+        return result;
     }
-    if (pool && !map_put(&device->pools, KEY(*made), pool)) {
+    if (info->queueFamilyIndex < MOST_FAMILIES) {
+        pool->family = device->families[info->queueFamilyIndex];
+    }
+    pool->flaw = info->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT ? "its commands are protected"
+                 : !pool->family.timestampValidBits                 ? "its queue has no timestamps"
+                                                                    : device->flaw;
+    if (!map_put(&device->pools, KEY(*made), pool)) {
         free(pool);
     }
     return result;
@@ -94,7 +87,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL allocate_buffers(VkDevice handle,
     VkResult result = device->next.AllocateCommandBuffers(handle, info, made);
     CommandPool *pool = result == VK_SUCCESS ? map_find(&device->pools, KEY(info->commandPool)) : NULL;
     for (uint32_t i = 0; pool && i < info->commandBufferCount; i++) {
-        CommandBuffer blank = {made[i], device, pool, pool->buffers.count, pool->timestamp_bits};
+        CommandBuffer blank = {made[i], device, pool, pool->buffers.count};
         CommandBuffer *commands = layer_copy(&blank, sizeof blank);
         if (commands && LAYER_ADD(&pool->buffers, commands)) {
             map_put(&device->command_buffers, KEY(made[i]), commands);

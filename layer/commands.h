@@ -23,13 +23,18 @@ typedef struct {
     uint64_t all, planned, replaced;
 } DispatchCounts;
 
+typedef struct {
+    VkQueueFamilyProperties family;
+    const char *flaw; // why the layer may add no commands: "its queue has no timestamps"; usually null
+    LIST(struct CommandBuffer *) buffers;
+} CommandPool;
+
 // Vulkan lets one thread at a time record it, so only what a submission touches needs a lock.
 typedef struct CommandBuffer {
     VkCommandBuffer handle;
     Device *device;
-    struct CommandPool *pool;
-    size_t place;            // in its pool's list
-    uint32_t timestamp_bits; // 0: the layer may add no commands
+    CommandPool *pool;
+    size_t place; // in its pool's list
 
     BoundKernel bound;
     uint8_t push[LAYER_MAX_PUSH_BYTES]; // zeros where nothing was pushed
@@ -41,8 +46,6 @@ typedef struct CommandBuffer {
 
 // Null when the layer had no memory for it.
 CommandBuffer *command_buffer_of(Device *device, VkCommandBuffer handle);
-
-bool commands_have_graphics(const CommandBuffer *commands); // by their family of queues
 
 void commands_close(Device *device);
 

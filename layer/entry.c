@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include <vulkan/vk_layer.h>
 
@@ -131,6 +132,23 @@ static uint32_t robustness_of(const VkDeviceCreateInfo *info) {
            (second && second->robustBufferAccess2 ? KERNEL_ROBUST_2 : 0U);
 }
 
+// From Mesa 24, lavapipe keeps all of a device's memory in one file, and the layer's could take that past the
+// limit. The program would then end with SIGXFSZ.
+static const char *flaw_of(const Device *device, const VkDeviceCreateInfo *info) {
+    const VkDeviceGroupDeviceCreateInfo *group =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+    if (group && group->physicalDeviceCount > 1) {
+        return "it runs on a group of devices";
+    }
+    struct rlimit limit;
+    return device->properties.vendorID == VK_VENDOR_ID_MESA &&
+                   VK_API_VERSION_MAJOR(device->properties.driverVersion) >= 24 &&
+                   getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY
+               ? "this driver's memory counts against the limit on a file's size; lift it with `ulimit -f "
+                 "unlimited`"
+               : NULL;
+}
+
 static void give_role(Device *device, const VkDeviceCreateInfo *info) {
     const VkPhysicalDeviceProperties *properties = &device->properties;
     uint32_t family_count = MOST_FAMILIES;
@@ -154,6 +172,7 @@ static void give_role(Device *device, const VkDeviceCreateInfo *info) {
     log_numbered(RECORD_DEVICE, &record.id, PARTS(BYTES_OF(record)));
     log_flush();
     device->id = record.id;
+    device->flaw = flaw_of(device, info);
     if (profile_open(device) && saving_open(device, info)) {
         device->role = ROLE_CAPTURE;
         atexit(before_exit); // after the driver has added its own handlers, so that it runs before them

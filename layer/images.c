@@ -49,8 +49,10 @@ static TrackedImage make_copyable(const Device *device, const VkImageCreateInfo 
     TrackedImage image = {*given, given->flags & VK_IMAGE_CREATE_PROTECTED_BIT        ? "is protected"
                                   : given->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT ? "is sparse"
                                   : given->flags & VK_IMAGE_CREATE_SUBSAMPLED_BIT_EXT ? "is subsampled"
-                                  : given->samples != VK_SAMPLE_COUNT_1_BIT           ? "is multisampled"
-                                                                                      : NULL};
+                                  : given->flags & VK_IMAGE_CREATE_SAMPLE_LOCATIONS_COMPATIBLE_DEPTH_BIT_EXT
+                                      ? "has its own sample locations"
+                                  : given->samples != VK_SAMPLE_COUNT_1_BIT ? "is multisampled"
+                                                                            : NULL};
     if (image.flaw || !device->saving->budget || given->usage & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) {
         return image;
     }

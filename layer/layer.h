@@ -27,6 +27,7 @@ typedef struct Device {
     VkQueueFamilyProperties families[MOST_FAMILIES];
     uint32_t robustness; // KERNEL_ROBUST and KERNEL_ROBUST_2, by its features
     uint32_t id;         // in the log
+    const char *flaw;    // why the layer may add no commands, nor memory for them; usually null
 
     // Over adding to the next maps, and over names. A forked child could find a static one taken for ever.
     pthread_mutex_t lock;

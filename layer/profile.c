@@ -9,6 +9,7 @@
 
 #define STOPWATCHES_FOR_NEW_SHAPES 2048 // the last ones go to shapes that have had none, and to snapshots
 #define STOPWATCHES_FOR_SNAPSHOTS 256
+#define COUNTS_IN_A_RECORD 512 // the tool takes a huge record for damage
 
 // Of one dispatch, or of a stretch.
 typedef struct {
@@ -28,7 +29,6 @@ typedef struct Recording {
     Measurement stretch;     // that is under way; it joins the others if it ever ends
     uint32_t stretch_length; // so far; it stays once the stretch has been given up
     bool gave_up_stretch;
-    uint32_t timestamp_bits;
     size_t collected; // of the measurements, since the last submission
     bool is_pending;  // so it is in the profile's list
     // It was submitted while it ran, so a flag no longer says that its copies are at rest.
@@ -80,7 +80,8 @@ typedef struct {
 
 static bool take_stopwatch(CommandBuffer *commands, uint32_t spare, Stopwatch *watch) {
     Profile *profile = commands->device->profile;
-    *watch = (Stopwatch){commands->device, &profile->stopwatches, .commands = commands->handle};
+    *watch = (Stopwatch){commands->device, &profile->stopwatches, .commands = commands->handle,
+                         .timestamp_bits = commands->pool->family.timestampValidBits};
     return stopwatch_take(commands->device, &profile->stopwatches, spare, &watch->index);
 }
 
@@ -121,10 +122,13 @@ static Bracket plan_bracket(CommandBuffer *commands, const DispatchCall *call) {
     Shapes *shapes = &commands->device->profile->shapes;
     Recording *recording = commands->recording;
     Shape *shape = shape_recorded(shapes, commands, call);
-    if (!shape || !count(recording, shape) || !commands->timestamp_bits) {
+    if (!shape || !count(recording, shape)) {
         return (Bracket){0};
     }
     Snapshot *snapshot = snapshot_prepare(commands, call, shapes, shape);
+    if (commands->pool->flaw) { // which the snapshot has given as its refusal
+        return (Bracket){0};
+    }
     bool may_stretch = !snapshot && shape_is_familiar(shape) && !recording->gave_up_stretch;
     if (may_stretch && recording->stretch_length) {
         return extend_stretch(recording, shape);
@@ -146,7 +150,6 @@ bool profile_before_dispatch(CommandBuffer *commands, const DispatchCall *call) 
         (!commands->recording && !(commands->recording = LAYER_NEW(Recording, 1)))) {
         return false;
     }
-    commands->recording->timestamp_bits = commands->timestamp_bits;
     pthread_mutex_lock(&commands->device->profile->lock);
     Bracket bracket = plan_bracket(commands, call);
     pthread_mutex_unlock(&commands->device->profile->lock);
@@ -183,7 +186,7 @@ static bool collect_finished(Profile *profile, Recording *recording) {
     for (; recording->collected < recording->measurements.count; recording->collected++) {
         Measurement *measurement = &recording->measurements.items[recording->collected];
         StopwatchTimes times;
-        if (!stopwatch_read(&measurement->watch, recording->timestamp_bits, &times)) {
+        if (!stopwatch_read(&measurement->watch, &times)) {
             return false;
         }
         measurement->timed.ns = times.dispatch_ns;
@@ -238,8 +241,11 @@ void profile_submitted(CommandBuffer *commands) {
     if (recording->is_pending && !collect_finished(profile, recording)) {
         recording->has_overlapped = true;
     }
-    log_record(RECORD_COUNTS, PARTS({(const uint8_t *)recording->counts.items,
-                                     recording->counts.count * sizeof(LayerCount)}));
+    for (size_t i = 0; i < recording->counts.count; i += COUNTS_IN_A_RECORD) {
+        log_record(RECORD_COUNTS,
+                   PARTS({(const uint8_t *)&recording->counts.items[i],
+                          MIN_OF(recording->counts.count - i, COUNTS_IN_A_RECORD) * sizeof(LayerCount)}));
+    }
     for (size_t i = 0; i < recording->counts.count; i++) {
         shape_submitted(&profile->shapes, recording->shapes.items[i], recording->counts.items[i].dispatches);
     }

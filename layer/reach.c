@@ -61,7 +61,8 @@ static const char *find_image(ReachFinder *finder, const Binding *binding, const
     if (!view || view->flaw) {
         return view ? view->flaw : NULL;
     }
-    if (texel_info(view->texels.format)->is_depth && !commands_have_graphics(finder->commands)) {
+    if (texel_info(view->texels.format)->is_depth &&
+        !(finder->commands->pool->family.queueFlags & VK_QUEUE_GRAPHICS_BIT)) {
         return "holds depths, which only a graphics queue can copy";
     }
     if (view->texels.format == TEXEL_D16 && view->range.baseMipLevel + view->shape.levels > 1) {
@@ -254,7 +255,7 @@ Reach reach_of(Arena *arena, const CommandBuffer *commands, const DispatchCall *
                const AddressHints *hints) {
     const Kernel *kernel = commands->bound.known;
     ReachFinder finder = {arena, commands, commands->device->saving, .reach.interface = kernel->interface};
-    const char *refusal = kernel_flaw(kernel);
+    const char *refusal = commands->pool->flaw ? commands->pool->flaw : kernel_flaw(kernel);
     refusal = refusal ? refusal : add_grid(&finder, call);
     refusal = refusal ? refusal : add_bindings(&finder);
     refusal = refusal ? refusal : add_addresses(&finder, hints);

@@ -114,7 +114,7 @@ void stopwatch_arm(const Stopwatch *watch) {
 // A command buffer in simultaneous use may be writing its stamps again, and two runs' stamps would pass for
 // one long dispatch. The GPU writes the start first, so a start that stays put across the other reads is
 // sound.
-bool stopwatch_read(const Stopwatch *watch, uint32_t timestamp_bits, StopwatchTimes *times) {
+bool stopwatch_read(const Stopwatch *watch, StopwatchTimes *times) {
     volatile const Reading *live = reading_of(watch);
     if (!live->is_finished) {
         return false;
@@ -122,9 +122,10 @@ bool stopwatch_read(const Stopwatch *watch, uint32_t timestamp_bits, StopwatchTi
     atomic_thread_fence(memory_order_acquire);
     const Reading seen = *live;
     atomic_thread_fence(memory_order_acquire);
-    uint64_t ticks = ticks_between(seen.stamps[STAMP_START], seen.stamps[STAMP_STOP], timestamp_bits);
-    uint64_t with_copies = ticks_between(seen.stamps[STAMP_OPEN], seen.stamps[STAMP_CLOSE], timestamp_bits);
-    uint64_t half_turn = ticks_between(1, 0, timestamp_bits) / 2;
+    uint64_t ticks = ticks_between(seen.stamps[STAMP_START], seen.stamps[STAMP_STOP], watch->timestamp_bits);
+    uint64_t with_copies =
+        ticks_between(seen.stamps[STAMP_OPEN], seen.stamps[STAMP_CLOSE], watch->timestamp_bits);
+    uint64_t half_turn = ticks_between(1, 0, watch->timestamp_bits) / 2;
     bool is_sound = live->stamps[STAMP_START] == seen.stamps[STAMP_START] && ticks < half_turn;
     bool has_copies = is_sound && watch->has_copies && with_copies > ticks && with_copies < half_turn;
     double period = (double)watch->device->properties.limits.timestampPeriod;

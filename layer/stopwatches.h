@@ -24,6 +24,7 @@ typedef struct {
     const Stopwatches *all;
     uint32_t index;
     VkCommandBuffer commands;
+    uint32_t timestamp_bits;
     bool has_copies; // a snapshot's, which come between `open` and `start`, and between `stop` and `close`
 } Stopwatch;
 
@@ -41,4 +42,4 @@ void stopwatch_record_close(const Stopwatch *watch);
 void stopwatch_arm(const Stopwatch *watch); // before each submission
 
 // False until the GPU has passed `close`; the host then sees all that was written before it.
-bool stopwatch_read(const Stopwatch *watch, uint32_t timestamp_bits, StopwatchTimes *times);
+bool stopwatch_read(const Stopwatch *watch, StopwatchTimes *times);

@@ -155,7 +155,7 @@ static void add_doubts(Arena *arena, const Recording *recording, Profile *profil
         LIST_ADD(arena, &profile->warnings,
                  arena_format(arena,
                               "The times leave out %llu of the dispatches, of kernels that were never timed: "
-                              "their queue has no timestamps, or the program ended before they had run.",
+                              "the layer could add no timestamps, or the program ended before they had run.",
                               (unsigned long long)untimed));
     }
 }

@@ -2,7 +2,7 @@
 
 import pytest
 from capturing import CURRENT_STACK, HOST, profile_in, shell
-from test_capture_mechanisms import Capture, capture_each
+from test_capture_mechanisms import Capture, capture_each, output_alone
 
 needs_current = pytest.mark.skipif(not CURRENT_STACK, reason="needs the current lavapipe")
 
@@ -64,6 +64,16 @@ def test_descriptors_that_the_layer_cannot_know_are_refused(unswitch, scene, rea
     capture = Capture(unswitch, scene, "plain")
     capture.assert_replays({scene: 1, "plain": 3}, unsaved=[scene])
     assert capture.kernels[scene]["not_saved"] == f"its binding 0 (source) {reason}"
+
+
+@needs_current
+def test_a_limit_on_files_that_also_limits_the_drivers_memory(unswitch):
+    """The program's own memory fits in the limit, and the layer's timestamps would not."""
+    command = shell("ulimit -f 64; MESA_SHADER_CACHE_DISABLE=true HOST plain")
+    done = unswitch("capture", "c", "--check", "--", *command)
+    assert done.stdout == output_alone(*command) != ""
+    (kernel,) = profile_in(unswitch.folder / "c")["kernels"]
+    assert kernel["dispatches"] == 3 and "ulimit -f unlimited" in kernel["not_saved"]
 
 
 def test_a_kernel_that_takes_more_time_gets_the_budget_of_an_earlier_one(unswitch):
