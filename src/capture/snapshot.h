@@ -16,6 +16,11 @@ typedef struct {
     LIST(LayerAddress) addresses;
 } Snapshot;
 
+// Whether the dispatch left any of its data other than it was.
+static inline bool snapshot_changes_output(int merit) {
+    return merit % 2 == 0;
+}
+
 // From the whole content of a RECORD_SNAPSHOT, whose first four bytes are its shape's id. Safe on any bytes;
 // false when they make no sense. Every place and range in the result lies within what it refers to.
 bool snapshot_parse(Arena *arena, Bytes record, Snapshot *snapshot);
