@@ -52,18 +52,52 @@ def test_commands_that_take_one_structure(unswitch):
     Capture(unswitch, "second-forms").assert_replays(dispatches)
 
 
+def test_depths(unswitch):
+    (image,) = capture_each(unswitch, {"image-depths": 2}).case("image-depths")["images"].values()
+    assert image.startswith("d16:16x16")
+
+
+def test_render_passes_and_the_programs_own_query(unswitch):
+    capture_each(unswitch, {"between-passes": 400})
+
+
+def test_a_dispatch_that_was_skipped_gives_way_to_one_that_ran(unswitch):
+    capture_each(unswitch, {"conditional": 4})
+
+
+def test_a_case_that_changes_nothing_is_named(unswitch):
+    """It would match even if its replay wrote nothing."""
+    capture = Capture(unswitch, "already-written", "plain")
+    (warning,) = (warning for warning in capture.profile["warnings"] if "changed nothing" in warning)
+    assert "already_written" in warning and "plain" not in warning
+
+
 @needs_current
+def test_a_partly_bound_buffer_may_be_destroyed_before_its_copy_runs(unswitch):
+    case = capture_each(unswitch, {"partly-bound-buffers": 1}).case("partly-bound-buffers")
+    assert len(case["buffers"]) == 3
+
+
 @pytest.mark.parametrize(
     ("scene", "reason"),
     [
-        ("updated-after-bind", "may be updated after it is bound"),
-        ("descriptor-buffer", "is in a descriptor buffer"),
+        ("null-descriptor", "0 (source) has a null descriptor"),
+        *(
+            pytest.param(*row, marks=needs_current)
+            for row in [
+                ("updated-after-bind", "0 (source) may be updated after it is bound"),
+                ("descriptor-buffer", "0 (source) is in a descriptor buffer"),
+                ("sparse", "1 (target) is sparse"),
+                ("rays", "1 (extras) is an acceleration structure"),
+                ("partly-bound-images", "1 (extras) may be only partly bound"),
+            ]
+        ),
     ],
 )
-def test_descriptors_that_the_layer_cannot_know_are_refused(unswitch, scene, reason):
+def test_what_the_layer_cannot_know_or_copy_is_refused(unswitch, scene, reason):
     capture = Capture(unswitch, scene, "plain")
     capture.assert_replays({scene: 1, "plain": 3}, unsaved=[scene])
-    assert capture.kernels[scene]["not_saved"] == f"its binding 0 (source) {reason}"
+    assert capture.kernels[scene]["not_saved"].startswith(f"its binding {reason}")
 
 
 @needs_current

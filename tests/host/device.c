@@ -7,7 +7,8 @@
 static const struct {
     const char *name; // null for what Vulkan 1.3 has
     Need need;
-    VkStructureType features; // of a structure whose first feature is the one that we want, or 0
+    VkStructureType features; // of a structure with the feature that we want, or 0
+    uint32_t place;           // of that feature
 } extensions[] = {
     {"VK_KHR_push_descriptor", NEED_PUSH_DESCRIPTORS},
     {NULL, NEED_ADDRESSES, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES},
@@ -23,7 +24,16 @@ static const struct {
     {"VK_EXT_external_memory_host", NEED_HOST_MEMORY},
     {"VK_EXT_descriptor_buffer", NEED_DESCRIPTOR_BUFFERS,
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_BUFFER_FEATURES_EXT},
-    {"VK_EXT_descriptor_indexing", NEED_UPDATE_AFTER_BIND},
+    {"VK_EXT_descriptor_indexing", NEED_UPDATE_AFTER_BIND | NEED_PARTLY_BOUND},
+    {"VK_EXT_robustness2", NEED_NULL_DESCRIPTORS, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT,
+     2},
+    {"VK_EXT_conditional_rendering", NEED_CONDITIONS,
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_CONDITIONAL_RENDERING_FEATURES_EXT},
+    {NULL, NEED_PASSES, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES},
+    {"VK_KHR_deferred_host_operations", NEED_RAYS},
+    {"VK_KHR_acceleration_structure", NEED_RAYS,
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR},
+    {"VK_KHR_ray_query", NEED_RAYS, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR},
     {"VK_KHR_sampler_ycbcr_conversion", NEED_PLANES,
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SAMPLER_YCBCR_CONVERSION_FEATURES},
 };
@@ -32,7 +42,7 @@ static const struct {
 typedef struct {
     VkStructureType type;
     void *next;
-    VkBool32 enabled[4];
+    VkBool32 enabled[6];
 } Features;
 
 static void open_instance(Host *host, uint32_t needs) {
@@ -101,8 +111,9 @@ static bool open_device(Host *host, uint32_t needs) {
     void *chain = needs & NEED_SUBGROUP_SIZE ? &subgroups : NULL;
     VkPhysicalDeviceDescriptorIndexingFeatures indexing = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_INDEXING_FEATURES, chain,
-        .descriptorBindingStorageBufferUpdateAfterBind = VK_TRUE};
-    chain = needs & NEED_UPDATE_AFTER_BIND ? &indexing : chain;
+        .descriptorBindingStorageBufferUpdateAfterBind = (needs & NEED_UPDATE_AFTER_BIND) != 0,
+        .descriptorBindingPartiallyBound = (needs & NEED_PARTLY_BOUND) != 0};
+    chain = needs & (NEED_UPDATE_AFTER_BIND | NEED_PARTLY_BOUND) ? &indexing : chain;
     Features features[COUNT_OF(extensions)];
     const char *names[COUNT_OF(extensions)];
     uint32_t name_count = 0;
@@ -114,11 +125,14 @@ static bool open_device(Host *host, uint32_t needs) {
             names[name_count++] = extensions[i].name;
         }
         if (needs & extensions[i].need && extensions[i].features) {
-            features[i] = (Features){extensions[i].features, chain, {VK_TRUE}};
+            features[i] = (Features){extensions[i].features, chain};
+            features[i].enabled[extensions[i].place] = VK_TRUE;
             chain = &features[i];
         }
     }
-    VkPhysicalDeviceFeatures core = {.robustBufferAccess = (needs & NEED_ROBUST) != 0};
+    VkPhysicalDeviceFeatures core = {.robustBufferAccess = (needs & NEED_ROBUST) != 0,
+                                     .pipelineStatisticsQuery = (needs & NEED_PASSES) != 0,
+                                     .sparseBinding = (needs & NEED_SPARSE) != 0};
     VkDeviceQueueCreateInfo queues[2];
     VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = chain,

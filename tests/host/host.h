@@ -42,6 +42,12 @@ typedef enum {
     NEED_UPDATE_AFTER_BIND = 1 << 12,
     NEED_PLANES = 1 << 13,
     NEED_DESCRIPTOR_BUFFERS = 1 << 14,
+    NEED_PARTLY_BOUND = 1 << 15,
+    NEED_RAYS = 1 << 16,
+    NEED_NULL_DESCRIPTORS = 1 << 17,
+    NEED_SPARSE = 1 << 18,
+    NEED_CONDITIONS = 1 << 19,
+    NEED_PASSES = 1 << 20, // and pipeline statistics
 } Need;
 
 typedef struct {
@@ -132,10 +138,10 @@ typedef struct {
     const void *stage_next;
     VkPipelineShaderStageCreateFlags stage_flags;
     VkPipelineCreateFlags flags;
+    VkDescriptorBindingFlags binding_flags; // of each
     BuildKind build;
     bool push_descriptors;
-    bool after_bind; // its descriptors may be updated then
-    bool nameless;   // gives it no debug name
+    bool nameless; // gives it no debug name
 } KernelDesc;
 
 typedef struct {
@@ -212,4 +218,4 @@ typedef struct {
 
 // Each ends with a row of zeros.
 extern const Scene kernel_scenes[], descriptor_scenes[], buffer_scenes[], image_scenes[], command_scenes[],
-    process_scenes[], memory_scenes[], texture_scenes[], load_scenes[];
+    process_scenes[], memory_scenes[], texture_scenes[], unusual_scenes[], load_scenes[];

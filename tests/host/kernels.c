@@ -52,16 +52,15 @@ static uint32_t make_layouts(Host *host, const KernelDesc *desc, Kernel *kernel)
         if (!info.bindingCount) {
             break;
         }
-        const VkDescriptorBindingFlags late = VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT;
-        const VkDescriptorBindingFlags all_late[MOST_BINDINGS] = {late, late, late, late};
+        const VkDescriptorBindingFlags each = desc->binding_flags;
+        const VkDescriptorBindingFlags all[MOST_BINDINGS] = {each, each, each, each};
         VkDescriptorSetLayoutBindingFlagsCreateInfo flags = {
-            VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, NULL, info.bindingCount,
-            all_late};
+            VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, NULL, info.bindingCount, all};
         if (desc->flags & VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT) {
             info.flags |= VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT;
         }
-        if (desc->after_bind) {
-            info.pNext = &flags;
+        info.pNext = each ? &flags : NULL;
+        if (each & VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT) {
             info.flags |= VK_DESCRIPTOR_SET_LAYOUT_CREATE_UPDATE_AFTER_BIND_POOL_BIT;
         }
         CHECK(vkCreateDescriptorSetLayout(host->device, &info, NULL, &kernel->sets[set]));

@@ -7,9 +7,9 @@
 
 enum { EXIT_USAGE = 2, EXIT_UNSUPPORTED = 77 };
 
-static const Scene *const tables[] = {kernel_scenes,  descriptor_scenes, buffer_scenes,
-                                      memory_scenes,  image_scenes,      texture_scenes,
-                                      command_scenes, process_scenes,    load_scenes};
+static const Scene *const tables[] = {kernel_scenes,  descriptor_scenes, buffer_scenes,  memory_scenes,
+                                      image_scenes,   texture_scenes,    command_scenes, process_scenes,
+                                      unusual_scenes, load_scenes};
 
 void fail(const char *what, const char *detail) {
     fprintf(stderr, "host: %s: %s\n", what, detail);

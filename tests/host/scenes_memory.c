@@ -133,7 +133,7 @@ static void integer_addresses(Host *host) {
 
 // The set is written only after the dispatch is recorded.
 static void updated_after_bind(Host *host) {
-    Stir stir = stir_new(host, (KernelDesc){.after_bind = true});
+    Stir stir = stir_new(host, (KernelDesc){.binding_flags = VK_DESCRIPTOR_BINDING_UPDATE_AFTER_BIND_BIT});
     VkDescriptorPoolSize size = {STORAGE, 2};
     VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                        NULL,

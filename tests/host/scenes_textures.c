@@ -18,6 +18,10 @@ typedef struct {
     VkImageLayout layout;
 } TextureDesc;
 
+static VkImageAspectFlags aspect_of(const TextureDesc *desc) {
+    return desc->format == VK_FORMAT_D16_UNORM ? VK_IMAGE_ASPECT_DEPTH_BIT : COLOR;
+}
+
 // From words of a buffer, which differ for each level and plane.
 static void record_fill(Host *host, VkCommandBuffer commands, VkImage image, const TextureDesc *desc) {
     bool has_planes = desc->format == VK_FORMAT_G8_B8R8_2PLANE_420_UNORM;
@@ -25,7 +29,7 @@ static void record_fill(Host *host, VkCommandBuffer commands, VkImage image, con
     for (uint32_t i = 0; i < (has_planes ? 2 : desc->levels); i++) {
         VkBufferImageCopy region = {
             .bufferOffset = (VkDeviceSize)i * SIDE * SIDE,
-            .imageSubresource = {has_planes ? (uint32_t)VK_IMAGE_ASPECT_PLANE_0_BIT << i : COLOR,
+            .imageSubresource = {has_planes ? (uint32_t)VK_IMAGE_ASPECT_PLANE_0_BIT << i : aspect_of(desc),
                                  has_planes ? 0 : i, 0, desc->layers},
             .imageExtent = {SIDE >> i, SIDE >> i, desc->depth}};
         vkCmdCopyBufferToImage(commands, words.buffer->handle, image, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1,
@@ -50,7 +54,7 @@ static VkImage texture_new(Host *host, TextureDesc desc) {
     vkGetImageMemoryRequirements(host->device, image, &needs);
     CHECK(vkBindImageMemory(host->device, image, memory_new(host, needs, 0, NULL), 0));
     host_own(host, VK_OBJECT_TYPE_IMAGE, image);
-    VkImageSubresourceRange all = {COLOR, 0, desc.levels, 0, desc.layers};
+    VkImageSubresourceRange all = {aspect_of(&desc), 0, desc.levels, 0, desc.layers};
     VkCommandBuffer commands = commands_start(host);
     change_layout(commands, image, all, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     record_fill(host, commands, image, &desc);
@@ -69,10 +73,10 @@ static VkImageView view_new(Host *host, VkImage image, VkImageViewType type, VkF
     return view;
 }
 
-static VkSampler linear_sampler(Host *host, VkSamplerAddressMode edge, bool unnormalized) {
+static VkSampler sampler_new(Host *host, VkFilter filter, VkSamplerAddressMode edge, bool unnormalized) {
     VkSamplerCreateInfo info = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                .magFilter = VK_FILTER_LINEAR,
-                                .minFilter = VK_FILTER_LINEAR,
+                                .magFilter = filter,
+                                .minFilter = filter,
                                 .addressModeU = edge,
                                 .addressModeV = edge,
                                 .addressModeW = edge,
@@ -115,8 +119,8 @@ static void image_kinds(Host *host) {
         texture_new(host, (TextureDesc){VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT, rgba, 1, 1, 6, 0, READ_ONLY});
     VkImage volume = texture_new(host, (TextureDesc){0, rgba, 4, 1, 1, 0, READ_ONLY});
     VkImage levels = texture_new(host, (TextureDesc){0, bgra, 1, 3, 1, 0, READ_ONLY});
-    VkSampler repeating = linear_sampler(host, VK_SAMPLER_ADDRESS_MODE_REPEAT, false);
-    VkSampler bordered = linear_sampler(host, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, false);
+    VkSampler repeating = sampler_new(host, VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_REPEAT, false);
+    VkSampler bordered = sampler_new(host, VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER, false);
     VkDescriptorImageInfo images[] = {
         {repeating, view_new(host, cube, VK_IMAGE_VIEW_TYPE_CUBE, rgba, all), READ_ONLY},
         {bordered, view_new(host, volume, VK_IMAGE_VIEW_TYPE_3D, rgba, all), READ_ONLY},
@@ -129,7 +133,7 @@ static void image_pyramid(Host *host) {
     const VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
     const VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
     VkImage image = texture_new(host, (TextureDesc){0, format, 1, 3, 1, VK_IMAGE_USAGE_STORAGE_BIT, general});
-    VkSampler sampler = linear_sampler(host, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, false);
+    VkSampler sampler = sampler_new(host, VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, false);
     VkDescriptorImageInfo images[] = {
         {sampler,
          view_new(host, image, VK_IMAGE_VIEW_TYPE_2D, format, (VkImageSubresourceRange){COLOR, 0, 3, 0, 1}),
@@ -146,7 +150,7 @@ static void image_planes(Host *host) {
     VkImage image =
         texture_new(host, (TextureDesc){VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT,
                                         VK_FORMAT_G8_B8R8_2PLANE_420_UNORM, 1, 1, 1, 0, READ_ONLY});
-    VkSampler sampler = linear_sampler(host, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, true);
+    VkSampler sampler = sampler_new(host, VK_FILTER_LINEAR, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, true);
     VkDescriptorImageInfo images[COUNT_OF(formats)];
     for (uint32_t i = 0; i < COUNT_OF(formats); i++) {
         VkImageSubresourceRange plane = {(uint32_t)VK_IMAGE_ASPECT_PLANE_0_BIT << i, 0, 1, 0, 1};
@@ -156,9 +160,19 @@ static void image_planes(Host *host) {
     look_up(host, "planes_textures", images, COUNT_OF(images));
 }
 
+static void image_depths(Host *host) {
+    const TextureDesc desc = {0, VK_FORMAT_D16_UNORM, 1, 1, 1, 0, READ_ONLY};
+    VkImageSubresourceRange all = {aspect_of(&desc), 0, 1, 0, 1};
+    VkDescriptorImageInfo image = {
+        sampler_new(host, VK_FILTER_NEAREST, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, false),
+        view_new(host, texture_new(host, desc), VK_IMAGE_VIEW_TYPE_2D, desc.format, all), READ_ONLY};
+    look_up(host, "depths_textures", &image, 1);
+}
+
 const Scene texture_scenes[] = {
     {"image-kinds", image_kinds},
     {"image-pyramid", image_pyramid},
     {"image-planes", image_planes, NEED_PLANES},
+    {"image-depths", image_depths, 0, " needs a first queue that draws"},
     {0},
 };

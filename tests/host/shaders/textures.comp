@@ -23,6 +23,12 @@ uint look_up(vec2 at) {
     imageStore(second, ivec2(at), mean);
     return packUnorm4x8(mean) + packUnorm4x8(textureLod(levels, at / 8, 2));
 }
+#elif defined(SCENE_depths)
+layout(binding = 1) uniform sampler2D depths;
+
+uint look_up(vec2 at) {
+    return floatBitsToUint(texelFetch(depths, ivec2(2 * at), 0).r);
+}
 #else
 layout(binding = 1) uniform sampler2D luma;
 layout(binding = 2) uniform sampler2D chroma;
