@@ -3,50 +3,35 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "capture/replay_verdict.h"
+#include "advise/weighing.h"
 #include "measure/bench.h"
-#include "model/format.h"
 #include "stats/stats.h"
 
 typedef struct {
-    const ProfileCase *saved;
+    const Weighing *weighing;
     const ExperimentResult *result;
 } Weighed;
 
 typedef LIST(Weighed) WeighedCases;
 
 static WeighedCases weighed_cases(Arena *arena, const ProgramQuestion *question, const Result *result,
-                                  const KernelQuestion *kernel, bool of_constants) {
+                                  const KernelQuestion *kernel, WeighingKind kind) {
     WeighedCases cases = {0};
     LIST_EACH (const Weighing, weighing, &question->weighings) {
-        bool is_wanted = weighing->kernel == kernel && weighing->of_constants == of_constants;
+        bool is_wanted = weighing->kernel == kernel && weighing->kind == kind && !weighing->is_superseded;
         const ExperimentResult *experiment = is_wanted ? result_experiment(result, weighing->id) : NULL;
         if (experiment) {
-            LIST_ADD(arena, &cases, (Weighed){weighing->saved, experiment});
+            LIST_ADD(arena, &cases, (Weighed){weighing, experiment});
         }
     }
     return cases;
-}
-
-// Null when it ran, gave the program's output and was timed.
-static const char *fault_of(Arena *arena, const ExperimentResult *experiment, size_t index) {
-    const VariantResult *variant = &experiment->variants.items[index];
-    if (variant->status == STATUS_SKIPPED) {
-        return index ? arena_format(arena, "a twin could not run: %s", format_reason(variant))
-                     : format_reason(variant);
-    }
-    const char *difference = replay_difference(arena, variant);
-    if (difference) {
-        return arena_format(arena, "%s gave other output: %s", index ? "a twin" : "its case", difference);
-    }
-    return index && variant->ratio.verdict == VERDICT_NONE ? "a twin could not be timed" : NULL;
 }
 
 static const char *first_fault(Arena *arena, const WeighedCases *cases) {
     const char *fault = cases->count ? NULL : "it was not measured";
     LIST_EACH (const Weighed, each, cases) {
         for (size_t i = 0; !fault && i < each->result->variants.count; i++) {
-            fault = fault_of(arena, each->result, i);
+            fault = weighing_fault(arena, each->weighing, each->result, i);
         }
     }
     return fault;
@@ -60,7 +45,7 @@ static TimeSaved saved_by(const ProgramAdvice *advice, const WeighedCases *cases
         Ratio ratio =
             over ? bench_compare(each->result, &variants[variant], &variants[over], advice->threshold_percent)
                  : variants[variant].ratio;
-        sum = saving_add(sum, saving_of_case(each->saved, ratio));
+        sum = saving_add(sum, saving_of_case(each->weighing->saved, ratio));
     }
     return sum;
 }
@@ -76,8 +61,8 @@ static void choose_members(Arena *arena, const ProgramAdvice *advice, const Weig
     }
     uint64_t dispatches = 0;
     LIST_EACH (const Weighed, each, cases) {
-        kernel->weighed_ns += each->saved->gpu_ns;
-        dispatches += each->saved->dispatches;
+        kernel->weighed_ns += each->weighing->saved->gpu_ns;
+        dispatches += each->weighing->saved->dispatches;
     }
     kernel->chosen = saving_choose(sets, over_first, kernel->weighed_ns, advice->threshold_percent);
     kernel->each_ns = advised_saving(kernel).ns / (double)MAX_OF(dispatches, 1);
@@ -103,8 +88,8 @@ static void weigh_members(Arena *arena, const ProgramAdvice *advice, const Resul
                                                         : "no push members are read";
         return;
     }
-    WeighedCases cases = weighed_cases(arena, advice->question, result, question, false);
-    kernel->reason = first_fault(arena, &cases);
+    WeighedCases cases = weighed_cases(arena, advice->question, result, question, WEIGH_MEMBERS);
+    kernel->reason = question->fault ? question->fault : first_fault(arena, &cases);
     kernel->is_in_doubt = kernel->reason != NULL;
     if (!kernel->reason) {
         choose_members(arena, advice, &cases, kernel);
@@ -113,16 +98,17 @@ static void weigh_members(Arena *arena, const ProgramAdvice *advice, const Resul
 
 static void weigh_constants(Arena *arena, const ProgramAdvice *advice, const Result *result,
                             KernelAdvice *kernel) {
-    WeighedCases cases = weighed_cases(arena, advice->question, result, kernel->question, true);
+    WeighedCases cases = weighed_cases(arena, advice->question, result, kernel->question, WEIGH_CONSTANTS);
+    kernel->constants_failure = kernel->question->constants_fault;
     LIST_EACH (const Weighed, each, &cases) {
-        const char *fault = fault_of(arena, each->result, 0);
+        const char *fault = weighing_fault(arena, each->weighing, each->result, 0);
         kernel->constants_failure = kernel->constants_failure ? kernel->constants_failure : fault;
     }
     for (size_t i = 0; cases.count && !kernel->constants_failure && i < kernel->question->movable.count;
          i++) {
         bool is_idle = true;
         LIST_EACH (const Weighed, each, &cases) {
-            is_idle = is_idle && !fault_of(arena, each->result, 1 + i) &&
+            is_idle = is_idle && !weighing_fault(arena, each->weighing, each->result, 1 + i) &&
                       search_is_free(each->result->variants.items[1 + i].ratio, advice->threshold_percent);
         }
         if (is_idle) {

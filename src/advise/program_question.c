@@ -85,41 +85,27 @@ static void find_candidates(Arena *arena, KernelQuestion *question) {
     }
 }
 
-static bool can_replay(const ProfileCase *saved, const ProfileKernel *kernel) {
-    return text_equal(saved->kernel, kernel->name) && saved->replay != REPLAY_FAILED;
-}
-
 static const char *find_obstacle(Arena *arena, const ProgramQuestion *program, KernelQuestion *question) {
     const ProfileKernel *kernel = question->kernel;
-    bool has_case = false;
     LIST_EACH (const ProfileCase, saved, &program->profile.cases) {
-        has_case |= can_replay(saved, kernel);
-        if (can_replay(saved, kernel) && saved->replay == REPLAY_DIFFERS) {
+        if (!text_equal(saved->kernel, kernel->name) || saved->replay == REPLAY_FAILED) {
+            continue;
+        }
+        LIST_ADD(arena, &question->cases, saved);
+        if (saved->replay == REPLAY_DIFFERS) {
             return "its replay does not give the program's output, so no twin can be vouched for";
         }
     }
     if (kernel->device) {
         return arena_format(arena, "it ran on the program's other device, %s", kernel->device);
     }
-    if (!has_case || !kernel->module_file || !kernel->shapes.count) {
+    if (!question->cases.count || !kernel->module_file || !kernel->shapes.count) {
         return kernel->cases.count ? "its replay failed" : "no case was saved";
     }
     Error error;
     return read_shader(arena, program->folder, question, &error)
                ? NULL
                : arena_format(arena, "its module cannot be used: %s", error.message);
-}
-
-static void add_weighings(Arena *arena, ProgramQuestion *program, const KernelQuestion *kernel,
-                          bool of_constants) {
-    LIST_EACH (const ProfileCase, saved, &program->profile.cases) {
-        if (can_replay(saved, kernel->kernel) &&
-            (of_constants ? kernel->movable.count : kernel->sets.count)) {
-            const char *id = arena_format(arena, "%s/%s", path_stem(arena, saved->file),
-                                          of_constants ? "constants" : "members");
-            LIST_ADD(arena, &program->weighings, (Weighing){id, kernel, saved, of_constants});
-        }
-    }
 }
 
 bool program_question_load(Arena *arena, const char *folder, ProgramQuestion *question, Error *error) {
@@ -136,15 +122,6 @@ bool program_question_load(Arena *arena, const char *folder, ProgramQuestion *qu
         kernel->obstacle = find_obstacle(arena, question, kernel);
         if (!kernel->obstacle) {
             find_candidates(arena, kernel);
-        }
-    }
-    // Robust kernels come last, since they take another logical device.
-    for (int robust = 0; robust < 2; robust++) {
-        LIST_EACH (const KernelQuestion, kernel, &question->kernels) {
-            if (kernel->kernel->robust == robust) {
-                add_weighings(arena, question, kernel, false);
-                add_weighings(arena, question, kernel, true);
-            }
         }
     }
     return true;

@@ -16,22 +16,38 @@ typedef struct {
     Key *keys; // for each of the kernel's `push`; those that cannot move have no member
     MemberSets sets;
     KernelConstants movable, unused; // of those that the program sets
+    LIST(const ProfileCase *) cases;
+
+    // What the agenda finds out. Where members change the rounding, it also puts one set in place of `sets`.
+    bool *rounding;                      // those members; usually null
+    const char *fault, *constants_fault; // why no twin may be planned; why the constants are not weighed
 } KernelQuestion;
 
-// One experiment. Its first variant is the original. The others are a twin for each of the kernel's sets, or
-// else have each of its movable constants pushed in turn.
+typedef enum {
+    WEIGH_MEMBERS,
+    WEIGH_CONSTANTS,
+    CHECK_ROUNDING, // untimed, and the only one that allows the usual tolerance
+    CHECK_BITS,     // untimed
+} WeighingKind;
+
+// One experiment. Its first variant is the original. The others are a twin for each of `sets`, or else have
+// each of the kernel's movable constants pushed in turn.
 typedef struct {
     const char *id;
     const KernelQuestion *kernel;
     const ProfileCase *saved;
-    bool of_constants;
+    WeighingKind kind;
+    MemberSets sets;
+    bool is_superseded;
 } Weighing;
+
+typedef LIST(Weighing) Weighings;
 
 typedef struct {
     const char *folder;
     Profile profile;
     LIST(KernelQuestion) kernels; // in the profile's order
-    LIST(Weighing) weighings;     // in the order in which to measure them
+    Weighings weighings;          // from the agenda
 } ProgramQuestion;
 
 // The question must stay where it is.

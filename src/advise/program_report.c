@@ -123,6 +123,24 @@ static void add_remark(AdviceReport *report, Tone tone, const char *heading, con
                                             arena_format(arena, "%s: %.*s", listed, length, reason)});
 }
 
+static void add_rounding_members(AdviceReport *report) {
+    Arena *arena = report->document.arena;
+    LIST_EACH (const KernelAdvice, kernel, &report->advice->kernels) {
+        const KernelQuestion *question = kernel->question;
+        StringList names = question->rounding
+                               ? member_names(arena, question->kernel, question->rounding, true)
+                               : (StringList){0};
+        if (names.count) {
+            document_add(
+                &report->document,
+                (Block){BLOCK_REMARK, TONE_PLAIN, "Left pushed",
+                        arena_format(arena, "%s of %s, which as %s would change the rounding of its output",
+                                     text_list_whole(arena, &names, "and"), question->kernel->name,
+                                     names.count > 1 ? "constants" : "a constant")});
+        }
+    }
+}
+
 static void add_partly_weighed(AdviceReport *report) {
     const ProgramAdvice *advice = report->advice;
     StringList names = {0};
@@ -254,15 +272,31 @@ static void add_shared_module(Document *document, const Plan *plan, const PlanKe
     }
 }
 
+// The steps are the same for each kernel, so after the first their code speaks for itself.
+static void drop_repeated_steps(Document *document, size_t first, StringList *said) {
+    size_t kept = first;
+    for (size_t i = first; i < document->blocks.count; i++) {
+        Block block = document->blocks.items[i];
+        if (block.kind != BLOCK_TEXT || !text_list_has(said, block.text)) {
+            document->blocks.items[kept++] = block;
+            LIST_ADD(document->arena, said, block.text);
+        }
+    }
+    document->blocks.count = kept;
+}
+
 static void add_changes(AdviceReport *report) {
     const AdvisedPlan *advised = report->advised;
     size_t gaining = 0;
+    StringList said = {0};
     for (size_t i = 0; i < advised->plan.kernels.count; i++) {
         const PlanKernel *kernel = &advised->plan.kernels.items[i];
         if (kernel->saved.ns > 0 && (gaining++ == 0 || report->details)) {
             SourceChange change = advised->changes.items[i];
             change.shapes = kernel->name;
+            size_t first = report->document.blocks.count;
             add_change_steps(&report->document, &change, NULL);
+            drop_repeated_steps(&report->document, first, &said);
             add_varying_values(&report->document, kernel, &change);
             add_shared_module(&report->document, &advised->plan, kernel);
         }
@@ -283,6 +317,7 @@ Document program_advice_document(Arena *arena, const ProgramAdvice *advice, cons
     document_add(&report.document, answer(arena, advice, &advised->plan));
     add_warnings(&report);
     add_ranking(&report);
+    add_rounding_members(&report);
     add_partly_weighed(&report);
     add_unplanned(&report);
     add_next(&report);

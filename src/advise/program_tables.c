@@ -24,14 +24,21 @@ const char *advice_repaid_after(Arena *arena, const ProgramAdvice *advice, TimeS
                : NULL;
 }
 
-// "mode, steps", "all 13", "12, not @16", "7 of 13"
-static const char *name_members(Arena *arena, const ProfileKernel *kernel, KeySet members) {
-    StringList names[2] = {{0}, {0}};
+StringList member_names(Arena *arena, const ProfileKernel *kernel, KeySet members, bool in_set) {
+    StringList names = {0};
     for (size_t i = 0; i < kernel->push.count; i++) {
         const ProfileMember *member = &kernel->push.items[i];
-        LIST_ADD(arena, &names[members[i]],
-                 member->name ? member->name : arena_format(arena, "@%u", member->offset));
+        if (members[i] == in_set) {
+            LIST_ADD(arena, &names, member->name ? member->name : arena_format(arena, "@%u", member->offset));
+        }
     }
+    return names;
+}
+
+// "mode, steps", "all 13", "12, not @16", "7 of 13"
+static const char *name_members(Arena *arena, const ProfileKernel *kernel, KeySet members) {
+    StringList names[2] = {member_names(arena, kernel, members, false),
+                           member_names(arena, kernel, members, true)};
     if (names[true].count <= MOST_NAMES_IN_A_CELL) {
         return text_join(arena, &names[true], ", ");
     }

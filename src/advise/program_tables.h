@@ -11,6 +11,9 @@ const char *advice_interval(Arena *arena, const ProgramAdvice *advice, TimeSaved
 const char *advice_repaid_after(Arena *arena, const ProgramAdvice *advice, TimeSaved saved,
                                 double compile_ns);
 
+// Of those that are in the set, or of the others.
+StringList member_names(Arena *arena, const ProfileKernel *kernel, KeySet members, bool in_set);
+
 Table advice_ranking_table(Arena *arena, const ProgramAdvice *advice); // a row for each planned kernel
 Table advice_trial_table(Arena *arena, const ProgramAdvice *advice);   // for each set that was timed
 Table advice_idle_table(Arena *arena, const Plan *plan);               // for each kernel with idle constants

@@ -1,8 +1,14 @@
 #include "advise/weighing.h"
 
+#include <string.h>
+
+#include "capture/replay_verdict.h"
 #include "case/variant_build.h"
+#include "data/compare.h"
 #include "model/format.h"
 #include "rewrite/host_values.h"
+
+#define ROUNDING_SLACK 1 // times the usual tolerance of a float
 
 static Bytes bytes_of(ShaderCode code) {
     return (Bytes){(const uint8_t *)code.words, code.count * sizeof *code.words};
@@ -18,21 +24,33 @@ static bool check_unedited(const Weighing *weighing, const Shape *shape, Error *
 }
 
 // As floats, 0 would pass for -0, and one NaN for another.
-static Resources compared_by_bits(Arena *arena, const Resources *resources, bool with_expected) {
-    Resources exact = {0};
-    LIST_EACH (const Resource, given, resources) {
-        Resource resource = *given;
-        bool takes_any_type = resource.fill.kind == FILL_BYTES || resource.fill.kind == FILL_ZERO;
-        if (resource.kind == RESOURCE_BUFFER && scalar_is_float(resource.type) && takes_any_type) {
-            resource.type = resource.type == SCALAR_F16   ? SCALAR_U16
-                            : resource.type == SCALAR_F32 ? SCALAR_U32
-                                                          : SCALAR_U64;
-        }
-        resource.tolerance = (Tolerance){.has_rtol = true, .has_atol = true};
-        resource.expected = with_expected ? resource.expected : (Bytes){0};
-        LIST_ADD(arena, &exact, resource);
+static void compare_by_bits(Resource *resource) {
+    bool takes_any_type = resource->fill.kind == FILL_BYTES || resource->fill.kind == FILL_ZERO;
+    if (resource->kind == RESOURCE_BUFFER && scalar_is_float(resource->type) && takes_any_type) {
+        resource->type = resource->type == SCALAR_F16   ? SCALAR_U16
+                         : resource->type == SCALAR_F32 ? SCALAR_U32
+                                                        : SCALAR_U64;
     }
-    return exact;
+    resource->tolerance = (Tolerance){.has_rtol = true, .has_atol = true};
+}
+
+static void allow_rounding(Resource *resource) {
+    bool is_float = resource->kind == RESOURCE_BUFFER && scalar_is_float(resource->type);
+    resource->tolerance =
+        (Tolerance){.has_rtol = is_float, .rtol = is_float ? ROUNDING_SLACK * usual_rtol(resource->type) : 0};
+}
+
+static void drop_expected(Resource *resource) {
+    resource->expected = (Bytes){0};
+}
+
+static Resources changed_copy(Arena *arena, const Resources *resources, void (*change)(Resource *resource)) {
+    Resources copy = {0};
+    LIST_EACH (const Resource, resource, resources) {
+        LIST_ADD(arena, &copy, *resource);
+        change(&copy.items[copy.count - 1]);
+    }
+    return copy;
 }
 
 static Variant with_dispatch(Arena *arena, Variant variant, const char *name, Dispatch dispatch) {
@@ -44,10 +62,10 @@ static Variant with_dispatch(Arena *arena, Variant variant, const char *name, Di
 }
 
 // To an experiment that has the original alone. Each takes its values from what that pushes.
-static void add_twins(Arena *arena, const KernelQuestion *kernel, const Rewritten *twins,
+static void add_twins(Arena *arena, const Weighing *weighing, const Rewritten *twins,
                       Experiment *experiment) {
     const Variant original = experiment->variants.items[0];
-    for (size_t i = 0; i < kernel->sets.count; i++) {
+    for (size_t i = 0; i < weighing->sets.count; i++) {
         Dispatch dispatch = original.passes.items[0].dispatch;
         Scalar *values = ARENA_NEW(arena, Scalar, twins[i].host_values.count);
         for (size_t j = 0; j < twins[i].host_values.count; j++) {
@@ -71,18 +89,17 @@ static Experiment make_probe(Arena *arena, const KernelQuestion *kernel, const E
     }
     dispatch.push.data = push;
     Experiment probe = {"a check with other values that the program pushed",
-                        .resources = compared_by_bits(arena, &timed->resources, false),
+                        .resources = changed_copy(arena, &timed->resources, drop_expected),
                         .robust = timed->robust};
     LIST_ADD(arena, &probe.variants, with_dispatch(arena, *original, original->name, dispatch));
     return probe;
 }
 
-static bool has_new_twin(const KernelQuestion *kernel, const ProfileShapes *checked,
-                         const ProfileShape *shape) {
-    LIST_EACH (const MemberSet, set, &kernel->sets) {
+static bool has_new_twin(const Weighing *weighing, const ProfileShapes *checked, const ProfileShape *shape) {
+    LIST_EACH (const MemberSet, set, &weighing->sets) {
         bool is_new = true;
         LIST_EACH (const ProfileShape *const, other, checked) {
-            is_new = is_new && !members_agree(kernel->kernel, set->members, shape, *other);
+            is_new = is_new && !members_agree(weighing->kernel->kernel, set->members, shape, *other);
         }
         if (is_new) {
             return true;
@@ -98,10 +115,10 @@ static void add_probes(Arena *arena, const Weighing *weighing, const Rewritten *
     ProfileShapes checked = {0};
     LIST_ADD(arena, &checked, &own);
     LIST_EACH (const ProfileShape, shape, &kernel->kernel->shapes) {
-        if (text_equal(shape->case_file, weighing->saved->file) && has_new_twin(kernel, &checked, shape)) {
+        if (text_equal(shape->case_file, weighing->saved->file) && has_new_twin(weighing, &checked, shape)) {
             LIST_ADD(arena, &checked, shape);
             Experiment probe = make_probe(arena, kernel, timed, shape);
-            add_twins(arena, kernel, twins, &probe);
+            add_twins(arena, weighing, twins, &probe);
             probe.probe = timed->probe;
             timed->probe = arena_copy(arena, &probe, sizeof probe);
         }
@@ -110,14 +127,14 @@ static void add_probes(Arena *arena, const Weighing *weighing, const Rewritten *
 
 static bool add_members(Arena *arena, const Weighing *weighing, Experiment *experiment, Error *error) {
     const KernelQuestion *kernel = weighing->kernel;
-    Rewritten *twins = ARENA_NEW(arena, Rewritten, kernel->sets.count);
-    for (size_t i = 0; i < kernel->sets.count; i++) {
-        Rewrite rewrite = kernel_twin_rewrite(arena, kernel, kernel->sets.items[i].members);
+    Rewritten *twins = ARENA_NEW(arena, Rewritten, weighing->sets.count);
+    for (size_t i = 0; i < weighing->sets.count; i++) {
+        Rewrite rewrite = kernel_twin_rewrite(arena, kernel, weighing->sets.items[i].members);
         if (!spirv_rewrite(arena, &rewrite, &twins[i], error)) {
             return false;
         }
     }
-    add_twins(arena, kernel, twins, experiment);
+    add_twins(arena, weighing, twins, experiment);
     add_probes(arena, weighing, twins, experiment);
     return true;
 }
@@ -147,15 +164,36 @@ bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loa
     const CasePoint *point = shape.spec.points.items;
     VariantPlans plans = {0};
     LIST_ADD(arena, &plans, (VariantPlan){"original", point});
-    if ((weighing->of_constants && !plan_constants(arena, weighing->kernel, point, &plans, error)) ||
+    if ((weighing->kind == WEIGH_CONSTANTS &&
+         !plan_constants(arena, weighing->kernel, point, &plans, error)) ||
         !plans_to_experiment(arena, &shape, &plans, device->limits.push_bytes, experiment, error)) {
         return false;
     }
     experiment->id = weighing->id;
-    experiment->resources = compared_by_bits(arena, &experiment->resources, true);
+    experiment->resources = changed_copy(arena, &experiment->resources,
+                                         weighing->kind == CHECK_ROUNDING ? allow_rounding : compare_by_bits);
     experiment->queue = device_queue(device, loaded->options.settings.queue);
     experiment->evict |= loaded->options.settings.evict;
     experiment->optional = experiment->has_fixed_tolerance = true;
     experiment->reference_name = "the program's output";
-    return weighing->of_constants || add_members(arena, weighing, experiment, error);
+    return weighing->kind == WEIGH_CONSTANTS || add_members(arena, weighing, experiment, error);
+}
+
+const char *weighing_fault(Arena *arena, const Weighing *weighing, const ExperimentResult *result,
+                           size_t index) {
+    const VariantResult *variant = &result->variants.items[index < result->variants.count ? index : 0];
+    if (variant->status == STATUS_SKIPPED) {
+        return index ? arena_format(arena, "a twin could not run: %s", format_reason(variant))
+                     : format_reason(variant);
+    }
+    bool may_round = weighing->kind == CHECK_ROUNDING;
+    const char *difference =
+        may_round && variant->status == STATUS_OK ? NULL : replay_difference(arena, variant);
+    if (difference) {
+        return arena_format(arena, "%s gave other output%s: %.*s", index ? "a twin" : "its case",
+                            may_round ? ", beyond rounding" : "", (int)strcspn(difference, "\n"), difference);
+    }
+    return index && weighing_is_timed(weighing) && variant->ratio.verdict == VERDICT_NONE
+               ? "a twin could not be timed"
+               : NULL;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "advise/agenda.h"
 #include "advise/saving.h"
 #include "advise/weighing.h"
 #include "base/path.h"
@@ -13,7 +14,12 @@
 #define LEAST_SAMPLING_S 0.1
 #define MOST_SAMPLING_S 0.5
 
-#define MOST_CONSTANTS_COMPILE_NS 20e9 // of one kernel
+// In a job's notes, it is followed by its sets and its id.
+typedef struct {
+    size_t kernel, saved; // indices
+    size_t set_count, member_count;
+    WeighingKind kind;
+} PackedWeighing;
 
 // ---- In the worker
 
@@ -49,7 +55,8 @@ static bool measure_weighings(Bench *bench, const void *context, Error *error) {
         Arena scratch = {0};
         Experiment experiment;
         if (make_weighing(&scratch, &run, i, &experiment, error)) {
-            ok = bench_measure(bench, &experiment, error) != NULL;
+            Stage last = weighing_is_timed(run.weighings.items[i].weighing) ? STAGE_TIME : STAGE_CHECK;
+            ok = bench_run(bench, &experiment, last, error) != NULL;
         } else {
             bench_refuse(bench, run.weighings.items[i].weighing->id, error->message);
         }
@@ -71,6 +78,30 @@ static LoadedWeighing load_weighing(Arena *arena, const Options *options, const 
     return each;
 }
 
+// As far as they fit the capture, which this process has read anew.
+static Weighings unpack_weighings(Arena *arena, const ProgramQuestion *question, Bytes notes) {
+    Weighings weighings = {0};
+    for (size_t at = 0; at < notes.size;) {
+        PackedWeighing head;
+        memcpy(&head, notes.data + at, sizeof head);
+        at += sizeof head;
+        const KernelQuestion *kernel =
+            head.kernel < question->kernels.count ? &question->kernels.items[head.kernel] : NULL;
+        if (!kernel || kernel->obstacle || kernel->kernel->push.count != head.member_count ||
+            head.saved >= question->profile.cases.count) {
+            break;
+        }
+        Weighing weighing = {NULL, kernel, &question->profile.cases.items[head.saved], head.kind};
+        for (size_t i = 0; i < head.set_count; i++, at += head.member_count * sizeof(bool)) {
+            LIST_ADD(arena, &weighing.sets, (MemberSet){(const bool *)(notes.data + at)});
+        }
+        weighing.id = (const char *)notes.data + at;
+        at += strlen(weighing.id) + 1;
+        LIST_ADD(arena, &weighings, weighing);
+    }
+    return weighings;
+}
+
 bool weigh_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Options *options, Error *error) {
     ProgramQuestion question;
     if (!program_question_load(arena, options->operands.items[0], &question, error)) {
@@ -78,17 +109,17 @@ bool weigh_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Optio
     }
     FileCache files = {arena};
     WeighingRun run = {link};
-    const size_t *indices = (const void *)job->notes.data;
-    for (size_t i = 0; i < job->notes.size / sizeof *indices && indices[i] < question.weighings.count; i++) {
-        LIST_ADD(arena, &run.weighings,
-                 load_weighing(arena, options, &question.weighings.items[indices[i]], &files));
+    Weighings weighings = unpack_weighings(arena, &question, job->notes);
+    LIST_EACH (const Weighing, weighing, &weighings) {
+        LIST_ADD(arena, &run.weighings, load_weighing(arena, options, weighing, &files));
     }
     Settings settings = options->settings;
     settings.device = settings.device ? settings.device : question.profile.device.name;
     settings.jobs = job->one_at_a_time ? 1 : settings.jobs;
     settings.threshold_percent *= SAVING_FINENESS;
     if (!option_last(&options->option_list, OPTION_MAX_TIME)) {
-        double share_s = ALL_SAMPLING_S / (double)MAX_OF(question.weighings.count, 1);
+        double share_s =
+            ALL_SAMPLING_S / (double)MAX_OF(2 * question.profile.cases.count, 1); // members and constants
         settings.max_time_s = fmin(fmax(share_s, LEAST_SAMPLING_S), MOST_SAMPLING_S);
     }
     bool ok = measure_job_serve(link, &settings, measure_weighings, &run, error);
@@ -98,56 +129,26 @@ bool weigh_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Optio
 
 // ---- In the parent
 
-typedef LIST(size_t) WeighingIndices;
-
-// Of the original, in a weighing of the kernel that is done; 0 when there is none.
-static double known_compile_ns(const ProgramQuestion *question, const KernelQuestion *kernel,
-                               const Result *result) {
-    double longest_ns = 0;
-    LIST_EACH (const Weighing, weighing, &question->weighings) {
-        const ExperimentResult *done =
-            weighing->kernel == kernel ? result_experiment(result, weighing->id) : NULL;
-        longest_ns = fmax(longest_ns, done ? done->variants.items[0].compile_ns : 0);
-    }
-    return longest_ns;
-}
-
-static void skip_slow_constants(Arena *arena, const ProgramQuestion *question, Result *result) {
-    LIST_EACH (const Weighing, weighing, &question->weighings) {
-        double compile_ns = known_compile_ns(question, weighing->kernel, result);
-        if (weighing->of_constants && !result_experiment(result, weighing->id) &&
-            compile_ns * (double)weighing->kernel->movable.count > MOST_CONSTANTS_COMPILE_NS) {
-            const char *reason =
-                arena_format(arena, "each constant would take %s to compile; give advise the case's file",
-                             text_duration(arena, compile_ns));
-            LIST_ADD(arena, &result->experiments, result_of_refusal(arena, weighing->id, reason));
+static Bytes pack_weighings(Arena *arena, const ProgramQuestion *question, const Weighings *weighings) {
+    Text notes = {.arena = arena};
+    LIST_EACH (const Weighing, weighing, weighings) {
+        PackedWeighing head = {(size_t)(weighing->kernel - question->kernels.items),
+                               (size_t)(weighing->saved - question->profile.cases.items),
+                               weighing->sets.count, weighing->kernel->kernel->push.count, weighing->kind};
+        text_add_bytes(&notes, (const char *)&head, sizeof head);
+        LIST_EACH (const MemberSet, set, &weighing->sets) {
+            text_add_bytes(&notes, (const char *)set->members, head.member_count * sizeof(bool));
         }
+        text_add_bytes(&notes, weighing->id, strlen(weighing->id) + 1);
     }
-}
-
-// The plan needs only the members, so the constants wait until those are done.
-static WeighingIndices left_to_do(Arena *arena, const ProgramQuestion *question, Result *result) {
-    WeighingIndices left = {0};
-    for (int of_constants = 0; of_constants < 2 && !left.count; of_constants++) {
-        if (of_constants) {
-            skip_slow_constants(arena, question, result);
-        }
-        for (size_t i = 0; i < question->weighings.count; i++) {
-            const Weighing *weighing = &question->weighings.items[i];
-            if (weighing->of_constants == of_constants && !result_experiment(result, weighing->id)) {
-                LIST_ADD(arena, &left, i);
-            }
-        }
-    }
-    return left;
+    return (Bytes){(const uint8_t *)notes.data, notes.length};
 }
 
 // The one that a worker was at when it ended; null when it got through them.
-static const Weighing *first_unanswered(const ProgramQuestion *question, const WeighingIndices *asked,
-                                        const Result *result) {
-    LIST_EACH (const size_t, index, asked) {
-        if (!result_experiment(result, question->weighings.items[*index].id)) {
-            return &question->weighings.items[*index];
+static const Weighing *first_unanswered(const Weighings *asked, const Result *result) {
+    LIST_EACH (const Weighing, weighing, asked) {
+        if (!result_experiment(result, weighing->id)) {
+            return weighing;
         }
     }
     return NULL;
@@ -171,17 +172,18 @@ static bool explain_missing_device(const Options *options, const ProgramQuestion
         captured);
 }
 
-bool weigh_capture(Arena *arena, const Options *options, const ProgramQuestion *question,
-                   ProgressSink progress, Result *result, LayerDeviceIds *ids, Error *error) {
+bool weigh_capture(Arena *arena, const Options *options, ProgramQuestion *question, ProgressSink progress,
+                   Result *result, LayerDeviceIds *ids, Error *error) {
     progress.note_context = ids;
     progress.on_note = take_ids;
     Job job = {options->settings.command};
-    WeighingIndices left = left_to_do(arena, question, result);
+    Agenda *agenda = agenda_open(arena, question);
+    Weighings left = agenda_next(agenda, result);
     do {
-        job.notes = (Bytes){(const uint8_t *)left.items, left.count * sizeof *left.items};
+        job.notes = pack_weighings(arena, question, &left);
         result->device = (DeviceInfo){0};
         WorkerEnding ending = measure_job_collect(arena, &job, progress, result, error);
-        const Weighing *culprit = first_unanswered(question, &left, result);
+        const Weighing *culprit = first_unanswered(&left, result);
         // In closing the device, a validation message counts and a crash does not.
         if (ending == WORKER_INTERRUPTED || (ending == WORKER_FAILED && !culprit && result->device.name)) {
             return false;
@@ -196,7 +198,7 @@ bool weigh_capture(Arena *arena, const Options *options, const ProgramQuestion *
                 ending == WORKER_DONE ? "the capture changed while it was weighed" : error->message;
             LIST_ADD(arena, &result->experiments, result_of_refusal(arena, culprit->id, reason));
         }
-        left = left_to_do(arena, question, result);
+        left = agenda_next(agenda, result);
     } while (left.count);
     return true;
 }

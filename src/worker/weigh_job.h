@@ -7,10 +7,11 @@
 #include "worker/link.h"
 #include "worker/supervisor.h"
 
-// In the worker. The job is an `advise` of a folder, and its notes are the indices of the weighings to do.
+// In the worker. The job is an `advise` of a folder, and its notes are the weighings to do.
 bool weigh_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Options *options, Error *error);
 
-// In the parent: `result` gets an experiment for each weighing, and `ids` are its device's. That is the
-// capture's unless --device is given. Fails when it cannot be opened, and on Ctrl-C.
-bool weigh_capture(Arena *arena, const Options *options, const ProgramQuestion *question,
-                   ProgressSink progress, Result *result, LayerDeviceIds *ids, Error *error);
+// In the parent: works through the question's agenda. `result` gets an experiment for each weighing, and
+// `ids` are its device's. That is the capture's unless --device is given. Fails when it cannot be opened, and
+// on Ctrl-C.
+bool weigh_capture(Arena *arena, const Options *options, ProgramQuestion *question, ProgressSink progress,
+                   Result *result, LayerDeviceIds *ids, Error *error);

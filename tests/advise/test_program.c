@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "advise/exact_search.h"
 #include "advise/program_report.h"
 #include "render/terminal.h"
 #include "stats/stats.h"
@@ -115,6 +116,49 @@ static void dispatches_with_no_case_are_guessed_at_modestly(void **state) {
     assert_near(all.ns, 150, 1e-9);
 }
 
+static uint32_t bits_of(KeySet set, size_t count) {
+    uint32_t bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        bits |= (uint32_t)set[i] << i;
+    }
+    return bits;
+}
+
+// Of 20 members, with a bit for each. The output differs when all members of a spoiler are specialized.
+static uint32_t exact_members(Arena *arena, const uint32_t *spoilers, size_t *rounds) {
+    enum { COUNT = 20 };
+    ExactSearch search = {COUNT, key_set_filled(arena, COUNT, false)};
+    for (size_t i = 0; i < COUNT; i++) {
+        LIST_ADD(arena, &search.open, i);
+    }
+    for (MemberSets sets; (sets = exact_search_sets(arena, &search)).count;) {
+        bool *passed = key_set_filled(arena, sets.count, true);
+        for (size_t i = 0; i < sets.count; i++) {
+            for (const uint32_t *spoiler = spoilers; *spoiler; spoiler++) {
+                passed[i] = passed[i] && (*spoiler & ~bits_of(sets.items[i].members, COUNT));
+            }
+        }
+        exact_search_take(&search, passed);
+    }
+    *rounds = search.rounds;
+    return bits_of(search.exact, COUNT);
+}
+
+static void only_the_members_that_change_the_output_stay_pushed(void **state) {
+    size_t rounds = 0;
+    assert_int_equal(exact_members(*state, (uint32_t[]){0}, &rounds), 0xfffff);
+    assert_int_equal(rounds, 1);
+    assert_int_equal(exact_members(*state, (uint32_t[]){0x1, 0x100, 0x80000, 0}, &rounds), 0x7fefe);
+    assert_int_equal(rounds, 3);
+    assert_int_equal(exact_members(*state, (uint32_t[]){0x104, 0}, &rounds), 0xffeff); // only together
+    uint32_t most[20] = {0};
+    for (uint32_t i = 0; i < 18; i++) {
+        most[i] = 2U << i;
+    }
+    assert_int_equal(exact_members(*state, most, &rounds), 0x1); // the last is never reached
+    assert_int_equal(rounds, MOST_EXACT_ROUNDS);
+}
+
 // ---- A whole program: the kernels "hot" and "small", each with one case, one set and one constant
 
 typedef struct {
@@ -127,7 +171,8 @@ static void add_weighing(Arena *arena, MadeUpProgram *program, size_t index, boo
     const ProfileCase *saved = &program->question.profile.cases.items[index];
     const char *id = arena_format(arena, "%s/%d", saved->kernel, of_constants);
     LIST_ADD(arena, &program->question.weighings,
-             (Weighing){id, &program->question.kernels.items[index], saved, of_constants});
+             (Weighing){id, &program->question.kernels.items[index], saved,
+                        of_constants ? WEIGH_CONSTANTS : WEIGH_MEMBERS});
     ExperimentResult experiment = {id, .floor_ns = 2000};
     LIST_ADD(arena, &experiment.variants, (VariantResult){"original", .median_ns = 1234});
     Ratio measured = {stats_verdict(ratio - 0.002, ratio + 0.002, 1), ratio, ratio - 0.002, ratio + 0.002};
@@ -231,6 +276,7 @@ int main(void) {
         TEST(more_pipelines_must_gain_more_than_the_threshold),
         TEST(a_small_or_unclear_saving_is_kept),
         TEST(dispatches_with_no_case_are_guessed_at_modestly),
+        TEST(only_the_members_that_change_the_output_stay_pushed),
         TEST(kernels_are_ranked_by_the_programs_time_that_they_save),
         TEST(overlapping_dispatches_save_less),
         TEST(a_kernel_is_not_planned_if_its_twin_is_slower_or_gives_other_output),

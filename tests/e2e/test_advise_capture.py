@@ -20,6 +20,7 @@ layout(constant_id = 0) const uint NEVER_READ = 0;
 layout(binding = 0) readonly buffer Source { float source[]; };
 layout(binding = 1) writeonly buffer Target { float target[]; };
 layout(push_constant) uniform Push { float scale; uint rounds, mask; };
+float sign_of(float x) { return float(floatBitsToUint(x) >> 31); }
 void main() {
     uint i = gl_GlobalInvocationID.x, x = i;
     for (uint n = 0; n < rounds; n++) x = x * x + n;
@@ -33,9 +34,9 @@ def capture(unswitch, *command):
     return profile_in(unswitch.folder / "c")
 
 
-def capture_scaling(unswitch, scale):
+def capture_scaling(unswitch, scale, source=SCALING):
     """With the tool itself as the program. Returns the profile and the kernel."""
-    unswitch.write("scaling.comp", SCALING)
+    unswitch.write("scaling.comp", source)
     inputs = ("--buffer", "0=f32:4K:const:-1", "--buffer", "1=f32:4K:const:5", "--threads", "4K")
     values = ("--push", f"scale={scale},rounds=2000,mask=0", "--spec", "NEVER_READ=1")
     profile = capture(unswitch, BINARY, "run", "scaling.comp", *inputs, *values, "--check")
@@ -67,6 +68,18 @@ def reasons(plan):
 
 def was_weighed(plan, name):
     return any(kernel["name"] == name for kernel in plan["kernels"]) or "no faster" in reasons(plan)[name]
+
+
+def test_the_steps_are_said_once_for_all_kernels(unswitch):
+    profile, kernel = capture_scaling(unswitch, 2)
+    case = next(each for each in profile["cases"] if each["kernel"] == kernel["name"])
+    unswitch.write("c/cases/second.yaml", (unswitch.folder / "c" / case["file"]).read_text())
+    profile["kernels"].append(kernel | {"name": "second", "hash": "0" * 16})
+    profile["cases"].append(case | {"kernel": "second", "file": "cases/second.yaml"})
+    save_profile(unswitch, profile)
+    report, _ = advise(unswitch, "--details")
+    assert report.count("const uint rounds_spec") == 2 and report.count("Add this before the code") == 1
+    assert "This is also the module of" in report
 
 
 def test_the_plan_of_a_kernel_that_gains_is_applied(unswitch):
@@ -104,11 +117,25 @@ def test_images_addresses_and_indirect_grids_are_weighed(unswitch):
     unswitch("apply", "c", "--", HOST, *scenes)
 
 
-def test_a_twin_that_differs_in_the_sign_of_zero_is_not_planned(unswitch):
+def planned_members(plan, kernel):
+    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
+    return [member["name"] for member in planned["members"]]
+
+
+def test_a_member_that_changes_only_the_sign_of_zero_stays_pushed(unswitch):
     _, kernel = capture_scaling(unswitch, 0)
     report, plan = advise(unswitch)
-    assert "a twin gave other output" in reasons(plan)[kernel["name"]]
-    assert f"{kernel['name']}: a twin gave other output" in report
+    assert planned_members(plan, kernel) == ["rounds", "mask"]
+    assert f"Left pushed: scale of {kernel['name']}, which as a constant would change the rounding" in report
+
+
+def test_a_kernel_whose_twin_differs_beyond_rounding_is_never_planned(unswitch):
+    _, kernel = capture_scaling(
+        unswitch, 0, SCALING.replace("= source", "= sign_of(source").replace("* scale", "* scale)")
+    )
+    _, plan = advise(unswitch)
+    reason = reasons(plan)[kernel["name"]]
+    assert "a twin gave other output, beyond rounding" in reason and "\n" not in reason
 
 
 def test_twins_are_checked_with_the_values_that_have_no_case_of_their_own(unswitch):
@@ -118,7 +145,7 @@ def test_twins_are_checked_with_the_values_that_have_no_case_of_their_own(unswit
     kernel["dispatches"] = 100
     save_profile(unswitch, profile)
     _, plan = advise(unswitch)
-    assert "other values that the program pushed" in reasons(plan)[kernel["name"]]
+    assert planned_members(plan, kernel) == ["rounds", "mask"]
 
 
 def test_a_case_that_is_damaged_or_differs_does_not_lose_the_others(unswitch):

@@ -1,0 +1,205 @@
+#include "advise/agenda.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "advise/exact_search.h"
+#include "advise/weighing.h"
+#include "base/path.h"
+
+// For a kernel's pipelines of one round, one after another.
+#define MOST_CONSTANTS_COMPILE_NS 20e9
+#define MOST_SEARCH_COMPILE_NS 60e9
+
+typedef enum { PHASE_FIRST_TIMING, PHASE_ROUNDING, PHASE_SEARCH, PHASE_OVER } KernelPhase;
+
+typedef struct {
+    KernelQuestion *kernel;
+    KernelPhase phase;
+    Weighings latest;  // one for each of its cases
+    double compile_ns; // of the original
+    ExactSearch search;
+} KernelAgenda;
+
+struct Agenda {
+    Arena *arena;
+    ProgramQuestion *question;
+    LIST(KernelAgenda) kernels;
+    bool has_constants;
+};
+
+static void add_weighings(Agenda *agenda, KernelAgenda *each, WeighingKind kind, const char *name,
+                          MemberSets sets) {
+    Arena *arena = agenda->arena;
+    each->latest = (Weighings){0};
+    LIST_EACH (const ProfileCase *const, saved, &each->kernel->cases) {
+        Weighing weighing = {arena_format(arena, "%s/%s", path_stem(arena, (*saved)->file), name),
+                             each->kernel, *saved, kind, sets};
+        LIST_ADD(arena, &each->latest, weighing);
+        LIST_ADD(arena, &agenda->question->weighings, weighing);
+    }
+}
+
+Agenda *agenda_open(Arena *arena, ProgramQuestion *question) {
+    Agenda *agenda = ARENA_NEW(arena, Agenda, 1);
+    *agenda = (Agenda){arena, question};
+    LIST_EACH (KernelQuestion, kernel, &question->kernels) {
+        KernelAgenda each = {kernel, kernel->sets.count ? PHASE_FIRST_TIMING : PHASE_OVER};
+        if (kernel->sets.count) {
+            add_weighings(agenda, &each, WEIGH_MEMBERS, "members", kernel->sets);
+        }
+        LIST_ADD(arena, &agenda->kernels, each);
+    }
+    return agenda;
+}
+
+static void after_first_timing(Agenda *agenda, KernelAgenda *each, const Result *result) {
+    bool differs = false;
+    bool has_sound_cases = true;
+    LIST_EACH (const Weighing, weighing, &each->latest) {
+        const ExperimentResult *experiment = result_experiment(result, weighing->id);
+        each->compile_ns = fmax(each->compile_ns, experiment->variants.items[0].compile_ns);
+        has_sound_cases = has_sound_cases && !weighing_fault(agenda->arena, weighing, experiment, 0);
+        differs |= experiment_has_wrong_variant(experiment);
+    }
+    each->phase = differs && has_sound_cases ? PHASE_ROUNDING : PHASE_OVER;
+    if (each->phase == PHASE_ROUNDING) {
+        add_weighings(agenda, each, CHECK_ROUNDING, "rounding", each->kernel->sets);
+    }
+}
+
+// Floats come last, as they are the likelier to change the rounding and the less likely to save time.
+static ExactSearch start_search(Arena *arena, const KernelQuestion *kernel) {
+    size_t count = kernel->kernel->push.count;
+    ExactSearch search = {count, key_set_filled(arena, count, false)};
+    for (int floats = 0; floats < 2; floats++) {
+        for (size_t i = 0; i < count; i++) {
+            if (kernel->sets.items[0].members[i] && scalar_is_float(kernel->keys[i].type) == floats) {
+                LIST_ADD(arena, &search.open, i);
+            }
+        }
+    }
+    return search;
+}
+
+static void time_exact_twin(Agenda *agenda, KernelAgenda *each) {
+    Arena *arena = agenda->arena;
+    KernelQuestion *kernel = each->kernel;
+    const ExactSearch *search = &each->search;
+    each->phase = PHASE_OVER;
+    if (!memchr(search->exact, true, search->count)) {
+        kernel->fault = "specializing any push member changes the rounding of the output";
+        return;
+    }
+    kernel->rounding = key_set_filled(arena, search->count, false);
+    for (size_t i = 0; i < search->count; i++) {
+        kernel->rounding[i] = kernel->sets.items[0].members[i] && !search->exact[i];
+    }
+    kernel->sets = (MemberSets){0};
+    LIST_ADD(arena, &kernel->sets,
+             (MemberSet){search->exact, members_pipelines(arena, kernel->kernel, search->exact).count});
+    LIST_EACH (Weighing, earlier, &agenda->question->weighings) {
+        earlier->is_superseded |= earlier->kernel == kernel;
+    }
+    add_weighings(agenda, each, WEIGH_MEMBERS, "exact-members", kernel->sets);
+}
+
+static void search_on(Agenda *agenda, KernelAgenda *each) {
+    MemberSets sets = exact_search_sets(agenda->arena, &each->search);
+    if (sets.count) {
+        each->phase = PHASE_SEARCH;
+        add_weighings(agenda, each, CHECK_BITS,
+                      arena_format(agenda->arena, "bits-%zu", each->search.rounds + 1), sets);
+    } else {
+        time_exact_twin(agenda, each);
+    }
+}
+
+// Of that variant, in any of the latest weighings.
+static const char *latest_fault(Arena *arena, const KernelAgenda *each, const Result *result,
+                                size_t variant) {
+    const char *fault = NULL;
+    LIST_EACH (const Weighing, weighing, &each->latest) {
+        fault =
+            fault ? fault : weighing_fault(arena, weighing, result_experiment(result, weighing->id), variant);
+    }
+    return fault;
+}
+
+static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *result) {
+    Arena *arena = agenda->arena;
+    KernelQuestion *kernel = each->kernel;
+    for (size_t i = 0; !kernel->fault && i <= kernel->sets.count; i++) {
+        kernel->fault = latest_fault(arena, each, result, i);
+    }
+    each->search = start_search(arena, kernel);
+    size_t pipelines = each->search.open.count * kernel->sets.items[0].pipelines;
+    if (!kernel->fault && each->compile_ns * (double)pipelines > MOST_SEARCH_COMPILE_NS) {
+        kernel->fault =
+            arena_format(arena, "a twin rounds otherwise, and at %s a compile the cause is not sought",
+                         text_duration(arena, each->compile_ns));
+    }
+    each->phase = PHASE_OVER;
+    if (!kernel->fault) {
+        search_on(agenda, each);
+    }
+}
+
+static void after_search_round(Agenda *agenda, KernelAgenda *each, const Result *result) {
+    each->kernel->fault = latest_fault(agenda->arena, each, result, 0);
+    each->phase = PHASE_OVER;
+    if (each->kernel->fault) {
+        return;
+    }
+    bool *passed = ARENA_NEW(agenda->arena, bool, each->search.open.count);
+    for (size_t i = 0; i < each->search.open.count; i++) {
+        passed[i] = !latest_fault(agenda->arena, each, result, 1 + i);
+    }
+    exact_search_take(&each->search, passed);
+    search_on(agenda, each);
+}
+
+static void add_constants(Agenda *agenda, KernelAgenda *each) {
+    KernelQuestion *kernel = each->kernel;
+    if (each->compile_ns * (double)kernel->movable.count > MOST_CONSTANTS_COMPILE_NS) {
+        kernel->constants_fault =
+            arena_format(agenda->arena, "each constant would take %s to compile; give advise the case's file",
+                         text_duration(agenda->arena, each->compile_ns));
+    } else if (kernel->movable.count) {
+        add_weighings(agenda, each, WEIGH_CONSTANTS, "constants", (MemberSets){0});
+    }
+}
+
+// Robust kernels come last, since they take another logical device.
+static Weighings unanswered(const Agenda *agenda, const Result *result) {
+    Weighings left = {0};
+    for (int robust = 0; robust < 2; robust++) {
+        LIST_EACH (const Weighing, weighing, &agenda->question->weighings) {
+            if (weighing->kernel->kernel->robust == robust && !result_experiment(result, weighing->id)) {
+                LIST_ADD(agenda->arena, &left, *weighing);
+            }
+        }
+    }
+    return left;
+}
+
+Weighings agenda_next(Agenda *agenda, const Result *result) {
+    static void (*const after[])(Agenda *, KernelAgenda *,
+                                 const Result *) = {[PHASE_FIRST_TIMING] = after_first_timing,
+                                                    [PHASE_ROUNDING] = after_rounding,
+                                                    [PHASE_SEARCH] = after_search_round};
+    if (!unanswered(agenda, result).count) {
+        LIST_EACH (KernelAgenda, each, &agenda->kernels) {
+            if (each->phase != PHASE_OVER) {
+                after[each->phase](agenda, each, result);
+            }
+        }
+    }
+    if (!unanswered(agenda, result).count && !agenda->has_constants) {
+        agenda->has_constants = true;
+        LIST_EACH (KernelAgenda, each, &agenda->kernels) {
+            add_constants(agenda, each);
+        }
+    }
+    return unanswered(agenda, result);
+}

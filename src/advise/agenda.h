@@ -1,0 +1,18 @@
+// What to weigh next in a capture, by the results so far. It knows no device.
+//
+// First each kernel's twins are timed. Where one gives other output, they are checked again with the usual
+// tolerance, and a difference beyond that bars the kernel. Otherwise the members that change the rounding are
+// sought, and a twin without them is timed. The constants come last, since the plan does not need them.
+#pragma once
+
+#include "advise/program_question.h"
+#include "model/result.h"
+
+typedef struct Agenda Agenda;
+
+// It adds the weighings to the question, and revises its kernels.
+Agenda *agenda_open(Arena *arena, ProgramQuestion *question);
+
+// Those that have no experiment in `result` yet, in the order in which to measure them; none when all is
+// done.
+Weighings agenda_next(Agenda *agenda, const Result *result);
