@@ -51,8 +51,10 @@ static Block answer(Arena *arena, const ProgramAdvice *advice, const Plan *plan)
     Text more = {.arena = arena};
     // A speed follows from what is left of the time, so that must be well known.
     if (plan->saved.high_ns - plan->saved.low_ns < (plan->busy_ns - plan->saved.ns) / 4) {
-        text_add(&more, "A program that waits only for these dispatches would be %.1f%% faster. ",
-                 100 * plan->saved.ns / (plan->busy_ns - plan->saved.ns));
+        double speed = plan->busy_ns / (plan->busy_ns - plan->saved.ns);
+        text_add(&more, "A program that waits only for these dispatches would be %s. ",
+                 speed < 2 ? arena_format(arena, "%.1f%% faster", 100 * (speed - 1))
+                           : arena_format(arena, "%.*f times as fast", speed < 10, speed));
     }
     if (compile_ns > 0) {
         text_add(&more, "The pipelines take %s to compile, which is repaid after %s of GPU time.",

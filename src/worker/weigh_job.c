@@ -18,7 +18,7 @@
 typedef struct {
     size_t kernel, saved; // indices
     size_t set_count, member_count;
-    WeighingKind kind;
+    size_t kind; // a WeighingKind, as wide as the rest so that there is no padding
 } PackedWeighing;
 
 // ---- In the worker
@@ -91,7 +91,8 @@ static Weighings unpack_weighings(Arena *arena, const ProgramQuestion *question,
             head.saved >= question->profile.cases.count) {
             break;
         }
-        Weighing weighing = {NULL, kernel, &question->profile.cases.items[head.saved], head.kind};
+        Weighing weighing = {NULL, kernel, &question->profile.cases.items[head.saved],
+                             (WeighingKind)head.kind};
         for (size_t i = 0; i < head.set_count; i++, at += head.member_count * sizeof(bool)) {
             LIST_ADD(arena, &weighing.sets, (MemberSet){(const bool *)(notes.data + at)});
         }

@@ -261,7 +261,8 @@ static void the_answer_is_a_part_of_the_time_that_the_gpu_was_busy(void **state)
     assert_contains(report, "should save 9.5% of the GPU's time (9.3% to 9.7%)");
     assert_contains(report, "10.5% faster");
     assert_contains(report, "repaid after 1.58 s");
-    assert_null(strstr(report_of(*state, make_program(*state, 28e6, 0.13, 0.13)), "% faster"));
+    assert_null(strstr(report_of(*state, make_program(*state, 28e6, 0.13, 0.13)), "A program that"));
+    assert_contains(report_of(*state, make_program(*state, 28e6, 0.3, 0.3)), "5.0 times as fast");
     assert_contains(report_of(*state, make_program(*state, 28e6, 0.999, 0.999)), "No gain is clear");
     assert_contains(report_of(*state, make_program(*state, 28e6, 1.1, 1.1)), "No push member is worth");
 }
