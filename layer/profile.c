@@ -18,7 +18,7 @@ typedef struct {
     LayerStretch timed; // of one dispatch, only the first shape
     Snapshot *snapshot; // may be null
     uint32_t stands_for;
-    bool is_written;
+    bool is_written; // since the last submission
 } Measurement;
 
 // What the layer has added to one command buffer.
@@ -249,8 +249,9 @@ void profile_submitted(CommandBuffer *commands) {
     for (size_t i = 0; i < recording->counts.count; i++) {
         shape_submitted(&profile->shapes, recording->shapes.items[i], recording->counts.items[i].dispatches);
     }
-    LIST_EACH (const Measurement, measurement, &recording->measurements) {
+    LIST_EACH (Measurement, measurement, &recording->measurements) {
         stopwatch_arm(&measurement->watch);
+        measurement->is_written = false;
     }
     recording->collected = 0;
     recording->is_pending = recording->is_pending || LAYER_ADD(&profile->pending, recording);

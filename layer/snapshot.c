@@ -15,6 +15,9 @@ struct Snapshot {
     uint64_t least_bytes; // of its data: what it surely reaches, before the dispatch
     BufferHold *holds;    // for each span
     Take *take;           // null once it is written
+    const Shapes *shapes;
+    const Shape *shape; // null unless a later run of its commands could give a better one
+    uint64_t runs;
 };
 
 // ---- Preparing
@@ -101,6 +104,8 @@ Snapshot *snapshot_prepare(CommandBuffer *commands, const DispatchCall *call, co
     uint64_t start_ns = os_now_ns();
     *snapshot =
         (Snapshot){device, kernel, .head = {shape->id, {call->groups[0], call->groups[1], call->groups[2]}}};
+    snapshot->shapes = shapes;
+    snapshot->shape = shape == &shapes->forgotten ? NULL : shape;
     const char *refusal = make_ready(snapshot, commands, call, shape);
     if (refusal) {
         choice_refuse(shape, refusal);
@@ -178,7 +183,20 @@ static void make_record(void *context) {
         snapshot_record_of(&writing->arena, snapshot->device->saving, &snapshot->staged, snapshot->head);
 }
 
+// A command buffer's first runs may be a warm-up, so it is tried again at its 2nd, 4th, 8th and so on.
+static bool is_due(Snapshot *snapshot) {
+    uint64_t runs = ++snapshot->runs;
+    if (!snapshot->take && snapshot->shape && (runs & (runs - 1)) == 0) {
+        snapshot->take = choice_begin(snapshot->device->saving->choice, snapshot->shapes, snapshot->shape,
+                                      snapshot->kernel, staging_bytes(&snapshot->staged.staging));
+    }
+    return snapshot->take != NULL;
+}
+
 void snapshot_write(Snapshot *snapshot) {
+    if (!is_due(snapshot)) {
+        return;
+    }
     Writing writing = {snapshot};
     const SnapshotRecord *record = &writing.record;
     if (!arena_try(make_record, &writing)) {
@@ -193,5 +211,6 @@ void snapshot_write(Snapshot *snapshot) {
         snapshot_record_log(record);
     }
     snapshot->take = NULL;
+    snapshot->shape = record->refusal || record->merit != TAKE_BEST ? snapshot->shape : NULL;
     arena_free(&writing.arena);
 }

@@ -9,8 +9,8 @@ typedef struct Snapshot Snapshot;
 Snapshot *snapshot_prepare(CommandBuffer *commands, const DispatchCall *call, const Shapes *shapes,
                            const Shape *shape);
 
-// At most once, when the GPU has taken it. Its command buffer may still be running later commands, and may be
-// submitted again, so what the copies refer to must live until it is freed.
+// At most once for each time that the GPU has taken it. Its command buffer may still be running later
+// commands, and may be submitted again, so what the copies refer to must live until it is freed.
 void snapshot_write(Snapshot *snapshot);
 void snapshot_free(Snapshot *snapshot); // null too
 

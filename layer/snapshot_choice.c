@@ -123,7 +123,7 @@ Take *choice_begin(const SnapshotChoice *choice, const Shapes *shapes, const Sha
                    uint64_t bytes) {
     FamilyTakes *family = shape->family->takes;
     Take begun = {*shape, shape == &shapes->forgotten ? &shape->family->all : shape};
-    Take *take = layer_copy(&begun, sizeof begun);
+    Take *take = family->count < MOST_IN_A_FAMILY ? layer_copy(&begun, sizeof begun) : NULL;
     if (take) {
         family->takes[family->count++] = take;
         family->attempts++;

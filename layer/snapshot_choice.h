@@ -24,7 +24,7 @@ bool choice_wants(const Shapes *shapes, const Shape *shape, const Kernel *kernel
 void choice_skip(const Shape *shape);
 void choice_refuse(const Shape *shape, const char *reason);
 
-// `bytes` is of all its copies. Null when there is no memory.
+// `bytes` is of all its copies. Null when there is no memory, or its family has the most that it may.
 Take *choice_begin(const SnapshotChoice *choice, const Shapes *shapes, const Shape *shape, Kernel *kernel,
                    uint64_t bytes);
 

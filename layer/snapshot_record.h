@@ -28,8 +28,8 @@ typedef struct {
     const char *refusal;
 } SnapshotRecord;
 
-// `head` has the shape and the grid that the host gave. It changes the copies, so call it once. It may run
-// under arena_try.
+// `head` has the shape and the grid that the host gave. It changes the copies, so call it once for each run.
+// It may run under arena_try.
 SnapshotRecord snapshot_record_of(Arena *arena, Saving *saving, const StagedDispatch *staged,
                                   LayerSnapshot head);
 

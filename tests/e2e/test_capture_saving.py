@@ -65,6 +65,11 @@ def test_a_dispatch_that_was_skipped_gives_way_to_one_that_ran(unswitch):
     capture_each(unswitch, {"conditional": 4})
 
 
+def test_a_warm_up_gives_way_to_a_later_submission_of_its_commands(unswitch):
+    case = capture_each(unswitch, {"warm-up": 4}).case("warm-up")
+    assert ":@data/" in case["buffers"]["source"], "zeros have no file"
+
+
 def test_a_case_that_changes_nothing_is_named(unswitch):
     """It would match even if its replay wrote nothing."""
     capture = Capture(unswitch, "already-written", "plain")

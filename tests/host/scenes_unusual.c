@@ -97,6 +97,22 @@ static void conditional(Host *host) {
     }
 }
 
+// One recording is submitted with zeros as a warm-up, and then with data.
+static void warm_up(Host *host) {
+    Stir stir = stir_new(host, (KernelDesc){0});
+    Range data = storage_new(host, WORDS);
+    VkCommandBuffer commands = commands_new(host, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    commands_begin(commands, 0);
+    stir_bind(host, commands, &stir);
+    stir_record(commands, &stir);
+    CHECK(vkEndCommandBuffer(commands));
+    for (uint32_t i = 0; i < 4; i++) {
+        range_write(stir.source, i < 3 ? (uint32_t[WORDS]){0} : range_expected(data));
+        commands_submit(host, 1, &commands);
+    }
+    stir_expect(&stir, 1);
+}
+
 // A render pass follows each dispatch, and the program's own query counts the threads of them all.
 static void between_passes(Host *host) {
     enum { DISPATCHES = 400 }; // enough for the layer to time a stretch of them
@@ -129,6 +145,7 @@ const Scene unusual_scenes[] = {
     {"rays", rays, NEED_PARTLY_BOUND | NEED_ADDRESSES | NEED_RAYS},
     {"null-descriptor", null_descriptor, NEED_NULL_DESCRIPTORS},
     {"conditional", conditional, NEED_CONDITIONS},
+    {"warm-up", warm_up},
     {"sparse", sparse, NEED_SPARSE, " needs a first queue that binds sparse memory"},
     {"between-passes", between_passes, NEED_PASSES, " needs a first queue that draws"},
     {0},
