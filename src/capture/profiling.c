@@ -162,18 +162,18 @@ static void add_doubts(Arena *arena, const Recording *recording, Profile *profil
     }
 }
 
-static void add_idle_cases(Arena *arena, const RecordedShapes *saved, Profile *profile) {
+static void add_weak_cases(Arena *arena, const RecordedShapes *saved, Profile *profile) {
     StringList names = {0};
     LIST_EACH (RecordedShape *const, shape, saved) {
-        if (!snapshot_changes_output((*shape)->merit)) {
+        if ((*shape)->merit < SNAPSHOT_BEST_MERIT) {
             LIST_ADD(arena, &names, path_stem(arena, (*shape)->case_file));
         }
     }
     if (names.count) {
         LIST_ADD(arena, &profile->warnings,
                  arena_format(arena,
-                              "The dispatch saved as %s changed nothing: its output already held the result, "
-                              "or it was skipped. A replay that wrote nothing would match too.",
+                              "The dispatch saved as %s read only zeros or changed nothing, so a wrong "
+                              "replay could match too. Capture a run that gives it new data.",
                               text_list(arena, &names, "or")));
     }
 }
@@ -202,7 +202,7 @@ void profile_of_recording(const Recording *recording, const RecordedShapes *save
     }
     profile->busy_ns = recording_busy_ns(recording, profile->gpu_ns, profile->dispatches);
     add_doubts(arena, recording, profile);
-    add_idle_cases(arena, saved, profile);
+    add_weak_cases(arena, saved, profile);
     if (device && device->is_software) {
         LIST_ADD(arena, &profile->warnings, "This is a software device: its times tell nothing about GPUs.");
     }

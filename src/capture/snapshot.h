@@ -6,6 +6,7 @@
 
 #define SNAPSHOT_CASES "cases"
 #define SNAPSHOT_DATA SNAPSHOT_CASES "/data"
+#define SNAPSHOT_BEST_MERIT 4 // it read more than zeros, and changed its output
 
 typedef struct {
     const char *refusal; // why the layer could not save it: "it uses descriptor buffers"; else null
@@ -15,11 +16,6 @@ typedef struct {
     LIST(LayerBind) binds;
     LIST(LayerAddress) addresses;
 } Snapshot;
-
-// Whether the dispatch left any of its data other than it was.
-static inline bool snapshot_changes_output(int merit) {
-    return merit % 2 == 0;
-}
 
 // From the whole content of a RECORD_SNAPSHOT, whose first four bytes are its shape's id. Safe on any bytes;
 // false when they make no sense. Every place and range in the result lies within what it refers to.
