@@ -75,6 +75,12 @@ int main(int argc, char **argv) {
         for (uint32_t i = 0; i < COUNT_OF(numbers) && word < argc && isdigit(*argv[word]); i++) {
             numbers[i] = (uint32_t)strtoul(argv[word++], NULL, 10);
         }
+        // This keeps the driver loaded. NVIDIA's has failed to load for about the 31st time in a process.
+        VkInstance keeper = VK_NULL_HANDLE;
+        if (strcmp(name, "all") == 0) {
+            CHECK(vkCreateInstance(&(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO}, NULL,
+                                   &keeper));
+        }
         bool known = false;
         const Scene *scene;
         for (uint32_t i = 0; (scene = scene_at(i)); i++) {
@@ -82,6 +88,10 @@ int main(int argc, char **argv) {
                 known = true;
                 played |= play(scene, numbers);
             }
+        }
+        if (keeper) {
+            volkLoadInstance(keeper);
+            vkDestroyInstance(keeper, NULL);
         }
         if (!known) {
             return usage();
