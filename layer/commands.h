@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     void *known;         // from the device's pipelines or shader objects; may be null
     VkPipeline original; // that the program bound
-    VkPipeline actual;   // that or a twin
+    VkPipeline actual;   // that or a twin; null while the driver has been given neither
     bool is_shader_object;
 } BoundKernel;
 

@@ -5,20 +5,27 @@
 #include "profile.h"
 #include "twins.h"
 
-static void note_bound(Device *device, VkCommandBuffer handle, VkPipeline kernel, bool is_shader_object) {
+// Null when the layer does not know the command buffer.
+static BoundKernel *note_bound(Device *device, VkCommandBuffer handle, VkPipeline kernel,
+                               bool is_shader_object) {
     CommandBuffer *commands = command_buffer_of(device, handle);
-    if (commands) {
-        void *known = map_find(is_shader_object ? &device->shader_objects : &device->pipelines, KEY(kernel));
-        commands->bound = (BoundKernel){known, kernel, kernel, is_shader_object};
+    if (!commands) {
+        return NULL;
     }
+    void *known = map_find(is_shader_object ? &device->shader_objects : &device->pipelines, KEY(kernel));
+    commands->bound = (BoundKernel){known, kernel, kernel, is_shader_object};
+    return &commands->bound;
 }
 
 static VKAPI_ATTR void VKAPI_CALL bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
                                                 VkPipeline pipeline) {
     Device *device = device_of(handle);
-    device->next.CmdBindPipeline(handle, point, pipeline);
-    if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
-        note_bound(device, handle, pipeline, false);
+    BoundKernel *bound =
+        point == VK_PIPELINE_BIND_POINT_COMPUTE ? note_bound(device, handle, pipeline, false) : NULL;
+    if (bound && bound->known && device->role == ROLE_APPLY) {
+        bound->actual = VK_NULL_HANDLE; // its dispatch binds it or a twin, so that the driver gets one bind
+    } else {
+        device->next.CmdBindPipeline(handle, point, pipeline);
     }
 }
 
@@ -151,6 +158,11 @@ static VKAPI_ATTR void VKAPI_CALL execute_generated_nv(VkCommandBuffer handle, V
     before_generated(handle)->CmdExecuteGeneratedCommandsNV(handle, prepared, info);
 }
 
+static VKAPI_ATTR void VKAPI_CALL prepare_generated(VkCommandBuffer handle, const void *info,
+                                                    VkCommandBuffer state) {
+    before_generated(state)->CmdPreprocessGeneratedCommandsEXT(handle, info, state);
+}
+
 const Hook dispatch_hooks[] = {HOOK(CmdBindPipeline, bind_pipeline),
                                HOOK(CmdBindShadersEXT, bind_shader_objects),
                                HOOK(CmdPushConstants, push_constants),
@@ -159,6 +171,7 @@ const Hook dispatch_hooks[] = {HOOK(CmdBindPipeline, bind_pipeline),
                                HOOK(CmdDispatchBase, dispatch_base),
                                HOOK(CmdDispatchIndirect, dispatch_indirect),
                                HOOK(CmdExecuteCommands, execute_secondaries),
+                               HOOK(CmdPreprocessGeneratedCommandsEXT, prepare_generated),
                                HOOK(CmdExecuteGeneratedCommandsEXT, execute_generated),
                                HOOK(CmdExecuteGeneratedCommandsNV, execute_generated_nv),
                                {0}};

@@ -1,5 +1,6 @@
 #include "handle_map.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "base/random.h"
@@ -9,6 +10,35 @@ typedef struct MapEntry {
     uint64_t key;
     void *value;
 } MapEntry;
+
+typedef struct {
+    const HandleMap *map;
+    uint64_t key, changes;
+    void *value;
+} Lookup;
+
+// Recording a dispatch takes seven lookups, and a program may be waiting for its recording thread. So each
+// thread keeps its answers until any map changes. Not in _Thread_local, whose allocation aborts when it
+// fails.
+enum { KEPT_LOOKUPS = 128 };
+static pthread_key_t kept_lookups;
+static bool can_keep_lookups;
+static _Atomic uint64_t changes;
+
+__attribute__((constructor)) static void make_key(void) {
+    can_keep_lookups = pthread_key_create(&kept_lookups, free) == 0;
+}
+
+// Null when there is no memory.
+static Lookup *lookups_of_thread(void) {
+    Lookup *kept = can_keep_lookups ? pthread_getspecific(kept_lookups) : NULL;
+    if (can_keep_lookups && !kept && (kept = calloc(KEPT_LOOKUPS, sizeof *kept)) &&
+        pthread_setspecific(kept_lookups, kept) != 0) {
+        free(kept);
+        return NULL;
+    }
+    return kept;
+}
 
 static size_t home_of(const HandleMap *map, uint64_t key) {
     return random_at(key, 0) & (map->capacity - 1);
@@ -41,10 +71,14 @@ static bool grow(HandleMap *map) {
 }
 
 void *map_find(HandleMap *map, uint64_t key) {
-    pthread_mutex_lock(&map->lock);
-    void *value = map->count ? entry_of(map, key)->value : NULL;
-    pthread_mutex_unlock(&map->lock);
-    return value;
+    Lookup *kept = lookups_of_thread();
+    Lookup *lookup = kept ? &kept[random_at(key, (uintptr_t)map) % KEPT_LOOKUPS] : &(Lookup){0};
+    if (lookup->map != map || lookup->key != key || lookup->changes != changes) {
+        pthread_mutex_lock(&map->lock);
+        *lookup = (Lookup){map, key, changes, map->count ? entry_of(map, key)->value : NULL};
+        pthread_mutex_unlock(&map->lock);
+    }
+    return lookup->value;
 }
 
 bool map_put(HandleMap *map, uint64_t key, void *value) {
@@ -54,6 +88,7 @@ bool map_put(HandleMap *map, uint64_t key, void *value) {
         MapEntry *entry = entry_of(map, key);
         map->count += entry->key == 0;
         *entry = (MapEntry){key, value};
+        changes++;
     }
     pthread_mutex_unlock(&map->lock);
     return has_room;
@@ -70,6 +105,7 @@ static void remove_entry(HandleMap *map, size_t hole) {
     }
     map->entries[hole] = (MapEntry){0};
     map->count--;
+    changes++;
 }
 
 void *map_take(HandleMap *map, uint64_t key) {
@@ -96,6 +132,7 @@ void map_each(HandleMap *map, void (*visit)(void *value)) {
 void map_clear(HandleMap *map, void (*release)(void *value)) {
     HandleMap old = {.entries = map->entries, .capacity = map->capacity};
     *map = (HandleMap){0};
+    changes++;
     if (release) {
         map_each(&old, release);
     }

@@ -1,4 +1,4 @@
-// From a handle or a hash, never 0, to a pointer. Each call takes the map's own lock; what it returns lives
+// From a handle or a hash, never 0, to a pointer. Any thread may call; what it returns lives
 // as long as Vulkan's rules keep the handle alive.
 #pragma once
 

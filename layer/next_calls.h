@@ -33,6 +33,7 @@
     OTHER(CmdExecuteGeneratedCommandsNV, ExecuteGenerated)                             \
     CALL(CmdFillBuffer)                                                                \
     CALL(CmdPipelineBarrier)                                                           \
+    OTHER(CmdPreprocessGeneratedCommandsEXT, PrepareGenerated)                         \
     CALL(CmdPushConstants)                                                             \
     OTHER(CmdPushConstants2, PushConstantsCall2)                                       \
     OTHER(CmdPushDescriptorSet, PFN_vkCmdPushDescriptorSetKHR)                         \

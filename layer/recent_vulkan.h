@@ -95,6 +95,7 @@ typedef VkResult(VKAPI_PTR *CreateShaders)(VkDevice, uint32_t, const ShaderObjec
 typedef void(VKAPI_PTR *BindShaders)(VkCommandBuffer, uint32_t, const VkShaderStageFlagBits *,
                                      const VkPipeline *);
 typedef void(VKAPI_PTR *PushConstantsCall2)(VkCommandBuffer, const PushConstants2 *);
+typedef void(VKAPI_PTR *PrepareGenerated)(VkCommandBuffer, const void *, VkCommandBuffer);
 typedef void(VKAPI_PTR *ExecuteGenerated)(VkCommandBuffer, VkBool32, const void *);
 typedef void(VKAPI_PTR *BindSetsCall2)(VkCommandBuffer, const BindSets2 *);
 typedef void(VKAPI_PTR *PushSetCall2)(VkCommandBuffer, const PushSet2 *);
