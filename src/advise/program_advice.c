@@ -5,7 +5,6 @@
 
 #include "advise/weighing.h"
 #include "measure/bench.h"
-#include "stats/stats.h"
 
 typedef struct {
     const Weighing *weighing;
@@ -117,16 +116,6 @@ static void weigh_constants(Arena *arena, const ProgramAdvice *advice, const Res
     }
 }
 
-static double typical_floor_ns(Arena *arena, const Result *result) {
-    LIST(double) floors = {0};
-    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
-        if (experiment->floor_ns > 0) {
-            LIST_ADD(arena, &floors, experiment->floor_ns);
-        }
-    }
-    return floors.count ? stats_median(floors.items, floors.count) : 0;
-}
-
 static int by_saving(const void *first, const void *second) {
     const KernelAdvice *a = first;
     const KernelAdvice *b = second;
@@ -153,8 +142,7 @@ ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, cons
         }
         LIST_ADD(arena, &advice.kernels, kernel);
     }
-    double floor_ns = advice_is_abroad(&advice) ? 0 : typical_floor_ns(arena, result);
-    advice.kept_part = saving_kept_part(&question->profile, floor_ns, advice.saved.ns);
+    advice.kept_part = saving_kept_part(&question->profile);
     advice.saved = saving_scale(advice.saved, advice.kept_part);
     LIST_EACH (KernelAdvice, kernel, &advice.kernels) {
         for (size_t i = 0; kernel->saved && i < kernel->question->sets.count; i++) {

@@ -103,7 +103,7 @@ static void add_ranking(AdviceReport *report) {
         table_shows(&table, "repaid after")
             ? " Repaid after: the program's GPU time that saves the compile time."
             : "");
-    if (advice->kept_part < 0.995 && !advice_is_abroad(advice)) {
+    if (advice->kept_part < 0.995) {
         document_add_text(
             document, TONE_FAINT,
             "The program's dispatches overlap, so only %.0f%% of what they save alone is counted.",

@@ -27,9 +27,8 @@ double saving_whole_ns(const Profile *profile) {
     return profile->busy_ns > 0 ? profile->busy_ns : profile->gpu_ns;
 }
 
-double saving_kept_part(const Profile *profile, double floor_ns, double saved_ns) {
-    double work_ns = fmax(profile->gpu_ns - floor_ns * (double)profile->dispatches, saved_ns);
-    return work_ns > saving_whole_ns(profile) ? saving_whole_ns(profile) / work_ns : 1;
+double saving_kept_part(const Profile *profile) {
+    return profile->gpu_ns > saving_whole_ns(profile) ? saving_whole_ns(profile) / profile->gpu_ns : 1;
 }
 
 size_t saving_choose(const MemberSets *sets, const TimeSaved *over_first, double kernel_ns,

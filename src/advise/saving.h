@@ -23,9 +23,9 @@ TimeSaved saving_of_kernel(const ProfileKernel *kernel, uint64_t dispatches, dou
 // What the program's dispatches take as it runs them; the sum of their times where that is not known.
 double saving_whole_ns(const Profile *profile);
 
-// The part of `saved_ns`, from dispatches alone, that the program keeps. Being timed alone adds `floor_ns` to
-// each. If they take less in the program even than the rest, they overlap, and so do their savings.
-double saving_kept_part(const Profile *profile, double floor_ns, double saved_ns);
+// The part of what dispatches save alone that the program keeps. A barrier costs nearly as much as the
+// bracket of a sample, so those that take less in the program mostly overlap, and so do their savings.
+double saving_kept_part(const Profile *profile);
 
 // Which of a kernel's sets to plan: the first, unless another is clearly faster, or needs fewer pipelines at
 // no measurable cost. `over_first` is what each saves beyond the first, of a kernel that takes `kernel_ns`.

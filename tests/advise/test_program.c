@@ -173,7 +173,7 @@ static void add_weighing(Arena *arena, MadeUpProgram *program, size_t index, boo
     LIST_ADD(arena, &program->question.weighings,
              (Weighing){id, &program->question.kernels.items[index], saved,
                         of_constants ? WEIGH_CONSTANTS : WEIGH_MEMBERS});
-    ExperimentResult experiment = {id, .floor_ns = 2000};
+    ExperimentResult experiment = {id};
     LIST_ADD(arena, &experiment.variants, (VariantResult){"original", .median_ns = 1234});
     Ratio measured = {stats_verdict(ratio - 0.002, ratio + 0.002, 1), ratio, ratio - 0.002, ratio + 0.002};
     LIST_ADD(arena, &experiment.variants,
@@ -181,7 +181,7 @@ static void add_weighing(Arena *arena, MadeUpProgram *program, size_t index, boo
     LIST_ADD(arena, &program->result.experiments, experiment);
 }
 
-// Alone, 1000 dispatches of 6 µs and 1000 of 26 µs take 32 ms, of which 4 ms are the floor.
+// Alone, 1000 dispatches of 6 µs and 1000 of 26 µs take 32 ms.
 static MadeUpProgram *make_program(Arena *arena, double busy_ns, double small_ratio, double hot_ratio) {
     static const SpecConstant constant = {3, "TILE"};
     MadeUpProgram *program = ARENA_NEW(arena, MadeUpProgram, 1);
@@ -211,7 +211,7 @@ static ProgramAdvice advise(Arena *arena, const MadeUpProgram *program) {
 }
 
 static void kernels_are_ranked_by_the_programs_time_that_they_save(void **state) {
-    ProgramAdvice advice = advise(*state, make_program(*state, 28e6, 0.99, 0.9));
+    ProgramAdvice advice = advise(*state, make_program(*state, 32e6, 0.99, 0.9));
     assert_int_equal(advice.planned, 2);
     assert_string_equal(advice.kernels.items[0].question->kernel->name, "hot");
     assert_near(advice.kernels.items[0].each_ns, 2600, 1e-6);
@@ -224,13 +224,13 @@ static void kernels_are_ranked_by_the_programs_time_that_they_save(void **state)
 }
 
 static void overlapping_dispatches_save_less(void **state) {
-    assert_near(advise(*state, make_program(*state, 7e6, 0.99, 0.9)).saved.ns, 2.66e6 / 4, 1);
+    assert_near(advise(*state, make_program(*state, 8e6, 0.99, 0.9)).saved.ns, 2.66e6 / 4, 1);
     ProgramAdvice advice = advise(*state, make_program(*state, 1e6, 0.01, 0.01));
     assert_true(advice.saved.ns <= 1e6 + 1);
 }
 
 static void a_kernel_is_not_planned_if_its_twin_is_slower_or_gives_other_output(void **state) {
-    MadeUpProgram *program = make_program(*state, 28e6, 1.05, 0.9);
+    MadeUpProgram *program = make_program(*state, 32e6, 1.05, 0.9);
     assert_int_equal(advise(*state, program).planned, 1);
     VariantResult *twin = &program->result.experiments.items[1].variants.items[1];
     LIST_ADD(*state, &twin->outputs, (OutputResult){.written = 1, .max_error = 1e-9});
@@ -257,14 +257,14 @@ static const char *report_of(Arena *arena, const MadeUpProgram *program) {
 }
 
 static void the_answer_is_a_part_of_the_time_that_the_gpu_was_busy(void **state) {
-    const char *report = report_of(*state, make_program(*state, 28e6, 0.99, 0.9));
-    assert_contains(report, "should save 9.5% of the GPU's time (9.3% to 9.7%)");
-    assert_contains(report, "10.5% faster");
-    assert_contains(report, "repaid after 1.58 s");
-    assert_null(strstr(report_of(*state, make_program(*state, 28e6, 0.13, 0.13)), "A program that"));
-    assert_contains(report_of(*state, make_program(*state, 28e6, 0.3, 0.3)), "5.0 times as fast");
-    assert_contains(report_of(*state, make_program(*state, 28e6, 0.999, 0.999)), "No gain is clear");
-    assert_contains(report_of(*state, make_program(*state, 28e6, 1.1, 1.1)), "No push member is worth");
+    const char *report = report_of(*state, make_program(*state, 32e6, 0.99, 0.9));
+    assert_contains(report, "should save 8.3% of the GPU's time (8.1% to 8.5%)");
+    assert_contains(report, "9.1% faster");
+    assert_contains(report, "repaid after 1.80 s");
+    assert_null(strstr(report_of(*state, make_program(*state, 32e6, 0.005, 0.005)), "A program that"));
+    assert_contains(report_of(*state, make_program(*state, 32e6, 0.2, 0.2)), "5.0 times as fast");
+    assert_contains(report_of(*state, make_program(*state, 32e6, 0.999, 0.999)), "No gain is clear");
+    assert_contains(report_of(*state, make_program(*state, 32e6, 1.1, 1.1)), "No push member is worth");
 }
 
 int main(void) {

@@ -62,7 +62,10 @@ def test_completion(unswitch, words, offered):
     [
         (["rnu"], "did you mean run?"),
         (["study", "--quik"], "did you mean --quick?"),
-        (["diff", "a", "b", "--evict"], "--evict is not an option of diff, but of study, run, advise and tune"),
+        (
+            ["diff", "a", "b", "--evict"],
+            "--evict is not an option of diff, but of study, run, advise and tune",
+        ),
         (["diff", "a"], "Usage: unswitch diff OLD.json NEW.json"),
         (["devices", "0"], "unexpected argument '0'"),
         (["inspect", "a", "--entry"], "--entry needs a value"),
