@@ -8,8 +8,9 @@ from pathlib import Path
 
 # A folder includes only from those after it.
 LAYERS = [
-    *("cli", "worker", "advise", "tune", "capture", "study", "inspect", "case", "source", "options", "report"),
-    *("chart", "render", "json", "measure", "gpu", "rewrite", "spirv", "data", "stats", "model", "base"),
+    *("cli", "worker", "advise", "tune", "capture", "study", "inspect", "case", "source", "options"),
+    *("report", "chart", "render", "json", "measure", "gpu", "rewrite", "spirv", "data", "stats"),
+    *("model", "base"),
 ]
 ALSO_BARRED = {"case": {"report", "chart", "render"}}
 
