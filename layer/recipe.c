@@ -43,6 +43,9 @@ static void read_chain(Device *device, const VkBaseInStructure *link, PipelineRe
             const VkShaderModuleCreateInfo *module = any;
             recipe->module =
                 recipe->module ? recipe->module : module_code_of(device, module->pCode, module->codeSize);
+        } else if (link->sType == VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT) {
+            const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *given = any;
+            recipe->opaque_hash = XXH3_64bits(given->pIdentifier, given->identifierSize);
         } else if (link->sType == VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT) {
             recipe->name = ((const VkDebugUtilsObjectNameInfoEXT *)any)->pObjectName;
         } else if (link->sType != VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO) {
@@ -90,6 +93,7 @@ bool recipe_of_shader_object(Device *device, const ShaderObjectInfo *info, Pipel
     *recipe = (PipelineRecipe){
         .module =
             info->codeType == SHADER_CODE_SPIRV ? module_code_of(device, info->pCode, info->codeSize) : NULL,
+        .opaque_hash = info->codeType == SHADER_CODE_SPIRV ? 0 : XXH3_64bits(info->pCode, info->codeSize),
         .flags = KERNEL_SHADER_OBJECT | device->robustness |
                  flag_if(info->flags & SHADER_FULL_SUBGROUPS, KERNEL_FULL_SUBGROUPS) |
                  flag_if(info->flags & SHADER_ANY_SUBGROUP_SIZE, KERNEL_ANY_SUBGROUP_SIZE),
@@ -114,7 +118,7 @@ void recipe_free(PipelineRecipe *recipe) {
 }
 
 uint64_t recipe_hash(const PipelineRecipe *recipe) {
-    const uint64_t state[] = {recipe->module ? recipe->module->hash : 0, recipe->flags,
+    const uint64_t state[] = {recipe->module ? recipe->module->hash : recipe->opaque_hash, recipe->flags,
                               recipe->subgroup_size};
     uint64_t hash = XXH3_64bits(state, sizeof state);
     hash = XXH3_64bits_withSeed(recipe->entry, strlen(recipe->entry), hash);

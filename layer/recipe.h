@@ -4,7 +4,8 @@
 #include "modules.h"
 
 typedef struct {
-    ModuleCode *module; // null when the program gave only an identifier or a binary
+    ModuleCode *module;   // null when the program gave only an identifier or a binary
+    uint64_t opaque_hash; // of that
     char *entry;
     LIST(LayerConstant) constants; // by id
     uint32_t flags;                // KERNEL_ROBUST and the like

@@ -122,7 +122,9 @@ TwinSet *twin_set_create(Device *device, PipelineRecipe *recipe) {
     for (uint32_t i = 0; i < planned->record->value_count; i++) {
         add(set, planned->values + (size_t)i * planned->record->member_count, false);
     }
-    for (const Twin *twin = set->newest; twin; twin = twin->older) {
+    bool may_wait = set->recipe.flags & KERNEL_SHADER_OBJECT ||
+                    !(set->recipe.create_flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
+    for (const Twin *twin = set->newest; may_wait && twin; twin = twin->older) {
         twin_builders_await(&twin->job);
     }
     return set;

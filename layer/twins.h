@@ -6,7 +6,8 @@
 typedef struct TwinSet TwinSet;
 
 // Null unless the plan names it; else it takes the recipe over. It returns when the twins of the plan's own
-// values are built, so that a command buffer which is recorded once and submitted for ever gets them too.
+// values are built, so that a command buffer which is recorded once and submitted for ever gets them too;
+// but at once where the program asked not to wait for a compiler.
 TwinSet *twin_set_create(Device *device, PipelineRecipe *recipe);
 void twin_set_destroy(void *twin_set);
 
