@@ -1,6 +1,7 @@
 #include "pipelines.h"
 
 #include "base/os.h"
+#include "held_layouts.h"
 #include "kernels.h"
 #include "twins.h"
 
@@ -86,7 +87,7 @@ void pipelines_close(Device *device) {
     void (*release)(void *) = device->role == ROLE_APPLY ? twin_set_destroy : NULL;
     map_clear(&device->pipelines, release);
     map_clear(&device->shader_objects, release);
-    map_clear(&device->held_layouts, NULL);
+    layouts_close(device);
 }
 
 const Hook pipeline_hooks[] = {HOOK(CreateComputePipelines, create_pipelines),

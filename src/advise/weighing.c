@@ -4,11 +4,8 @@
 
 #include "capture/replay_verdict.h"
 #include "case/variant_build.h"
-#include "data/compare.h"
 #include "model/format.h"
 #include "rewrite/host_values.h"
-
-#define ROUNDING_SLACK 1 // times the usual tolerance of a float
 
 static Bytes bytes_of(ShaderCode code) {
     return (Bytes){(const uint8_t *)code.words, code.count * sizeof *code.words};
@@ -35,9 +32,7 @@ static void compare_by_bits(Resource *resource) {
 }
 
 static void allow_rounding(Resource *resource) {
-    bool is_float = resource->kind == RESOURCE_BUFFER && scalar_is_float(resource->type);
-    resource->tolerance =
-        (Tolerance){.has_rtol = is_float, .rtol = is_float ? ROUNDING_SLACK * usual_rtol(resource->type) : 0};
+    resource->tolerance = (Tolerance){0};
 }
 
 static void drop_expected(Resource *resource) {

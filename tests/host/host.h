@@ -48,6 +48,7 @@ typedef enum {
     NEED_SPARSE = 1 << 18,
     NEED_CONDITIONS = 1 << 19,
     NEED_PASSES = 1 << 20, // and pipeline statistics
+    NEED_MAINTENANCE_4 = 1 << 21,
 } Need;
 
 typedef struct {

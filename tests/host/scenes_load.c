@@ -86,7 +86,8 @@ static void large(Host *host) {
 
 const Scene load_scenes[] = {
     {"modes", modes, 0, "[ROUNDS=10 [SECONDS=0 [MODES=3]]]  at least so many rounds and seconds"},
-    {"pipeline-modes", pipeline_modes, 0, "[as for modes]  destroys the pipeline's layouts first"},
+    {"pipeline-modes", pipeline_modes, NEED_MAINTENANCE_4,
+     "[as for modes]  destroys the pipeline's layouts first"},
     {"object-modes", object_modes, NEED_SHADER_OBJECTS, "[as for modes]  the same with a shader object"},
     {"many", many, 0, "DISPATCHES [PER_SUBMISSION=1000 [PUSHED_VALUES=1]]"},
     {"large", large, 0, "[MIB=1]  binds a buffer of that size"},
