@@ -94,8 +94,8 @@ void record_outputs(OutputRecorder *recorder, LoadedVariant *variant, const Scan
             }
             LIST_ADD(results, &variant->result->outputs, output);
         }
-        bool sees_earlier_runs =
-            !resource_is_output(resource) || (scan->held->read && !loaded->timed->writes_scratch_first);
+        bool sees_earlier_runs = (scan->held->read || scan->held->holds_grid) &&
+                                 !(resource_is_output(resource) && loaded->timed->writes_scratch_first);
         scan->held->storage->restored |= changed && sees_earlier_runs && is_ok;
     }
 }

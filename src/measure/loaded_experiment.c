@@ -199,8 +199,8 @@ void loaded_record_restoring(const LoadedExperiment *loaded, const LoadedVariant
     }
     if (engine->instruments.evict.work && engine_evicts(engine, loaded->timed)) {
         gpu_record_work(engine->gpu, engine->instruments.evict.work);
-    } else if (has_restored) { // after a small copy or fill, an H100 takes 2.7 µs longer over the next
-                               // dispatch
+    } else if (has_restored) {
+        // After a small copy or fill, an H100 takes 2.7 µs longer over the next dispatch.
         gpu_record_work(engine->gpu, engine->instruments.empty.work);
     }
 }

@@ -7,7 +7,7 @@
 typedef struct {
     const Resource *resource;
     Storage *storage; // null for a sampler, and when the variant neither uses it nor should have written it
-    bool used, read, writable, uniform, cleared;
+    bool used, read, writable, uniform, cleared, holds_grid;
     GpuUses uses;
     bool written;          // by some shader's instructions
     BufferLayout declared; // by the shaders that write it

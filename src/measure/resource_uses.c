@@ -192,7 +192,10 @@ static bool use_addresses(const UseFinder *finder, const AddressPatches *patches
 }
 
 static bool use_grid(const UseFinder *finder, const Dispatch *dispatch) {
-    const LoadedResource *held = use_buffer(finder, dispatch->grid, "its grid");
+    LoadedResource *held = use_buffer(finder, dispatch->grid, "its grid");
+    if (held) {
+        held->holds_grid = true;
+    }
     return held && ((dispatch->grid_offset % sizeof(uint32_t) == 0 &&
                      dispatch->grid_offset + sizeof dispatch->groups <= resource_size(held->resource)) ||
                     FAIL(finder->why_not, EXIT_BAD_INPUT,

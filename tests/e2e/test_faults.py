@@ -179,6 +179,19 @@ def test_each_sample_is_restored_outside_a_bracket_that_barriers_close(faulty, f
     assert commands.count(f"CopyBuffer PipelineBarrier Dispatch {bracket}") > samples
 
 
+@pytest.mark.parametrize("groups, is_restored", [("1", False), ("{indirect: data}", True)])
+def test_a_buffer_that_no_shader_reads_is_restored_only_as_a_grid(unswitch, faulty, groups, is_restored):
+    unswitch.write("empty.comp", "#version 450\nvoid main() {}\n")
+    unswitch.write("write.comp", KERNEL.replace("+= STEP", "= 2"))
+    passes = (
+        f"[{{shader: empty.comp, groups: {groups}}}, {{shader: write.comp, bind: {{0: data}}, groups: 1}}]"
+    )
+    unswitch.write("case.yaml", f"buffers: {{data: 'u32:64:const:1'}}\npasses: {passes}\n")
+    _, calls = faulty("run", "case.yaml", "--max-time", 0.001, status=0)
+    restoring = "vkCmdCopyBuffer vkCmdPipelineBarrier vkCmdDispatch vkCmdPipelineBarrier vkCmdWriteTimestamp"
+    assert (restoring in " ".join(calls)) == is_restored
+
+
 def test_an_output_that_the_shader_reads_is_poisoned_anew_for_each_sample(unswitch, faulty):
     unswitch.write(
         "kernel.comp",
