@@ -20,19 +20,29 @@ static bool check_unedited(const Weighing *weighing, const Shape *shape, Error *
                 weighing->saved->file);
 }
 
-// As floats, 0 would pass for -0, and one NaN for another.
 static void compare_by_bits(Resource *resource) {
-    bool takes_any_type = resource->fill.kind == FILL_BYTES || resource->fill.kind == FILL_ZERO;
-    if (resource->kind == RESOURCE_BUFFER && scalar_is_float(resource->type) && takes_any_type) {
-        resource->type = resource->type == SCALAR_F16   ? SCALAR_U16
-                         : resource->type == SCALAR_F32 ? SCALAR_U32
-                                                        : SCALAR_U64;
-    }
-    resource->tolerance = (Tolerance){.has_rtol = true, .has_atol = true};
+    resource->tolerance =
+        (Tolerance){.has_rtol = true, .has_atol = true, .by_bits = resource->kind == RESOURCE_BUFFER};
 }
 
 static void allow_rounding(Resource *resource) {
     resource->tolerance = (Tolerance){0};
+}
+
+// A case has integers where bindings of several types share a buffer, and those would allow no rounding.
+static void type_as_written(const ShaderInterface *interface, Experiment *experiment) {
+    const Dispatch *dispatch = &experiment->variants.items[0].passes.items[0].dispatch;
+    LIST_EACH (const Binding, binding, &interface->bindings) {
+        bool writes_floats = binding_is_buffer(binding) && binding->written && scalar_is_float(binding->type);
+        Resource *output = writes_floats ? resources_find(&experiment->resources,
+                                                          dispatch_bind(dispatch, binding->slot).resource)
+                                         : NULL;
+        if (output && (output->fill.kind == FILL_BYTES || output->fill.kind == FILL_ZERO) &&
+            resource_size(output) % scalar_size(binding->type) == 0) {
+            output->count = resource_size(output) / scalar_size(binding->type);
+            output->type = binding->type;
+        }
+    }
 }
 
 static void drop_expected(Resource *resource) {
@@ -90,11 +100,30 @@ static Experiment make_probe(Arena *arena, const KernelQuestion *kernel, const E
     return probe;
 }
 
-static bool has_new_twin(const Weighing *weighing, const ProfileShapes *checked, const ProfileShape *shape) {
+// A check for each twin, and for each value of a member with few: one that stays pushed may choose other
+// code.
+static MemberSets sets_to_check(Arena *arena, const Weighing *weighing) {
+    const ProfileKernel *kernel = weighing->kernel->kernel;
+    MemberSets sets = {0};
     LIST_EACH (const MemberSet, set, &weighing->sets) {
+        LIST_ADD(arena, &sets, *set);
+    }
+    KeySet none = key_set_filled(arena, kernel->push.count, false);
+    for (size_t i = 0; i < kernel->push.count; i++) {
+        if (weighing->kernel->keys[i].member &&
+            member_habit(kernel, &kernel->push.items[i]) != MEMBER_WANDERS) {
+            LIST_ADD(arena, &sets, (MemberSet){key_set_with(arena, none, kernel->push.count, i, true)});
+        }
+    }
+    return sets;
+}
+
+static bool has_new_values(const ProfileKernel *kernel, const MemberSets *sets, const ProfileShapes *checked,
+                           const ProfileShape *shape) {
+    LIST_EACH (const MemberSet, set, sets) {
         bool is_new = true;
         LIST_EACH (const ProfileShape *const, other, checked) {
-            is_new = is_new && !members_agree(weighing->kernel->kernel, set->members, shape, *other);
+            is_new = is_new && !members_agree(kernel, set->members, shape, *other);
         }
         if (is_new) {
             return true;
@@ -107,10 +136,12 @@ static bool has_new_twin(const Weighing *weighing, const ProfileShapes *checked,
 static void add_probes(Arena *arena, const Weighing *weighing, const Rewritten *twins, Experiment *timed) {
     const KernelQuestion *kernel = weighing->kernel;
     ProfileShape own = {timed->variants.items[0].passes.items[0].dispatch.push};
+    MemberSets sets = sets_to_check(arena, weighing);
     ProfileShapes checked = {0};
     LIST_ADD(arena, &checked, &own);
     LIST_EACH (const ProfileShape, shape, &kernel->kernel->shapes) {
-        if (text_equal(shape->case_file, weighing->saved->file) && has_new_twin(weighing, &checked, shape)) {
+        if (text_equal(shape->case_file, weighing->saved->file) &&
+            has_new_values(kernel->kernel, &sets, &checked, shape)) {
             LIST_ADD(arena, &checked, shape);
             Experiment probe = make_probe(arena, kernel, timed, shape);
             add_twins(arena, weighing, twins, &probe);
@@ -167,6 +198,7 @@ bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loa
     experiment->id = weighing->id;
     experiment->resources = changed_copy(arena, &experiment->resources,
                                          weighing->kind == CHECK_ROUNDING ? allow_rounding : compare_by_bits);
+    type_as_written(&weighing->kernel->interface, experiment);
     experiment->queue = device_queue(device, loaded->options.settings.queue);
     experiment->evict |= loaded->options.settings.evict;
     experiment->optional = experiment->has_fixed_tolerance = true;

@@ -168,7 +168,7 @@ bool resource_table_read(Arena *arena, FileCache *files, const OptionList *optio
                          const CaseVariants *variants, ResourceTable *table, Error *error) {
     *table = (ResourceTable){arena, files, case_shaders_of(arena, variants->items, variants->count),
                              !has_passes_or_binds(variants)};
-    Tolerance tolerance;
+    Tolerance tolerance = {0};
     bool ok =
         read_tolerance(option_last(option_list, OPTION_RTOL), &tolerance.has_rtol, &tolerance.rtol, error) &&
         read_tolerance(option_last(option_list, OPTION_ATOL), &tolerance.has_atol, &tolerance.atol, error);

@@ -62,7 +62,7 @@ static bool numbers_agree(OutputDiff *diff, Difference pair) {
         return true;
     }
     if (scalar_is_float(diff->type)) {
-        return floats_agree(diff, pair);
+        return floats_agree(diff, pair) && !diff->given.by_bits;
     }
     const TexelInfo *encoding = member_encoding(diff->member);
     if (encoding) {
@@ -153,6 +153,9 @@ static bool f64_all_pass(OutputDiff *diff, const double *actual, const double *e
 }
 
 bool output_diff_all_pass(OutputDiff *diff, const void *actual, const void *expected, size_t count) {
+    if (diff->given.by_bits) {
+        return false;
+    }
     return (diff->type == SCALAR_F16 && f16_all_pass(diff, actual, expected, count)) ||
            (diff->type == SCALAR_F32 && f32_all_pass(diff, actual, expected, count)) ||
            (diff->type == SCALAR_F64 && f64_all_pass(diff, actual, expected, count));

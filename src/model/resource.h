@@ -32,6 +32,7 @@ typedef struct MemberFill {
 typedef struct {
     bool has_rtol, has_atol; // without one, the type's default applies (data/compare.h)
     double rtol, atol;
+    bool by_bits; // so that 0 does not pass for -0, nor one NaN for another
 } Tolerance;
 
 // A name, or without one the slot in which every dispatch finds the resource.

@@ -138,12 +138,41 @@ def test_a_kernel_whose_twin_differs_beyond_rounding_is_never_planned(unswitch):
     assert "a twin gave other output, beyond rounding" in reason and "\n" not in reason
 
 
-def test_twins_are_checked_with_the_values_that_have_no_case_of_their_own(unswitch):
-    profile, kernel = capture_scaling(unswitch, 2)
-    other = kernel["shapes"][0] | {"push": struct.pack("<fII", 0, 2000, 0).hex(), "saved": False}
-    kernel["shapes"].append(other)
+def add_shape(unswitch, profile, kernel, push):
+    kernel["shapes"].append(kernel["shapes"][0] | {"push": push.hex(), "saved": False})
     kernel["dispatches"] = 100
     save_profile(unswitch, profile)
+
+
+def test_twins_are_checked_with_the_values_that_have_no_case_of_their_own(unswitch):
+    profile, kernel = capture_scaling(unswitch, 2)
+    add_shape(unswitch, profile, kernel, struct.pack("<fII", 0, 2000, 0))
+    _, plan = advise(unswitch)
+    assert planned_members(plan, kernel) == ["rounds", "mask"]
+
+
+def test_twins_are_checked_with_each_value_of_a_member_that_stays_pushed(unswitch):
+    source = SCALING.replace("float scale;", "float mode, scale;")
+    source = source.replace("target[i] =", "if (mode < 1) target[i] = source[i] * mode; else target[i] =")
+    profile, kernel = capture_scaling(unswitch, "0,mode=0", source)
+    add_shape(unswitch, profile, kernel, struct.pack("<ffII", 1, 0, 2000, 0))
+    _, plan = advise(unswitch)
+    assert planned_members(plan, kernel) == ["rounds", "mask"]
+
+
+def test_rounding_is_told_in_a_buffer_that_the_case_gives_as_integers(unswitch):
+    profile, kernel = capture_scaling(unswitch, 0)
+    for case in profile["cases"]:
+        path = unswitch.folder / "c" / case["file"]
+        path.write_text(path.read_text().replace("f32:", "u32:"))
+    _, plan = advise(unswitch)
+    assert planned_members(plan, kernel) == ["rounds", "mask"]
+
+
+def test_the_sign_of_zero_counts_in_a_structure_of_several_types(unswitch):
+    source = SCALING.replace("float target[];", "uint last; float target[4095];")
+    source = source.replace("target[i] =", "last = 1; if (i < 4095) target[i] =")
+    _, kernel = capture_scaling(unswitch, 0, source)
     _, plan = advise(unswitch)
     assert planned_members(plan, kernel) == ["rounds", "mask"]
 
