@@ -11,13 +11,20 @@
 #define MOST_CONSTANTS_COMPILE_NS 20e9
 #define MOST_SEARCH_COMPILE_NS 60e9
 
-typedef enum { PHASE_FIRST_TIMING, PHASE_ROUNDING, PHASE_SEARCH, PHASE_OVER } KernelPhase;
+typedef enum {
+    PHASE_FIRST_TIMING,
+    PHASE_INEXACT_TIMING,
+    PHASE_ROUNDING,
+    PHASE_SEARCH,
+    PHASE_OVER
+} KernelPhase;
 
 typedef struct {
     KernelQuestion *kernel;
     KernelPhase phase;
     Weighings latest;  // one for each of its cases
     double compile_ns; // of the original
+    bool *differing;   // for each of its first sets
     ExactSearch search;
 } KernelAgenda;
 
@@ -53,18 +60,52 @@ Agenda *agenda_open(Arena *arena, ProgramQuestion *question) {
     return agenda;
 }
 
+// Of the first variant from `first` to `last` that has one, in any of the latest weighings.
+static const char *latest_fault(Arena *arena, const KernelAgenda *each, const Result *result, size_t first,
+                                size_t last) {
+    const char *fault = NULL;
+    for (size_t i = first; i <= last; i++) {
+        LIST_EACH (const Weighing, weighing, &each->latest) {
+            fault =
+                fault ? fault : weighing_fault(arena, weighing, result_experiment(result, weighing->id), i);
+        }
+    }
+    return fault;
+}
+
+static void check_rounding(Agenda *agenda, KernelAgenda *each) {
+    each->phase = PHASE_ROUNDING;
+    add_weighings(agenda, each, CHECK_ROUNDING, "rounding", each->kernel->sets);
+}
+
 static void after_first_timing(Agenda *agenda, KernelAgenda *each, const Result *result) {
-    bool differs = false;
-    bool has_sound_cases = true;
+    KernelQuestion *kernel = each->kernel;
+    bool has_sound_cases = !latest_fault(agenda->arena, each, result, 0, 0);
     LIST_EACH (const Weighing, weighing, &each->latest) {
         const ExperimentResult *experiment = result_experiment(result, weighing->id);
         each->compile_ns = fmax(each->compile_ns, experiment->variants.items[0].compile_ns);
-        has_sound_cases = has_sound_cases && !weighing_fault(agenda->arena, weighing, experiment, 0);
-        differs |= experiment_has_wrong_variant(experiment);
+        kernel->differs |= has_sound_cases && experiment_has_wrong_variant(experiment);
     }
-    each->phase = differs && has_sound_cases ? PHASE_ROUNDING : PHASE_OVER;
-    if (each->phase == PHASE_ROUNDING) {
-        add_weighings(agenda, each, CHECK_ROUNDING, "rounding", each->kernel->sets);
+    each->differing = ARENA_NEW(agenda->arena, bool, kernel->sets.count);
+    for (size_t i = 0; i < kernel->sets.count; i++) {
+        each->differing[i] = latest_fault(agenda->arena, each, result, 1 + i, 1 + i) != NULL;
+    }
+    if (!kernel->differs) {
+        each->phase = PHASE_OVER;
+    } else if (question_allows_inexact(agenda->question)) {
+        each->phase = PHASE_INEXACT_TIMING;
+        add_weighings(agenda, each, WEIGH_INEXACT_MEMBERS, "inexact-members", kernel->sets);
+    } else {
+        check_rounding(agenda, each);
+    }
+}
+
+static void after_inexact_timing(Agenda *agenda, KernelAgenda *each, const Result *result) {
+    if (latest_fault(agenda->arena, each, result, 0, each->kernel->sets.count)) {
+        check_rounding(agenda, each);
+    } else {
+        each->kernel->inexact = each->differing;
+        each->phase = PHASE_OVER;
     }
 }
 
@@ -115,23 +156,10 @@ static void search_on(Agenda *agenda, KernelAgenda *each) {
     }
 }
 
-// Of that variant, in any of the latest weighings.
-static const char *latest_fault(Arena *arena, const KernelAgenda *each, const Result *result,
-                                size_t variant) {
-    const char *fault = NULL;
-    LIST_EACH (const Weighing, weighing, &each->latest) {
-        fault =
-            fault ? fault : weighing_fault(arena, weighing, result_experiment(result, weighing->id), variant);
-    }
-    return fault;
-}
-
 static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *result) {
     Arena *arena = agenda->arena;
     KernelQuestion *kernel = each->kernel;
-    for (size_t i = 0; !kernel->fault && i <= kernel->sets.count; i++) {
-        kernel->fault = latest_fault(arena, each, result, i);
-    }
+    kernel->fault = latest_fault(arena, each, result, 0, kernel->sets.count);
     each->search = start_search(arena, kernel);
     size_t pipelines = each->search.open.count * kernel->sets.items[0].pipelines;
     if (!kernel->fault && each->compile_ns * (double)pipelines > MOST_SEARCH_COMPILE_NS) {
@@ -146,14 +174,14 @@ static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *res
 }
 
 static void after_search_round(Agenda *agenda, KernelAgenda *each, const Result *result) {
-    each->kernel->fault = latest_fault(agenda->arena, each, result, 0);
+    each->kernel->fault = latest_fault(agenda->arena, each, result, 0, 0);
     each->phase = PHASE_OVER;
     if (each->kernel->fault) {
         return;
     }
     bool *passed = ARENA_NEW(agenda->arena, bool, each->search.open.count);
     for (size_t i = 0; i < each->search.open.count; i++) {
-        passed[i] = !latest_fault(agenda->arena, each, result, 1 + i);
+        passed[i] = !latest_fault(agenda->arena, each, result, 1 + i, 1 + i);
     }
     exact_search_take(&each->search, passed);
     search_on(agenda, each);
@@ -186,6 +214,7 @@ static Weighings unanswered(const Agenda *agenda, const Result *result) {
 Weighings agenda_next(Agenda *agenda, const Result *result) {
     static void (*const after[])(Agenda *, KernelAgenda *,
                                  const Result *) = {[PHASE_FIRST_TIMING] = after_first_timing,
+                                                    [PHASE_INEXACT_TIMING] = after_inexact_timing,
                                                     [PHASE_ROUNDING] = after_rounding,
                                                     [PHASE_SEARCH] = after_search_round};
     if (!unanswered(agenda, result).count) {

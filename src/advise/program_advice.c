@@ -87,7 +87,8 @@ static void weigh_members(Arena *arena, const ProgramAdvice *advice, const Resul
                                                         : "no push members are read";
         return;
     }
-    WeighedCases cases = weighed_cases(arena, advice->question, result, question, WEIGH_MEMBERS);
+    WeighedCases cases = weighed_cases(arena, advice->question, result, question,
+                                       question->inexact ? WEIGH_INEXACT_MEMBERS : WEIGH_MEMBERS);
     kernel->reason = question->fault ? question->fault : first_fault(arena, &cases);
     kernel->is_in_doubt = kernel->reason != NULL;
     if (!kernel->reason) {

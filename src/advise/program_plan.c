@@ -40,6 +40,7 @@ static bool add_kernel(Arena *arena, const KernelAdvice *advice, AdvisedPlan *ad
                           module_file(arena, rewritten.code),
                           kernel->module_file,
                           kernel->entry,
+                          .inexact = question->inexact && question->inexact[advice->chosen],
                           .saved = advised_saving(advice),
                           .compile_ns = advice->compile_ns};
     LIST_EACH (const HostValue, value, &rewritten.host_values) {
@@ -88,8 +89,10 @@ static void add_idle(Arena *arena, const Profile *profile, const ProfileKernel *
 bool advised_plan_make(Arena *arena, const ProgramAdvice *advice, LayerDeviceIds ids, AdvisedPlan *advised,
                        Error *error) {
     const Profile *profile = &advice->question->profile;
-    *advised = (AdvisedPlan){{UNSWITCH_VERSION, advice->device->name, ids,
-                              .busy_ns = saving_whole_ns(profile), .saved = advice->saved}};
+    *advised =
+        (AdvisedPlan){{UNSWITCH_VERSION, advice->device->name, ids, .rtol = advice->question->tolerance.rtol,
+                       .atol = advice->question->tolerance.atol, .busy_ns = saving_whole_ns(profile),
+                       .saved = advice->saved}};
     LIST_EACH (const KernelAdvice, kernel, &advice->kernels) {
         const ProfileKernel *profiled = kernel->question->kernel;
         if (kernel->reason) {

@@ -87,11 +87,13 @@ static void find_candidates(Arena *arena, KernelQuestion *question) {
 
 static const char *find_obstacle(Arena *arena, const ProgramQuestion *program, KernelQuestion *question) {
     const ProfileKernel *kernel = question->kernel;
+    bool is_vouched_for = false;
     LIST_EACH (const ProfileCase, saved, &program->profile.cases) {
         if (!text_equal(saved->kernel, kernel->name) || saved->replay == REPLAY_FAILED) {
             continue;
         }
         LIST_ADD(arena, &question->cases, saved);
+        is_vouched_for |= !saved->weak;
         if (saved->replay == REPLAY_DIFFERS) {
             return "its replay does not give the program's output, so no twin can be vouched for";
         }
@@ -101,6 +103,9 @@ static const char *find_obstacle(Arena *arena, const ProgramQuestion *program, K
     }
     if (!question->cases.count || !kernel->module_file || !kernel->shapes.count) {
         return kernel->cases.count ? "its replay failed" : "no case was saved";
+    }
+    if (!is_vouched_for) {
+        return "the saved dispatch read only zeros or changed nothing, so a wrong twin could match it";
     }
     Error error;
     return read_shader(arena, program->folder, question, &error)

@@ -19,14 +19,17 @@ typedef struct {
     LIST(const ProfileCase *) cases;
 
     // What the agenda finds out. Where members change the rounding, it also puts one set in place of `sets`.
-    bool *rounding;                      // those members; usually null
+    bool differs;   // some twin's output is not the program's
+    bool *inexact;  // for each of `sets`, where all those that differ are within the tolerance; else null
+    bool *rounding; // those members; usually null
     const char *fault, *constants_fault; // why no twin may be planned; why the constants are not weighed
 } KernelQuestion;
 
 typedef enum {
     WEIGH_MEMBERS,
+    WEIGH_INEXACT_MEMBERS, // with the user's tolerance
     WEIGH_CONSTANTS,
-    CHECK_ROUNDING, // untimed, and the only one that allows the usual tolerance
+    CHECK_ROUNDING, // untimed, with the usual tolerance
     CHECK_BITS,     // untimed
 } WeighingKind;
 
@@ -48,7 +51,12 @@ typedef struct {
     Profile profile;
     LIST(KernelQuestion) kernels; // in the profile's order
     Weighings weighings;          // from the agenda
+    Tolerance tolerance;          // for twins' floats, from the user
 } ProgramQuestion;
+
+static inline bool question_allows_inexact(const ProgramQuestion *question) {
+    return question->tolerance.rtol > 0 || question->tolerance.atol > 0;
+}
 
 // The question must stay where it is.
 bool program_question_load(Arena *arena, const char *folder, ProgramQuestion *question, Error *error);

@@ -69,6 +69,10 @@ static Block answer(Arena *arena, const ProgramAdvice *advice, const Plan *plan)
 static void add_warnings(AdviceReport *report) {
     Arena *arena = report->document.arena;
     const ProfileDevice *captured = &report->advice->question->profile.device;
+    const char *inexactness = plan_inexactness(arena, &report->advised->plan);
+    if (inexactness) {
+        document_add(&report->document, (Block){BLOCK_REMARK, TONE_DOUBT, "Not bit for bit", inexactness});
+    }
     const char *warning = NULL;
     if (advice_is_abroad(report->advice)) {
         warning = arena_format(
@@ -127,19 +131,38 @@ static void add_remark(AdviceReport *report, Tone tone, const char *heading, con
 
 static void add_rounding_members(AdviceReport *report) {
     Arena *arena = report->document.arena;
+    StringList lines = {0};
     LIST_EACH (const KernelAdvice, kernel, &report->advice->kernels) {
         const KernelQuestion *question = kernel->question;
         StringList names = question->rounding
                                ? member_names(arena, question->kernel, question->rounding, true)
                                : (StringList){0};
         if (names.count) {
-            document_add(
-                &report->document,
-                (Block){BLOCK_REMARK, TONE_PLAIN, "Left pushed",
-                        arena_format(arena, "%s of %s, which as %s would change the rounding of its output",
-                                     text_list_whole(arena, &names, "and"), question->kernel->name,
-                                     names.count > 1 ? "constants" : "a constant")});
+            LIST_ADD(arena, &lines,
+                     arena_format(arena, "%s of %s", text_list_whole(arena, &names, "and"),
+                                  question->kernel->name));
         }
+    }
+    if (lines.count) {
+        document_add(&report->document,
+                     (Block){BLOCK_REMARK, TONE_PLAIN, "Left pushed, to keep the output's rounding",
+                             text_join(arena, &lines, "\n")});
+    }
+}
+
+static void add_tolerance_hint(AdviceReport *report) {
+    const ProgramAdvice *advice = report->advice;
+    double gpu_ns = 0;
+    LIST_EACH (const KernelQuestion, kernel, &advice->question->kernels) {
+        gpu_ns += kernel->differs && !kernel->inexact ? kernel->kernel->gpu_ns : 0;
+    }
+    const char *share = profile_share(report->document.arena, &advice->question->profile, gpu_ns);
+    if (share) {
+        document_add_text(
+            &report->document, TONE_PLAIN,
+            "Kernels with %s of the time may gain more if the last bits of their floats may change: %s "
+            "allows that.",
+            share, question_allows_inexact(advice->question) ? "a larger --rtol or --atol" : "--rtol 1e-3");
     }
 }
 
@@ -322,6 +345,7 @@ Document program_advice_document(Arena *arena, const ProgramAdvice *advice, cons
     add_rounding_members(&report);
     add_partly_weighed(&report);
     add_unplanned(&report);
+    add_tolerance_hint(&report);
     add_next(&report);
     add_idle_constants(&report);
     Table trials = advice_trial_table(arena, advice);

@@ -4,6 +4,7 @@
 
 #include "capture/replay_verdict.h"
 #include "case/variant_build.h"
+#include "data/magnitude.h"
 #include "model/format.h"
 #include "rewrite/host_values.h"
 
@@ -27,6 +28,15 @@ static void compare_by_bits(Resource *resource) {
 
 static void allow_rounding(Resource *resource) {
     resource->tolerance = (Tolerance){0};
+}
+
+// What cancels to near zero keeps the error of its larger terms, so the default atol grows with rtol.
+static void allow_as_asked(Resource *resource) {
+    Tolerance *tolerance = &resource->tolerance;
+    if (!tolerance->has_atol && scalar_is_float(resource->type)) {
+        tolerance->has_atol = true;
+        tolerance->atol = tolerance->rtol * typical_magnitude(resource->type, resource->expected);
+    }
 }
 
 // A case has integers where bindings of several types share a buffer, and those would allow no rounding.
@@ -196,9 +206,11 @@ bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loa
         return false;
     }
     experiment->id = weighing->id;
-    experiment->resources = changed_copy(arena, &experiment->resources,
-                                         weighing->kind == CHECK_ROUNDING ? allow_rounding : compare_by_bits);
     type_as_written(&weighing->kernel->interface, experiment);
+    experiment->resources = changed_copy(arena, &experiment->resources,
+                                         weighing->kind == CHECK_ROUNDING          ? allow_rounding
+                                         : weighing->kind == WEIGH_INEXACT_MEMBERS ? allow_as_asked
+                                                                                   : compare_by_bits);
     experiment->queue = device_queue(device, loaded->options.settings.queue);
     experiment->evict |= loaded->options.settings.evict;
     experiment->optional = experiment->has_fixed_tolerance = true;
@@ -213,7 +225,7 @@ const char *weighing_fault(Arena *arena, const Weighing *weighing, const Experim
         return index ? arena_format(arena, "a twin could not run: %s", format_reason(variant))
                      : format_reason(variant);
     }
-    bool may_round = weighing->kind == CHECK_ROUNDING;
+    bool may_round = weighing->kind == CHECK_ROUNDING || weighing->kind == WEIGH_INEXACT_MEMBERS;
     const char *difference =
         may_round && variant->status == STATUS_OK ? NULL : replay_difference(arena, variant);
     if (difference) {

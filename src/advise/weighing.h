@@ -5,13 +5,13 @@
 #include "case/case.h"
 #include "model/result.h"
 
-// `loaded` is its case. The twins are also checked, untimed, with the other values that were pushed in the
-// dispatches that the case stands for.
+// `loaded` is its case, with the user's tolerance. The twins are also checked, untimed, with the other values
+// that were pushed in the dispatches that the case stands for.
 bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loaded, const DeviceInfo *device,
                          Experiment *experiment, Error *error);
 
 static inline bool weighing_is_timed(const Weighing *weighing) {
-    return weighing->kind == WEIGH_MEMBERS || weighing->kind == WEIGH_CONSTANTS;
+    return weighing->kind != CHECK_ROUNDING && weighing->kind != CHECK_BITS;
 }
 
 // Why that variant of its result is of no use; null when it ran, gave the right output and, if need be, was

@@ -47,6 +47,7 @@ static const JsonField kernel_fields[] = {
     {FIELD(PlanKernel, entry, FIELD_TEXT)},
     {FIELD(PlanKernel, members, FIELD_RECORDS), .record = &member_record, .required = true},
     {FIELD(PlanKernel, values, FIELD_STRINGS)},
+    {FIELD(PlanKernel, inexact, FIELD_BOOL)},
     {FIELD(PlanKernel, saved, FIELD_RECORD), .record = &saved_record},
     {FIELD(PlanKernel, compile_ns, FIELD_MEASURED)},
 };
@@ -64,6 +65,8 @@ static const JsonRecord device_record = RECORD(Plan, device_fields);
 static const JsonField plan_fields[] = {
     {FIELD(Plan, version, FIELD_TEXT)},
     {.key = "device", .kind = FIELD_RECORD, .record = &device_record, .required = true},
+    {FIELD(Plan, rtol, FIELD_MEASURED)},
+    {FIELD(Plan, atol, FIELD_MEASURED)},
     {FIELD(Plan, busy_ns, FIELD_MEASURED)},
     {FIELD(Plan, saved, FIELD_RECORD), .record = &saved_record},
     {FIELD(Plan, kernels, FIELD_RECORDS), .record = &kernel_record, .required = true},
@@ -74,6 +77,24 @@ static const JsonRecord plan_record = RECORD(Plan, plan_fields);
 
 void plan_to_json(Text *out, const Plan *plan) {
     json_record_print(out, PLAN_SCHEMA, &plan_record, plan);
+}
+
+const char *plan_inexactness(Arena *arena, const Plan *plan) {
+    StringList names = {0};
+    LIST_EACH (const PlanKernel, kernel, &plan->kernels) {
+        if (kernel->inexact) {
+            LIST_ADD(arena, &names, kernel->name);
+        }
+    }
+    const char *rtol = plan->rtol > 0 ? arena_format(arena, " --rtol %g", plan->rtol) : "";
+    const char *atol = plan->atol > 0 ? arena_format(arena, " --atol %g", plan->atol) : "";
+    return names.count
+               ? arena_format(arena,
+                              "The plan changes the last bits of what the program computes: the twins of %s "
+                              "round otherwise. "
+                              "`advise%s%s` allowed that for one dispatch, and later ones may enlarge it.",
+                              text_list_whole(arena, &names, "and"), rtol, atol)
+               : NULL;
 }
 
 bool plan_parse_values(const PlanKernel *kernel, const char *values, uint64_t *bits, Error *error) {

@@ -31,6 +31,7 @@ typedef struct {
     const char *entry;       // null: the only one
     LIST(PlanMember) members;
     StringList values; // of the twins to build ahead; each has one for each member: "4096, 1, 0.5"
+    bool inexact;      // a twin's floats differ from the program's, within the plan's tolerance
 
     // The rest of the plan says why it is as it is, and `apply` has no use for it.
     TimeSaved saved;
@@ -54,6 +55,7 @@ typedef struct {
     const char *device_name;
     LayerDeviceIds ids;
     LIST(PlanKernel) kernels; // the most time saved first
+    double rtol, atol;        // that `advise` was given; else 0
 
     double busy_ns; // the profile's
     TimeSaved saved;
@@ -68,6 +70,9 @@ bool plan_from_json(Arena *arena, Bytes json, Plan *plan, Error *error);
 
 // From a capture's folder. The error says when it has none.
 bool plan_load(Arena *arena, const char *folder, Plan *plan, Error *error);
+
+// That the program's output changes, and in which kernels; null when all are exact.
+const char *plan_inexactness(Arena *arena, const Plan *plan);
 
 // The bits of one entry of `values`, one number for each member.
 bool plan_parse_values(const PlanKernel *kernel, const char *values, uint64_t *bits, Error *error);

@@ -81,5 +81,14 @@ StringList plan_outcome(Arena *arena, const Plan *plan, const LayerApplied *coun
     if (counts->other_devices) {
         LIST_ADD(arena, &sentences, "The program also opened another device, whose work is not counted.");
     }
+    if (counts->learned_twins) {
+        LIST_ADD(arena, &sentences,
+                 "No check has seen the twins for new values, and a compiler may round otherwise for some. "
+                 "Compare the program's output.");
+    }
+    const char *inexactness = plan_inexactness(arena, plan);
+    if (inexactness && counts->replaced_dispatches) {
+        LIST_ADD(arena, &sentences, inexactness);
+    }
     return sentences;
 }

@@ -78,6 +78,7 @@ static const JsonField case_fields[] = {
     {FIELD(ProfileCase, dispatches, FIELD_U64)},
     {FIELD(ProfileCase, gpu_ns, FIELD_MEASURED)},
     {FIELD(ProfileCase, program_ns, FIELD_MEASURED)},
+    {FIELD(ProfileCase, weak, FIELD_BOOL)},
     {FIELD(ProfileCase, replay, FIELD_CHOICE), .choices = &replays},
     {FIELD(ProfileCase, reason, FIELD_TEXT)},
     {FIELD(ProfileCase, replay_ns, FIELD_MEASURED)},

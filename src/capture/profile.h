@@ -78,6 +78,7 @@ typedef struct {
     uint64_t dispatches; // of all the shapes that it stands for,
     double gpu_ns;       // and their time
     double program_ns;   // the median of its own shape, inside the program
+    bool weak;           // its dispatch read only zeros or changed nothing
     ReplayOutcome replay;
     const char *reason; // why it differs or failed
     double replay_ns;   // one of the next two

@@ -111,7 +111,8 @@ static ProfileKernel describe_kernel(Arena *arena, const RecordedKernel *recorde
 }
 
 static ProfileCase describe_case(const RecordedShape *saved) {
-    ProfileCase described = {saved->case_file, saved->kernel->name, .program_ns = saved->median_ns};
+    ProfileCase described = {saved->case_file, saved->kernel->name, .program_ns = saved->median_ns,
+                             .weak = saved->merit < SNAPSHOT_BEST_MERIT};
     LIST_EACH (RecordedShape *const, shape, &saved->kernel->shapes) {
         if ((*shape)->stand_in == saved) {
             described.dispatches += (*shape)->dispatches;
@@ -162,11 +163,11 @@ static void add_doubts(Arena *arena, const Recording *recording, Profile *profil
     }
 }
 
-static void add_weak_cases(Arena *arena, const RecordedShapes *saved, Profile *profile) {
+static void add_weak_cases(Arena *arena, Profile *profile) {
     StringList names = {0};
-    LIST_EACH (RecordedShape *const, shape, saved) {
-        if ((*shape)->merit < SNAPSHOT_BEST_MERIT) {
-            LIST_ADD(arena, &names, path_stem(arena, (*shape)->case_file));
+    LIST_EACH (const ProfileCase, saved, &profile->cases) {
+        if (saved->weak) {
+            LIST_ADD(arena, &names, path_stem(arena, saved->file));
         }
     }
     if (names.count) {
@@ -202,7 +203,7 @@ void profile_of_recording(const Recording *recording, const RecordedShapes *save
     }
     profile->busy_ns = recording_busy_ns(recording, profile->gpu_ns, profile->dispatches);
     add_doubts(arena, recording, profile);
-    add_weak_cases(arena, saved, profile);
+    add_weak_cases(arena, profile);
     if (device && device->is_software) {
         LIST_ADD(arena, &profile->warnings, "This is a software device: its times tell nothing about GPUs.");
     }

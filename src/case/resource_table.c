@@ -155,6 +155,14 @@ static bool read_tolerance(const OptionValue *given, bool *is_given, double *tol
            REFUSE(error, given, "a tolerance is finite and at least 0, unlike %s", given->value);
 }
 
+bool tolerance_read(const OptionList *option_list, Tolerance *tolerance, Error *error) {
+    *tolerance = (Tolerance){0};
+    return read_tolerance(option_last(option_list, OPTION_RTOL), &tolerance->has_rtol, &tolerance->rtol,
+                          error) &&
+           read_tolerance(option_last(option_list, OPTION_ATOL), &tolerance->has_atol, &tolerance->atol,
+                          error);
+}
+
 static bool has_passes_or_binds(const CaseVariants *variants) {
     LIST_EACH (const CaseVariant, variant, variants) {
         if (variant->shaders.count > 1 || option_last(&variant->shaders.items[0].option_list, OPTION_BIND)) {
@@ -168,10 +176,8 @@ bool resource_table_read(Arena *arena, FileCache *files, const OptionList *optio
                          const CaseVariants *variants, ResourceTable *table, Error *error) {
     *table = (ResourceTable){arena, files, case_shaders_of(arena, variants->items, variants->count),
                              !has_passes_or_binds(variants)};
-    Tolerance tolerance = {0};
-    bool ok =
-        read_tolerance(option_last(option_list, OPTION_RTOL), &tolerance.has_rtol, &tolerance.rtol, error) &&
-        read_tolerance(option_last(option_list, OPTION_ATOL), &tolerance.has_atol, &tolerance.atol, error);
+    Tolerance tolerance;
+    bool ok = tolerance_read(option_list, &tolerance, error);
     LIST_EACH (const OptionValue, given, option_list) {
         bool declares = given->option == OPTION_BUFFER || given->option == OPTION_IMAGE ||
                         given->option == OPTION_SAMPLER;

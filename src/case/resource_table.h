@@ -25,6 +25,9 @@ typedef struct {
     LIST(ResourceEntry *) in_use; // in the order of their first use
 } ResourceTable;
 
+// From --rtol and --atol.
+bool tolerance_read(const OptionList *option_list, Tolerance *tolerance, Error *error);
+
 // `option_list` is the shape's. Reads no contents yet.
 bool resource_table_read(Arena *arena, FileCache *files, const OptionList *option_list,
                          const CaseVariants *variants, ResourceTable *table, Error *error);

@@ -1,5 +1,6 @@
 #include "advise/program_report.h"
 #include "base/path.h"
+#include "case/resource_table.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/progress.h"
@@ -9,7 +10,8 @@
 static bool is_for_captures(OptionId option) {
     static const OptionId options[] = {OPTION_THRESHOLD, OPTION_MAX_TIME, OPTION_EVICT,  OPTION_TIMEOUT,
                                        OPTION_JOBS,      OPTION_SEED,     OPTION_DEVICE, OPTION_QUEUE,
-                                       OPTION_VALIDATE,  OPTION_FORMAT,   OPTION_OUTPUT, OPTION_DETAILS};
+                                       OPTION_VALIDATE,  OPTION_FORMAT,   OPTION_OUTPUT, OPTION_DETAILS,
+                                       OPTION_RTOL,      OPTION_ATOL};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         if (options[i] == option) {
             return true;
@@ -86,6 +88,7 @@ bool command_advise_capture(Arena *arena, const Options *options, Error *error) 
     const char *folder = options->operands.items[0];
     ProgramQuestion question;
     if (!check_options(options, error) || !program_question_load(arena, folder, &question, error) ||
+        !tolerance_read(&options->option_list, &question.tolerance, error) ||
         !check_weighable(&question, error) || !os_check_writable(path_in(arena, folder, PLAN_FILE), error)) {
         return false;
     }

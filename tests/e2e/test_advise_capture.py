@@ -34,10 +34,10 @@ def capture(unswitch, *command):
     return profile_in(unswitch.folder / "c")
 
 
-def capture_scaling(unswitch, scale, source=SCALING):
+def capture_scaling(unswitch, scale, source=SCALING, target="4K:const:5"):
     """With the tool itself as the program. Returns the profile and the kernel."""
     unswitch.write("scaling.comp", source)
-    inputs = ("--buffer", "0=f32:4K:const:-1", "--buffer", "1=f32:4K:const:5", "--threads", "4K")
+    inputs = ("--buffer", "0=f32:4K:const:-1", "--buffer", f"1=f32:{target}", "--threads", "4K")
     values = ("--push", f"scale={scale},rounds=2000,mask=0", "--spec", "NEVER_READ=1")
     profile = capture(unswitch, BINARY, "run", "scaling.comp", *inputs, *values, "--check")
     (kernel,) = [
@@ -126,13 +126,52 @@ def test_a_member_that_changes_only_the_sign_of_zero_stays_pushed(unswitch):
     _, kernel = capture_scaling(unswitch, 0)
     report, plan = advise(unswitch)
     assert planned_members(plan, kernel) == ["rounds", "mask"]
-    assert f"Left pushed: scale of {kernel['name']}, which as a constant would change the rounding" in report
+    assert f"Left pushed, to keep the output's rounding: scale of {kernel['name']}" in report
+    assert "--rtol 1e-3 allows that" in report and "Not bit for bit" not in report
+    assert plan["rtol"] is None and not any(each["inexact"] for each in plan["kernels"])
+
+
+def capture_off_by(unswitch, step):
+    """The twin writes 0 for `step`, among values near 1."""
+    source = SCALING.replace("= source", f"= {step} * sign_of(source").replace("* scale", "* scale)")
+    return capture_scaling(unswitch, 0, source, "1M:random:1:2")
+
+
+@pytest.mark.parametrize(("flag", "key"), [("--rtol", "rtol"), ("--atol", "atol")])
+def test_a_tolerance_admits_a_twin_that_differs_and_all_say_so(unswitch, flag, key):
+    profile, kernel = capture_off_by(unswitch, 1e-4)
+    report, plan = advise(unswitch, flag, "1e-3")
+    assert planned_members(plan, kernel) == ["scale", "rounds", "mask"] and plan[key] == 1e-3
+    assert [each["name"] for each in plan["kernels"] if each["inexact"]] == [kernel["name"]]
+    said = f"the twins of {kernel['name']} round otherwise. `advise {flag} 0.001`"
+    assert said in report and "allows that" not in report
+    assert said in unswitch("apply", "c", "--", *profile["command"], status=None).stderr
+
+
+def test_a_twin_beyond_the_tolerance_is_treated_as_without_one(unswitch):
+    _, kernel = capture_off_by(unswitch, 1e-6)
+    report, plan = advise(unswitch, "--rtol", "1e-8")
+    assert planned_members(plan, kernel) == ["rounds", "mask"]
+    assert not any(each["inexact"] for each in plan["kernels"]) and "a larger --rtol" in report
+
+
+def test_a_tolerance_leaves_integers_exact(unswitch):
+    source = SCALING.replace("float target", "uint target").replace(
+        "= source", "= 1000000 + uint(sign_of(source"
+    )
+    _, kernel = capture_scaling(unswitch, 0, source.replace("* scale", "* scale))"))
+    _, plan = advise(unswitch, "--rtol", "0.1")
+    assert "a twin gave other output" in reasons(plan)[kernel["name"]]
+
+
+def test_a_case_that_changed_nothing_vouches_for_no_twin(unswitch):
+    capture(unswitch, HOST, "plain", "already-written")
+    _, plan = advise(unswitch)
+    assert "a wrong twin could match" in reasons(plan)["already_written"] and was_weighed(plan, "plain")
 
 
 def test_a_kernel_whose_twin_differs_beyond_rounding_is_never_planned(unswitch):
-    _, kernel = capture_scaling(
-        unswitch, 0, SCALING.replace("= source", "= sign_of(source").replace("* scale", "* scale)")
-    )
+    _, kernel = capture_off_by(unswitch, 1)
     _, plan = advise(unswitch)
     reason = reasons(plan)[kernel["name"]]
     assert "a twin gave other output, beyond rounding" in reason and "\n" not in reason
@@ -232,6 +271,7 @@ def test_a_plan_outlives_a_run_that_measures_nothing_and_its_modules_go_with_it(
     ("flags", "message"),
     [
         (("--vary", "push:*"), "--vary is not for a whole capture"),
+        (("--rtol", "-1"), "a tolerance is finite and at least 0"),
         (("--check",), "--check is not for a whole capture"),
         (("-o", "advice.csv"), "has no csv"),
         (("-o", "c/profile.json"), "would replace the input c/profile.json"),

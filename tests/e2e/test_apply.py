@@ -145,6 +145,7 @@ def test_new_values_are_learned(unswitch, scene):
     replaced, dispatches, twins = counts(done)
     assert 0 < replaced <= dispatches - 3 and twins == 3
     assert "3 for new values" in done.stderr and "had no twin when recorded" in done.stderr
+    assert "No check has seen the twins for new values" in done.stderr
 
 
 def test_the_cap_leaves_the_later_values_to_the_original(unswitch):
