@@ -116,6 +116,23 @@ static bool check_per_thread(Arena *arena, const OptionValue *given, const CaseS
     return true;
 }
 
+// A key that no shader has may be a mistyped let.
+static bool check_series(Arena *arena, const OptionValue *given, const CaseShaders *shaders, Error *error) {
+    if (space_names_no_key(shaders, given->key) ||
+        check_key(arena, given, given->key, shaders->items, shaders->count, error)) {
+        return true;
+    }
+    StringList names = {0};
+    LIST_EACH (const CaseShader, shader, shaders) {
+        OptionList lets = option_all(arena, &shader->option_list, OPTION_LET);
+        LIST_EACH (const OptionValue, let, &lets) {
+            LIST_ADD(arena, &names, let->key);
+        }
+    }
+    const char *nearest = expression_is_name(given->key) ? text_nearest(given->key, &names) : NULL;
+    return nearest && FAIL(error, EXIT_BAD_INPUT, "%s\nDid you mean the let %s?", error->message, nearest);
+}
+
 static bool check_given(Arena *arena, const OptionValue *given, const CaseShaders *shaders, Error *error) {
     switch (given->option) {
     case OPTION_LET:
@@ -132,10 +149,7 @@ static bool check_given(Arena *arena, const OptionValue *given, const CaseShader
                    : check_key(arena, given, given->value, shaders->items, shaders->count, error);
     case OPTION_TUNE:
     case OPTION_SWEEP:
-        if (space_names_no_key(shaders, given->key)) {
-            return true;
-        }
-        break;
+        return check_series(arena, given, shaders, error);
     default:
         break;
     }

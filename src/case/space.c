@@ -231,6 +231,14 @@ static const char *untuned_text(const CaseNames *names, const SpaceAxis *axis) {
                : text;
 }
 
+bool space_has_untuned(Arena *arena, const SpaceAxis *axis, const CaseVariant *variant) {
+    const OptionValue *macro = axis->given.option == OPTION_DEFINE
+                                   ? option_named(&variant->option_list, OPTION_DEFINE, axis->given.key)
+                                   : NULL;
+    return macro ? macro->origin.place != axis->given.origin.place // else space_first_macros made it
+                 : untuned_text(&(CaseNames){arena, variant}, axis) != NULL;
+}
+
 bool space_untuned(Arena *arena, const SpaceAxes *axes, const CaseVariant *variant, OptionList *series,
                    Error *error) {
     *series = space_at(arena, axes, 0);

@@ -35,6 +35,9 @@ size_t space_count(const SpaceAxes *axes);
 // One combination. The last axis changes fastest.
 OptionList space_at(Arena *arena, const SpaceAxes *axes, size_t index);
 
+// Whether the variant gives the axis a value without the series.
+bool space_has_untuned(Arena *arena, const SpaceAxis *axis, const CaseVariant *variant);
+
 // The values that the variant has without the series. An axis that has none takes the first of its list.
 bool space_untuned(Arena *arena, const SpaceAxes *axes, const CaseVariant *variant, OptionList *series,
                    Error *error);

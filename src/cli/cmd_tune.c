@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/progress.h"
 #include "model/format.h"
+#include "report/tuning_findings.h"
 #include "tune/conclusion.h"
 #include "worker/tune_job.h"
 
@@ -14,7 +15,7 @@ enum { LARGEST_LOG = 256 << 20, SAVING_NS = 1000000000 };
 typedef struct {
     Arena *arena;
     const Options *options;
-    const TuneSpace *space;
+    TuneSpace *space;
     Journal journal;
     uint64_t start_ns, saved_ns;
     Progress progress;
@@ -22,7 +23,7 @@ typedef struct {
     size_t done;            // since
     double expected;        // trials of this run
     double least;           // the best ratio so far
-    const char *best;       // that, in words
+    const char *best;       // that, in words; null until the journal has news
 } TuneRun;
 
 // A log may have points that other values or conditions allowed.
@@ -36,7 +37,8 @@ static void count_trials(TuneRun *run) {
         done += entry->phase == PHASE_DONE;
         if (journal_cost(entry) < run->least && is_in_space(run, entry)) {
             run->least = journal_cost(entry);
-            run->best = arena_format(run->arena, "best so far %.2f× with %s", run->least,
+            run->best = arena_format(run->arena, "best so far %s with %s",
+                                     tuning_format_ratio(run->arena, run->least),
                                      params_format(run->arena, &entry->values));
         }
     }
@@ -62,7 +64,7 @@ static void show_progress(void *context, const char *activity, size_t done, size
 }
 
 static bool save_log(TuneRun *run, Error *error) {
-    if (!run->options->log || !run->done) {
+    if (!run->options->log || !run->best) {
         return true;
     }
     Arena scratch = {0};
@@ -105,8 +107,8 @@ static bool read_log(TuneRun *run, Error *error) {
         return false;
     }
     if (!journal_parse(run->arena, json, &run->journal, error) ||
-        !journal_check_case(&run->journal, &ours, run->space->shapes.count, error)) {
-        return FAIL_AT(error, "--log %s: ", path);
+        !journal_check_case(&run->journal, &ours, run->space, error)) {
+        return FAIL(error, EXIT_BAD_INPUT, "--log %s: %s; give --log a new file", path, error->message);
     }
     run->logged = run->journal.trials.count;
     LIST_EACH (const JournalEntry, entry, &run->journal.trials) {

@@ -64,6 +64,10 @@ bool params_match(const Params *params, const Params *wanted) {
     return true;
 }
 
+bool params_equal(const Params *a, const Params *b) {
+    return a->count == b->count && params_match(a, b);
+}
+
 const char *param_format_value(Arena *arena, const Param *param) {
     return param->text ? param->text : scalar_format(arena, scalar_from_double(SCALAR_F64, param->number));
 }

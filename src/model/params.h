@@ -30,6 +30,7 @@ const char *params_text(const Params *params, const char *name);  // "" when abs
 
 // Whether `params` has every value of `wanted`.
 bool params_match(const Params *params, const Params *wanted);
+bool params_equal(const Params *a, const Params *b); // in any order
 
 const char *param_format_value(Arena *arena, const Param *param);
 

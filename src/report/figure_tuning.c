@@ -1,6 +1,7 @@
 #include "report/figure_tuning.h"
 
 #include "model/format.h"
+#include "report/tuning_findings.h"
 #include "report/tuning_keys.h"
 
 enum { MOST_SHAPES = 6, MOST_KEYS = 32 };
@@ -23,8 +24,8 @@ static void add_series(const TuningCharter *charter, Chart *chart, const char *l
 
 static Point dot_of(Arena *arena, const TunedPoint *point, double x) {
     return (Point){x, point->ratio,
-                   .label =
-                       arena_format(arena, "%s: %.2f×", params_format(arena, &point->values), point->ratio)};
+                   .label = arena_format(arena, "%s: %s", params_format(arena, &point->values),
+                                         tuning_format_ratio(arena, point->ratio))};
 }
 
 static Chart chart_of_progress(const TuningCharter *charter) {
@@ -69,7 +70,8 @@ static Chart chart_of_key(const TuningCharter *charter, const TunedKey *key) {
         LIST_ADD(arena, &places, has_words ? (double)i : key->values.items[i].number);
         LIST_ADD(arena, &chart.series.items[1].points,
                  (Point){places.items[i], key->least[i],
-                         .label = arena_format(arena, "%s=%s: %.2f×", name, words.items[i], key->least[i])});
+                         .label = arena_format(arena, "%s=%s: %s", name, words.items[i],
+                                               tuning_format_ratio(arena, key->least[i]))});
     }
     LIST_EACH (const TunedPoint, point, &charter->experiment->tuning->points) {
         size_t index = tuned_key_index(key, point);

@@ -21,13 +21,8 @@ Params tuning_values(Arena *arena, const ExperimentResult *experiment, const Var
     return variant == experiment->variants.items ? experiment->tuning->present : (Params){0};
 }
 
-double tuning_searched_ratio(const Tuning *tuning, const Params *values) {
-    LIST_EACH (const TunedPoint, point, &tuning->points) {
-        if (point->values.count == values->count && params_match(&point->values, values)) {
-            return point->ratio;
-        }
-    }
-    return 0;
+const char *tuning_format_ratio(Arena *arena, double ratio) {
+    return arena_format(arena, ratio < 0.1 ? "%.2g×" : "%.2f×", ratio);
 }
 
 static void say(Arena *arena, Result *result, const char *text) {
@@ -69,9 +64,9 @@ static const char *answer_for(Arena *arena, const ExperimentResult *experiment) 
     }
     if (!tuning->is_confirmed) {
         return arena_format(arena,
-                            "The best so far is %s, at about %.2f× the time of the present values. That is "
+                            "The best so far is %s, at about %s the time of the present values. That is "
                             "not confirmed, and may be too good.",
-                            name, tuning_searched_ratio(tuning, &tuning->best));
+                            name, tuning_format_ratio(arena, tuning_searched_ratio(tuning, &tuning->best)));
     }
     const char *times = arena_format(arena, ", %s against %s", text_duration(arena, best->median_ns),
                                      text_duration(arena, baseline->median_ns));
@@ -95,9 +90,8 @@ static const char *gain_of_overall(Arena *arena, const Result *result) {
     }
     return is_present
                ? ", the present values"
-               : arena_format(arena,
-                              ": by the shape, it takes about %.2f× to %.2f× the time of the present values",
-                              least, most);
+               : arena_format(arena, ": by the shape, it takes about %s to %s the time of the present values",
+                              tuning_format_ratio(arena, least), tuning_format_ratio(arena, most));
 }
 
 static const char *answer_for_all(Arena *arena, const Result *result) {
@@ -195,7 +189,12 @@ static void say_keys(Arena *arena, Result *result, const ExperimentResult *exper
         if (key->pairs >= ENOUGH_PAIRS && key->effect >= least_effect) {
             LIST_ADD(arena, &large,
                      arena_format(arena, "%s (%.2f×)", format_key(arena, key->name), key->effect));
-        } else if (key->pairs >= ENOUGH_PAIRS && key->effect < TUNING_NEAR_BEST) {
+        } else if (key->pairs_with_best >= ENOUGH_PAIRS && key->effect_on_best >= least_effect) {
+            LIST_ADD(arena, &large,
+                     arena_format(arena, "%s (%.2f× at the best point)", format_key(arena, key->name),
+                                  key->effect_on_best));
+        } else if (key->pairs >= ENOUGH_PAIRS && key->effect < TUNING_NEAR_BEST &&
+                   key->effect_on_best < least_effect) {
             LIST_ADD(arena, &small, format_key(arena, key->name));
         }
     }

@@ -12,5 +12,5 @@ const VariantResult *tuning_variant(Arena *arena, const ExperimentResult *experi
 // The values of a finalist or the baseline.
 Params tuning_values(Arena *arena, const ExperimentResult *experiment, const VariantResult *variant);
 
-// Its ratio in the search; 0 when it has none.
-double tuning_searched_ratio(const Tuning *tuning, const Params *values);
+// One without an interval: "0.87×", "0.0031×".
+const char *tuning_format_ratio(Arena *arena, double ratio);

@@ -10,6 +10,15 @@
 
 enum { MOST_COMPARED = 2000 }; // the first points, each with each
 
+double tuning_searched_ratio(const Tuning *tuning, const Params *values) {
+    LIST_EACH (const TunedPoint, point, &tuning->points) {
+        if (params_equal(&point->values, values)) {
+            return point->ratio;
+        }
+    }
+    return 0;
+}
+
 size_t tuned_key_index(const TunedKey *key, const TunedPoint *point) {
     const Param *own = params_find(&point->values, key->name);
     if (!own) {
@@ -72,6 +81,27 @@ static void find_effects(Arena *arena, const Tuning *tuning, TunedKeys *keys) {
     }
 }
 
+// Where one value is fast and all others are alike, the usual effect is none.
+static void find_effect_on_best(Arena *arena, const Tuning *tuning, TunedKey *key) {
+    double best =
+        params_equal(&tuning->best, &tuning->present) ? 1 : tuning_searched_ratio(tuning, &tuning->best);
+    Params others = {0};
+    LIST_EACH (const Param, value, &tuning->best) {
+        if (!text_equal(value->name, key->name)) {
+            LIST_ADD(arena, &others, *value);
+        }
+    }
+    LIST(double) ratios = {0};
+    LIST_EACH (const TunedPoint, point, &tuning->points) {
+        if (best > 0 && point->ratio > 0 && point->values.count == tuning->best.count &&
+            params_match(&point->values, &others) && !params_match(&point->values, &tuning->best)) {
+            LIST_ADD(arena, &ratios, point->ratio / best);
+        }
+    }
+    key->pairs_with_best = ratios.count;
+    key->effect_on_best = ratios.count ? stats_median(ratios.items, ratios.count) : 0;
+}
+
 static int by_effect(const void *first, const void *second) {
     const TunedKey *a = first;
     const TunedKey *b = second;
@@ -98,6 +128,7 @@ TunedKeys tuning_keys(Arena *arena, const Tuning *tuning) {
     LIST_EACH (const char *, name, &names) {
         TunedKey key = key_named(arena, tuning, *name);
         if (key.values.count > 1) {
+            find_effect_on_best(arena, tuning, &key);
             LIST_ADD(arena, &keys, key);
         }
     }

@@ -100,18 +100,21 @@ static void add_finalists(Document *document, const ReportSection *section) {
 
 static void add_key(Table *table, const Tuning *tuning, const TunedKey *key) {
     Arena *arena = table->arena;
-    double least = key->least[0];
+    double least = 1; // the present values need not be among the points
     for (size_t i = 0; i < key->values.count; i++) {
         least = MIN_OF(least, key->least[i]);
     }
+    const Param *best = params_find(&tuning->best, key->name);
+    size_t best_index = tuned_key_index(key, &(TunedPoint){tuning->best});
     StringList good = {0};
+    if (best && best_index == key->values.count) {
+        LIST_ADD(arena, &good, param_format_value(arena, best));
+    }
     for (size_t i = 0; i < key->values.count; i++) {
-        if (key->least[i] <= TUNING_NEAR_BEST * least ||
-            i == tuned_key_index(key, &(TunedPoint){tuning->best})) {
+        if (key->least[i] <= TUNING_NEAR_BEST * least || i == best_index) {
             LIST_ADD(arena, &good, param_format_value(arena, &key->values.items[i]));
         }
     }
-    const Param *best = params_find(&tuning->best, key->name);
     table_add_text(table, "key", (Cell){format_key(arena, key->name)});
     table_end_keys(table);
     table_add_number(table, "best", (Cell){best ? param_format_value(arena, best) : NULL});

@@ -1,11 +1,14 @@
 #include "tune/conclusion.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "model/format.h"
 #include "report/tuning_findings.h"
 #include "tune/finalists.h"
 #include "tune/paste.h"
+
+#define MOSTLY_CHANGED 0.99 // one byte in 256 keeps its value by chance
 
 static Tuning *tuning_of(Arena *arena, const TuneSpace *space, const Journal *journal, size_t shape) {
     Tuning *tuning = ARENA_NEW(arena, Tuning, 1);
@@ -37,36 +40,71 @@ static void choose_best(Arena *arena, const ExperimentResult *experiment, double
     }
 }
 
-// The sum of the logarithms of its ratios, in the last rounds or else in the search.
-static double cost_everywhere(Arena *arena, const Result *result, size_t index) {
-    double sum = 0;
+// The logarithm of the product of its ratios, in the last rounds or else in the search.
+typedef struct {
+    double value;
+    double doubt; // how far its 95% interval reaches above that
+} TotalCost;
+
+static TotalCost cost_everywhere(Arena *arena, const Result *result, size_t index) {
+    TotalCost cost = {0};
     LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
         const TunedPoint *point = &experiment->tuning->points.items[index];
-        sum += log(
-            experiment->tuning->is_confirmed
-                ? finalist_ratio(experiment, result_variant(experiment, params_format(arena, &point->values)))
-            : point->ratio > 0 ? point->ratio
-                               : (double)INFINITY);
+        const VariantResult *variant = tuning_variant(arena, experiment, &point->values);
+        cost.value += log(experiment->tuning->is_confirmed ? finalist_ratio(experiment, variant)
+                          : point->ratio > 0               ? point->ratio
+                                                           : (double)INFINITY);
+        if (variant && variant->ratio.verdict != VERDICT_NONE) {
+            cost.doubt = hypot(cost.doubt, log(variant->ratio.high / variant->ratio.value));
+        }
     }
-    return sum;
+    return cost;
 }
 
-// A point that is each shape's winner is the best single choice, whatever a rival gains by chance.
-static Params best_overall(Arena *arena, const Result *result) {
+// A point that is each shape's winner is the best single choice, whatever a rival gains by chance. Present
+// values that all shapes share are a choice too, and stay unless another proves faster over all of them.
+Params tune_best_overall(Arena *arena, const Result *result) {
     const Tuning *first = result->experiments.items[0].tuning;
     bool all_agree = true;
+    bool shares_present = true;
     LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
-        all_agree &= experiment->tuning->best.count == first->best.count &&
-                     params_match(&experiment->tuning->best, &first->best);
+        all_agree &= params_equal(&experiment->tuning->best, &first->best);
+        shares_present &= params_equal(&experiment->tuning->present, &first->present);
     }
-    Params best = all_agree ? first->best : (Params){0};
+    if (all_agree) {
+        return first->best;
+    }
+    Params best = shares_present ? first->present : (Params){0};
+    double limit = shares_present ? -log1p(result->settings.threshold_percent / 100) : (double)INFINITY;
     double least = (double)INFINITY;
-    for (size_t i = 0; !all_agree && i < first->points.count; i++) {
-        double cost = cost_everywhere(arena, result, i);
-        best = cost < least ? first->points.items[i].values : best;
-        least = fmin(least, cost);
+    for (size_t i = 0; i < first->points.count; i++) {
+        TotalCost cost = cost_everywhere(arena, result, i);
+        if (cost.value < least && cost.value + cost.doubt < limit) {
+            best = first->points.items[i].values;
+            least = cost.value;
+        }
     }
     return best;
+}
+
+// A check cannot tell work that was skipped from work whose result was there already.
+static void warn_of_unchanged(Arena *arena, ExperimentResult *experiment) {
+    const VariantResult *baseline = experiment->variants.items;
+    LIST_EACH (const OutputResult, output, &baseline->outputs) {
+        if (output->in_place && output->reference != REFERENCE_IGNORED &&
+            (double)output->written < MOSTLY_CHANGED * (double)output->count) {
+            LIST_ADD(arena, &experiment->warnings,
+                     arena_format(arena,
+                                  "The present values change only %" PRIu64 " of the %" PRIu64
+                                  " elements of %s. If the others hold their results already, a point that "
+                                  "skips them passes; another fill would show that.",
+                                  output->written, output->count,
+                                  output->named
+                                      ? output->name
+                                      : arena_format(arena, "binding %s",
+                                                     format_binding(arena, output->slot, output->name))));
+        }
+    }
 }
 
 void tune_conclude(Arena *arena, const TuneSpace *space, const Journal *journal, Result *result) {
@@ -85,8 +123,11 @@ void tune_conclude(Arena *arena, const TuneSpace *space, const Journal *journal,
         tunings[i]->is_confirmed = !result->incomplete || experiment->variants.count > 1;
         choose_best(arena, experiment, result->settings.threshold_percent, tunings[i]);
         tunings[i]->paste = tune_paste(arena, space, &tunings[i]->best);
+        if (!params_equal(&tunings[i]->best, &tunings[i]->present)) {
+            warn_of_unchanged(arena, experiment);
+        }
     }
-    Params overall = count > 1 ? best_overall(arena, result) : (Params){0};
+    Params overall = count > 1 ? tune_best_overall(arena, result) : (Params){0};
     for (size_t i = 0; i < count; i++) {
         tunings[i]->best_overall = overall;
         tunings[i]->paste_overall = tune_paste(arena, space, &overall);

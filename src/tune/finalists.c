@@ -49,10 +49,7 @@ static void add_best(Arena *arena, const TuneSpace *space, const TuneSearch *sea
         is_taken[best - search->attempts.items] = true;
         bool is_new = !is_present_everywhere(space, &best->point);
         count -= is_new;
-        LIST_EACH (const GridPoint, finalist, finalists) {
-            is_new &= !grid_points_equal(finalist, &best->point);
-        }
-        if (is_new) {
+        if (is_new && !grid_points_have(finalists, &best->point)) {
             LIST_ADD(arena, finalists, best->point);
         }
     }

@@ -268,3 +268,12 @@ bool grid_allows(const Grid *grid, const GridPoint *point) {
     }
     return true;
 }
+
+bool grid_points_have(const GridPoints *points, const GridPoint *point) {
+    LIST_EACH (const GridPoint, other, points) {
+        if (grid_points_equal(other, point)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -56,3 +56,5 @@ bool grid_allows(const Grid *grid, const GridPoint *point);
 static inline bool grid_points_equal(const GridPoint *a, const GridPoint *b) {
     return memcmp(a, b, sizeof *a) == 0;
 }
+
+bool grid_points_have(const GridPoints *points, const GridPoint *point);

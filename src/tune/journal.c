@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/os.h"
+#include "tune/search.h"
 #include "json/records.h"
 
 static const char *phase_name(int phase) {
@@ -104,22 +105,37 @@ bool journal_start(const TuneSpace *space, Journal *journal, Error *error) {
     return ok;
 }
 
-bool journal_check_case(const Journal *journal, const Journal *ours, size_t shapes, Error *error) {
+// Null when it is sound. `seen` gathers the points.
+static const char *fault_of(const JournalEntry *entry, const TuneSpace *space, TuneSearch *seen) {
+    bool has_times = entry->outcome == TRIAL_TIMED || entry->outcome == TRIAL_DROPPED;
+    if (entry->phase != PHASE_DONE || entry->ratios.count != (has_times ? space->shapes.count : 0) ||
+        !(journal_cost(entry) > 0)) {
+        return "does not have the times that its outcome needs";
+    }
+    GridPoint point;
+    return tune_space_find(space, &entry->values, &point) && !tune_search_add(seen, &point)
+               ? "repeats an earlier one"
+               : NULL;
+}
+
+bool journal_check_case(const Journal *journal, const Journal *ours, TuneSpace *space, Error *error) {
     if (journal->shaders != ours->shaders || journal->inputs != ours->inputs) {
-        return FAIL(error, EXIT_BAD_INPUT, "its times are for %s; give --log a new file",
+        return FAIL(error, EXIT_BAD_INPUT, "its times are for %s",
                     journal->shaders != ours->shaders ? "another shader"
-                                                      : "other inputs, tuned keys or present values");
+                                                      : "other inputs, checks, tuned keys or present values");
     }
-    LIST_EACH (const JournalEntry, entry, &journal->trials) {
-        bool has_times = entry->outcome == TRIAL_TIMED || entry->outcome == TRIAL_DROPPED;
-        if (entry->phase != PHASE_DONE || entry->ratios.count != (has_times ? shapes : 0) ||
-            !(journal_cost(entry) > 0)) {
-            return FAIL(error, EXIT_BAD_INPUT,
-                        "damaged log: trial %zu does not have the times that its outcome needs",
-                        (size_t)(entry - journal->trials.items) + 1);
-        }
+    if (!journal->device) {
+        return FAIL(error, EXIT_BAD_INPUT, "damaged log: it names no device");
     }
-    return true;
+    Arena scratch = {0};
+    TuneSearch seen = {&scratch, &space->grid};
+    const char *fault = NULL;
+    size_t read = 0;
+    while (!fault && read < journal->trials.count) {
+        fault = fault_of(&journal->trials.items[read++], space, &seen);
+    }
+    arena_free(&scratch);
+    return !fault || FAIL(error, EXIT_BAD_INPUT, "damaged log: trial %zu %s", read, fault);
 }
 
 double journal_cost(const JournalEntry *entry) {

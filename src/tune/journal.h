@@ -36,8 +36,8 @@ void journal_print(Text *out, const Journal *journal);
 // Safe on any bytes.
 bool journal_parse(Arena *arena, Bytes json, Journal *journal, Error *error);
 
-// Fails unless its trials were made with the same shaders and inputs as those of `ours`.
-bool journal_check_case(const Journal *journal, const Journal *ours, size_t shapes, Error *error);
+// Fails unless its trials were made with the same shaders and inputs as those of `ours`, and are sound.
+bool journal_check_case(const Journal *journal, const Journal *ours, TuneSpace *space, Error *error);
 
 // The geometric mean of its ratios; infinite when it has none.
 double journal_cost(const JournalEntry *entry);

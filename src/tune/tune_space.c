@@ -62,8 +62,7 @@ bool tune_space_find(const TuneSpace *space, const Params *values, GridPoint *po
     Arena scratch = {0};
     *point = point_like(space, values);
     Params found = tune_space_values(&scratch, space, point);
-    bool is_there =
-        found.count == values->count && params_match(&found, values) && grid_allows(&space->grid, point);
+    bool is_there = params_equal(&found, values) && grid_allows(&space->grid, point);
     arena_free(&scratch);
     return is_there;
 }
@@ -192,6 +191,16 @@ static bool add_shape(Arena *arena, TuneSpace *space, const ShapeEntry *entry, C
         }
         LIST_ADD(arena, &shape.opening, (PointChoice){i, scope->names.series});
     }
+    LIST_EACH (const SpaceAxis, axis, &space->variants.items[0].axes) {
+        if (!space_has_untuned(arena, axis, variants->items)) {
+            LIST_ADD(arena, &shape.warnings,
+                     arena_format(arena,
+                                  "The case gives %s no value, so the first of its list stands for the "
+                                  "present one. To compare with yours, add %s %s=VALUE.",
+                                  space_key(arena, &axis->given), option_table[option_that_fixes(axis)].flag,
+                                  axis->given.key));
+        }
+    }
     LIST_ADD(arena, &space->shapes, shape);
     return true;
 }
@@ -240,8 +249,9 @@ static bool settle_opening(Arena *arena, TuneSpace *space, TunedShape *shape, co
         const char *before = space_point_name(arena, &choice->series);
         *choice = unmet ? choice_at(arena, space, &point) : *choice;
         if (unmet && choice == shape->opening.items) {
-            shape->warning = arena_format(arena, "%s does not meet %s, so %s stands for the present values.",
-                                          before, unmet->value, space_point_name(arena, &choice->series));
+            LIST_ADD(arena, &shape->warnings,
+                     arena_format(arena, "%s does not meet %s, so %s stands for the present values.", before,
+                                  unmet->value, space_point_name(arena, &choice->series)));
         }
     }
     return true;
@@ -309,8 +319,8 @@ bool tune_space_experiment(Arena *arena, const TuneSpace *space, size_t shape, c
     if (!case_open_points(arena, space->loaded, shape, &choices, &opened, error)) {
         return false;
     }
-    if (tuned->warning) {
-        LIST_ADD(arena, &opened.warnings, tuned->warning);
+    LIST_EACH (const char *const, warning, &tuned->warnings) {
+        LIST_ADD(arena, &opened.warnings, *warning);
     }
     VariantPlans plans = {0};
     plans_add_point(arena, &plans, opened.spec.points.items, FORM_COUNT);

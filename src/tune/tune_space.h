@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     PointChoices opening; // the baseline, and a point of each other variant
     Params present;       // the baseline's values
-    const char *warning;  // when those are not the case's own
+    StringList warnings;  // when those are not the case's own
 } TunedShape;
 
 // It must stay where it is opened.

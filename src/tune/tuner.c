@@ -52,9 +52,9 @@ static bool make_experiment(Arena *arena, const Tuner *tuner, size_t shape, cons
 
 // ---- Trials
 
-static void announce(const Tuner *tuner, size_t attempt, JournalEntry entry) {
+static void announce(const Tuner *tuner, const GridPoint *point, JournalEntry entry) {
     Arena scratch = {0};
-    entry.values = tune_space_values(&scratch, tuner->space, &tuner->search.attempts.items[attempt].point);
+    entry.values = tune_space_values(&scratch, tuner->space, point);
     tuner->desc->on_trial(tuner->desc->context, &entry);
     arena_free(&scratch);
 }
@@ -113,14 +113,14 @@ static bool try_next(Tuner *tuner, Error *error) {
     Arena scratch = {0};
     uint64_t start_ns = os_now_ns();
     JournalEntry entry = {.outcome = TRIAL_DROPPED};
-    announce(tuner, tuner->done, (JournalEntry){.phase = PHASE_RUNNING});
+    GridPoint point = tuner->search.attempts.items[tuner->done].point;
+    announce(tuner, &point, (JournalEntry){.phase = PHASE_RUNNING});
     bool ok = true;
     for (size_t shape = 0; ok && !entry.reason && shape < tuner->shapes; shape++) {
-        ok = try_in_shape(&scratch, tuner, tuner->search.attempts.items[tuner->done].point, shape, &entry,
-                          error);
+        ok = try_in_shape(&scratch, tuner, point, shape, &entry, error);
     }
     if (ok) {
-        announce(tuner, tuner->done, entry);
+        announce(tuner, &point, entry);
         learn(tuner, &entry);
     }
     tuner->longest_ns = fmax(tuner->longest_ns, since(start_ns));
@@ -129,14 +129,13 @@ static bool try_next(Tuner *tuner, Error *error) {
 }
 
 // A point that makes no experiment is left for its trial to report.
-static bool start_building(Tuner *tuner, size_t attempt, Error *error) {
-    announce(tuner, attempt, (JournalEntry){.phase = PHASE_BUILDING});
+static bool start_building(Tuner *tuner, GridPoint point, Error *error) {
+    announce(tuner, &point, (JournalEntry){.phase = PHASE_BUILDING});
     bool ok = true;
     for (size_t shape = 0; ok && shape < tuner->shapes; shape++) {
         Arena scratch = {0};
         Experiment experiment;
-        GridPoints points = {&tuner->search.attempts.items[attempt].point, 1};
-        ok = !make_experiment(&scratch, tuner, shape, &points, &experiment, error) ||
+        ok = !make_experiment(&scratch, tuner, shape, &(GridPoints){&point, 1}, &experiment, error) ||
              duels_foresee(tuner->duels, &experiment, error);
         arena_free(&scratch);
     }
@@ -157,7 +156,7 @@ static bool keep_builders_busy(Tuner *tuner, Error *error) {
                            search->attempts.count < tuner->desc->trials;) {
         added = tune_search_propose(search, MIN_OF(tuner->desc->trials - search->attempts.count, TUNE_BATCH));
         for (size_t i = search->attempts.count - added; lead && i < search->attempts.count; i++) {
-            if (!start_building(tuner, i, error)) {
+            if (!start_building(tuner, search->attempts.items[i].point, error)) {
                 return false;
             }
         }
@@ -240,13 +239,38 @@ static bool measure_baselines(Tuner *tuner, const Experiment *baselines, bool *i
 
 typedef struct {
     const Tuner *tuner;
-    const GridPoints *finalists; // of each shape
+    const GridPoints *finalists; // of each shape, in order
+    const GridPoints *sound;     // those that no check has failed
 } LastRound;
 
 static bool make_last_round(Arena *arena, const void *context, size_t shape, Experiment *experiment,
                             Error *error) {
     const LastRound *round = context;
-    return make_experiment(arena, round->tuner, shape, &round->finalists[shape], experiment, error);
+    GridPoints points = {0};
+    LIST_EACH (const GridPoint, point, &round->finalists[shape]) {
+        if (grid_points_have(round->sound, point)) {
+            LIST_ADD(arena, &points, *point);
+        }
+    }
+    return make_experiment(arena, round->tuner, shape, &points, experiment, error);
+}
+
+// A point with a race can fail one check and pass the next, so one failure ends it, in every shape.
+static void strike_wrong(Arena *arena, const Tuner *tuner, size_t shape, const ExperimentResult *result,
+                         GridPoints *points) {
+    size_t kept = 0;
+    LIST_EACH (const GridPoint, point, points) {
+        Params values = tune_space_values(arena, tuner->space, point);
+        const VariantResult *variant = result_variant(result, params_format(arena, &values));
+        if (variant && variant->status == STATUS_WRONG) {
+            JournalEntry entry;
+            fail_entry(arena, tuner, shape, TRIAL_WRONG, format_reason(variant), &entry);
+            announce(tuner, point, entry);
+        } else {
+            points->items[kept++] = *point;
+        }
+    }
+    points->count = kept;
 }
 
 // The first round puts the finalists in order, so that the last one's figures owe nothing to that choice.
@@ -261,11 +285,14 @@ static bool confirm(Tuner *tuner, Error *error) {
         ExperimentResult result;
         ok = make_experiment(&scratch, tuner, i, &chosen, &experiment, error) &&
              duels_run(tuner->duels, &(Duel){i, &experiment, tuner->confirming_s / 2}, &result, error);
-        finalists[i] = ok ? finalists_in_order(arena, tuner->space, &chosen, &result) : chosen;
+        if (ok) {
+            strike_wrong(&scratch, tuner, i, &result, &chosen);
+            finalists[i] = finalists_in_order(arena, tuner->space, &chosen, &result);
+        }
         arena_free(&scratch);
     }
     duels_release(tuner->duels);
-    ExperimentSet set = {tuner->shapes, make_last_round, &(LastRound){tuner, finalists}};
+    ExperimentSet set = {tuner->shapes, make_last_round, &(LastRound){tuner, finalists, &chosen}};
     bench_limit_sampling(tuner->bench, tuner->confirming_s);
     return ok && bench_measure_all(tuner->bench, &set, error) &&
            (tuner->desc->deadline_ns || bench_try_other_queue(tuner->bench, &set, error));

@@ -11,7 +11,7 @@ typedef struct {
     uint64_t deadline_ns;   // for everything, on the clock of os_now_ns; 0: none
 
     void *context;
-    void (*on_trial)(void *context, const JournalEntry *entry); // each time that its phase changes
+    void (*on_trial)(void *context, const JournalEntry *entry); // each time that its phase or outcome changes
 } TuneDesc;
 
 // The bench gets an experiment for each shape: the baseline, and the finalists from the most promising on.

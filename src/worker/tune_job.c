@@ -56,11 +56,10 @@ static bool take_trial(void *context, Bytes json, Error *error) {
     }
     const JournalEntry *entry = news.trials.items;
     JournalEntry *known = NULL;
-    LIST_EACH (JournalEntry, other, &journal->trials) {
-        if (other->phase != PHASE_DONE && other->values.count == entry->values.count &&
-            params_match(&other->values, &entry->values)) {
-            known = other;
-        }
+    for (size_t i = journal->trials.count; !known && i-- > 0;) {
+        JournalEntry *other = &journal->trials.items[i];
+        bool may_change = other->phase != PHASE_DONE || entry->phase == PHASE_DONE; // as a finalist's does
+        known = may_change && params_equal(&other->values, &entry->values) ? other : NULL;
     }
     collector->runs_a_suspect = known && known->phase == PHASE_SUSPECT;
     if (known) {

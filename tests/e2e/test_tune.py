@@ -121,6 +121,8 @@ def test_present_values_that_are_best_are_kept(unswitch):
     assert tuning_of(result)["present"] == {"A": 3}
     assert tuning_of(result)["best"] == {"A": 3} and tuning_of(result)["tried"] == 2
     assert result["findings"][0]["text"].startswith("Keep A=3")
+    unswitch.write("kept.json", json.dumps(result))
+    assert re.search(r"(?m)^A +3 +\S+× +1 +3$", unswitch("report", "kept.json").stdout)  # its only good value
 
 
 def test_wrong_present_values_end_the_run(unswitch):
@@ -135,6 +137,29 @@ def test_outputs_that_already_hold_their_results_are_refused(unswitch):
     command = [*TUNE, "--tune=A=1,2", "--expect=0=ones.bin"]
     assert "already hold" in unswitch(*command, "--buffer=0=u32:@ones.bin", status=1).stderr
     assert tuning_of(unswitch.json(*command, "--buffer=0=u32:1K:zero"))["tried"] == 2
+
+
+def test_an_output_that_partly_holds_its_result_is_warned_of(unswitch):
+    unswitch.write("planted.comp", PLANTED.replace("] += (A", "] = (A"))
+    unswitch.write("half.bin", bytes(2048) + bytes([1, 0, 0, 0]) * 512)
+    command = [*TUNE, "--let=N=1K", "--threads=N", "--tune=N=512,1K", "--tune=A=3"]
+    assert "change only 512 of the 1024" in unswitch(*command, "--buffer=0=u32:@half.bin").stdout
+    result = unswitch.json(*command, "--buffer=0=u32:1K:zero")
+    assert tuning_of(result)["best"] == {"N": 1024, "A": 3}
+    assert "change only" not in str(result["experiments"][0]["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("key", "fix"), [("define:BROKEN=0", "-D BROKEN=0"), ("best=3", "--push best=3")], ids=["macro", "member"]
+)
+def test_a_key_without_a_present_value_is_warned_of(unswitch, key, fix):
+    write_case(unswitch, push={"zero": 0} | ({} if "best" in key else {"best": 3}))
+
+    def warnings(*flags):
+        return str(unswitch.json("tune", "case.yaml", "--tune", key, *flags)["experiments"][0]["warnings"])
+
+    assert f"add {fix.split('=')[0]}=VALUE" in warnings()
+    assert "no value" not in warnings(*fix.split())
 
 
 def test_a_trillion_combinations_with_few_valid_ones(unswitch):
@@ -162,6 +187,7 @@ def test_a_trillion_combinations_with_few_valid_ones(unswitch):
             ["--tune=A=1..4,B=0..3", "--where=A>2", "--where=A*B==5", "--where=B<9"],
             "meet A*B==5 and the cond",
         ),
+        (["--let=WIDTH=1", "--spec=A=WIDTH", "--tune=WIDHT=1,2"], "Did you mean the let WIDTH?"),
         (["--tune=A=1..4", "--where=C>2"], "'C' is not a number"),
         (["--tune=A=1..4", "--where=1<A<3"], "compares a comparison"),
         (["--tune=A=1..4", "--trials=0"], "--trials: expected a whole number from 1"),
@@ -217,6 +243,34 @@ def test_each_shape_has_its_best_and_all_a_single_choice(unswitch):
         r"is A=4: by the shape, it takes about 0\.\d+× to .* costs most for shape=x",
         result["findings"][0]["text"],
     )
+
+
+def test_a_damaged_log_is_refused_and_kept(unswitch):
+    command = [*TUNE, "--tune=A=2,3", "--log=log.json"]
+    unswitch(*command)
+    text = (unswitch.folder / "log.json").read_text()
+    log = json.loads(text)
+    for damaged, cause in [
+        (text[:-20], "not JSON"),
+        (json.dumps(log | {"device": None}), "names no device"),
+        (json.dumps(log | {"trials": log["trials"] * 2}), "trial 3 repeats"),
+        (json.dumps(log | {"trials": [log["trials"][0] | {"ratios": []}]}), "trial 1 does not have"),
+    ]:
+        unswitch.write("log.json", damaged)
+        assert re.search(f"{cause}.*give --log a new file", unswitch(*command, status=2).stderr)
+        assert (unswitch.folder / "log.json").read_text() == damaged
+
+
+def test_a_finalist_that_turns_out_wrong_is_counted_so(unswitch):
+    command = [*TUNE, "--tune=A=3,5", "--log=log.json"]
+    unswitch(*command)
+    log = json.loads((unswitch.folder / "log.json").read_text())
+    log["trials"] = [trial | {"outcome": "timed", "ratios": [0.1]} for trial in log["trials"]]
+    unswitch.write("log.json", json.dumps(log))
+    result = unswitch.json(*command)
+    assert outcomes(result) == {3: "timed", 5: "wrong"} and tuning_of(result)["tried"] == 2
+    assert [variant["name"] for variant in result["experiments"][0]["variants"]] == ["A=1", "A=3"]
+    assert '"wrong"' in (unswitch.folder / "log.json").read_text()
 
 
 def test_a_log_resumes_and_is_only_for_its_own_case(unswitch):

@@ -44,10 +44,27 @@ static void an_effect_that_noise_could_give_is_left_out(void **state) {
     assert_non_null(strstr(findings_with(*state, 1.3), "alone: A (4.00×).\n"));
 }
 
+static void a_key_with_one_fast_value_matters(void **state) {
+    Arena *arena = *state;
+    Tuning tuning = {values_at(arena, 7, 0), values_at(arena, 0, 0), .tried = 30, .space = 30};
+    for (int i = 0; i < 30; i++) {
+        LIST_ADD(arena, &tuning.points,
+                 (TunedPoint){values_at(arena, i / 3, i % 3), .ratio = i / 3 == 7 ? 0.004 : 1});
+    }
+    ExperimentResult experiment = {"case", .variants = {&(VariantResult){"A=0,B=0", .median_ns = 1e6}, 1},
+                                   .tuning = &tuning};
+    Result result = {.experiments = {&experiment, 1}};
+    tuning_findings_add(arena, &result);
+    assert_non_null(strstr(result.findings.items[0].text, "at about 0.004× the time"));
+    assert_non_null(
+        strstr(result.findings.items[1].text, "alone: A (250.00× at the best point). Changing B usually"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(keys_are_named_by_their_effects),
         TEST(an_effect_that_noise_could_give_is_left_out),
+        TEST(a_key_with_one_fast_value_matters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
