@@ -120,13 +120,18 @@ static const CasePoint *find_twin(const Shape *shape, const CasePoint *point) {
             return is_named_twice(earlier->variant, point->variant) ? NULL : earlier;
         }
     }
-    for (size_t i = 0; earlier < point && i < point->series.count; i++) {
+    // The points of a search come in any order, and one comes again for each of its forms.
+    if (earlier == point || point[-1].variant->entry != point->variant->entry ||
+        text_equal(point[-1].tuning, point->tuning)) {
+        return NULL;
+    }
+    for (size_t i = 0; i < point->series.count; i++) {
         const OptionValue *given = &point->series.items[i];
         if (option_value_sets_a_key(given) && !text_equal(given->value, point[-1].series.items[i].value)) {
             return NULL;
         }
     }
-    return earlier < point && same_point(&point[-1], point) ? &point[-1] : NULL;
+    return same_point(&point[-1], point) ? &point[-1] : NULL;
 }
 
 void warn_of_same_shaders(Arena *arena, const Shape *shape, StringList *warnings) {

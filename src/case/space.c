@@ -85,6 +85,19 @@ bool space_first_macros(Arena *arena, const OptionList *option_list, OptionList 
     return true;
 }
 
+static bool find_owner(Arena *arena, const CaseVariant *variant, SpaceAxis *axis) {
+    LIST_EACH (const CaseShader, shader, &variant->shaders) {
+        KeyTarget target;
+        if (target_find(arena, &shader->widest, axis->given.option, axis->given.key, &target, &(Error){0}) ==
+            KEY_FOUND) {
+            axis->owner = shader;
+            axis->target = target;
+            return true;
+        }
+    }
+    return false;
+}
+
 // Leaves the axis without values when the variant lacks what `given` names.
 static bool read_axis(Arena *arena, const OptionValue *given, const CaseVariant *variant, SpaceAxis *axis,
                       Error *error) {
@@ -101,18 +114,14 @@ static bool read_axis(Arena *arena, const OptionValue *given, const CaseVariant 
                add_numbers(arena, given->value, scope, SCALAR_F64, &axis->values, error) ||
                FAIL_IN(error, given);
     }
-    LIST_EACH (const CaseShader, shader, &variant->shaders) {
-        if (target_find(arena, &shader->widest, given->option, given->key, &axis->target, error) ==
-            KEY_FOUND) {
-            ScalarType type = axis->target.type;
-            const char *text =
-                axis->target.member ? scalar_bools_as_numbers(arena, given->value, type) : given->value;
-            axis->owner = shader;
-            return add_numbers(arena, text, names_scope(&names, shader), type, &axis->values, error) ||
-                   FAIL_IN(error, given);
-        }
+    if (!find_owner(arena, variant, axis)) {
+        return true;
     }
-    return true;
+    ScalarType type = axis->target.type;
+    const char *text =
+        axis->target.member ? scalar_bools_as_numbers(arena, given->value, type) : given->value;
+    return add_numbers(arena, text, names_scope(&names, axis->owner), type, &axis->values, error) ||
+           FAIL_IN(error, given);
 }
 
 // ---- Axes
@@ -229,6 +238,18 @@ static const char *untuned_text(const CaseNames *names, const SpaceAxis *axis) {
     return !text && constant && constant->defaults.count == 1
                ? scalar_format(names->arena, constant->defaults.items[0])
                : text;
+}
+
+SpaceAxes space_for_shape(Arena *arena, const SpaceAxes *axes, const CaseVariant *variant) {
+    SpaceAxes moved = {0};
+    LIST_EACH (const SpaceAxis, axis, axes) {
+        SpaceAxis own = *axis;
+        if (axis->owner) {
+            find_owner(arena, variant, &own);
+        }
+        LIST_ADD(arena, &moved, own);
+    }
+    return moved;
 }
 
 bool space_has_untuned(Arena *arena, const SpaceAxis *axis, const CaseVariant *variant) {

@@ -35,6 +35,9 @@ size_t space_count(const SpaceAxes *axes);
 // One combination. The last axis changes fastest.
 OptionList space_at(Arena *arena, const SpaceAxes *axes, size_t index);
 
+// The same axes and values, owned by the shaders that the variant has in another shape.
+SpaceAxes space_for_shape(Arena *arena, const SpaceAxes *axes, const CaseVariant *variant);
+
 // Whether the variant gives the axis a value without the series.
 bool space_has_untuned(Arena *arena, const SpaceAxis *axis, const CaseVariant *variant);
 

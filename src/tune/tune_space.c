@@ -163,6 +163,20 @@ static void pin_lacking_keys(TuneSpace *space, size_t index) {
 
 // ---- Shapes
 
+static void warn_of_lacking_values(Arena *arena, const SpaceAxes *axes, const CaseVariant *variant,
+                                   TunedShape *shape) {
+    LIST_EACH (const SpaceAxis, axis, axes) {
+        if (!space_has_untuned(arena, axis, variant)) {
+            LIST_ADD(arena, &shape->warnings,
+                     arena_format(arena,
+                                  "The case gives %s no value, so the first of its list stands for the "
+                                  "present one. To compare with yours, add %s %s=VALUE.",
+                                  space_key(arena, &axis->given), option_table[option_that_fixes(axis)].flag,
+                                  axis->given.key));
+        }
+    }
+}
+
 // Its opening gets the untuned values.
 static bool add_shape(Arena *arena, TuneSpace *space, const ShapeEntry *entry, CaseVariants *variants,
                       Error *error) {
@@ -179,27 +193,21 @@ static bool add_shape(Arena *arena, TuneSpace *space, const ShapeEntry *entry, C
         ConditionScope *scope = ARENA_NEW(arena, ConditionScope, 1);
         *scope = (ConditionScope){
             {arena, &variants->items[i], .others = variants}, &tuned->axes, tuned->grid_axes, i};
-        bool ok = space_untuned(arena, &tuned->axes, &variants->items[i], &scope->names.series, error);
+        SpaceAxes own = space_for_shape(arena, &tuned->axes, &variants->items[i]);
+        bool ok = space_untuned(arena, &own, &variants->items[i], &scope->names.series, error);
         LIST_EACH (const OptionValue, condition, &conditions) {
             ok = ok && conditions_add(&space->conditions, scope, condition, error);
         }
         if (!ok) {
             return false;
         }
+        if (i == 0) {
+            warn_of_lacking_values(arena, &own, variants->items, &shape);
+        }
         if (!space->shapes.count) {
             pin_lacking_keys(space, i);
         }
         LIST_ADD(arena, &shape.opening, (PointChoice){i, scope->names.series});
-    }
-    LIST_EACH (const SpaceAxis, axis, &space->variants.items[0].axes) {
-        if (!space_has_untuned(arena, axis, variants->items)) {
-            LIST_ADD(arena, &shape.warnings,
-                     arena_format(arena,
-                                  "The case gives %s no value, so the first of its list stands for the "
-                                  "present one. To compare with yours, add %s %s=VALUE.",
-                                  space_key(arena, &axis->given), option_table[option_that_fixes(axis)].flag,
-                                  axis->given.key));
-        }
     }
     LIST_ADD(arena, &space->shapes, shape);
     return true;

@@ -245,6 +245,20 @@ def test_each_shape_has_its_best_and_all_a_single_choice(unswitch):
     )
 
 
+@pytest.mark.parametrize("own", [{"spec": {"A": 4}}, {"let": {"X": 4}}], ids=["key", "let"])
+def test_each_shape_has_its_own_present_values(unswitch, own):
+    keys = {"let": {"X": 2}, "spec": {"A": "X"}, "push": {"zero": 0, "best": 3}}
+    write_case(unswitch, **keys, shapes=[{"name": "x"}, {"name": "y"} | own], tune={"A": "2,3"})
+    tunings = [experiment["tuning"] for experiment in unswitch.json("tune", "case.yaml")["experiments"]]
+    assert [tuning["present"] for tuning in tunings] == [{"A": 2}, {"A": 4}]
+    assert tunings[0]["best_overall"] == {"A": 3}
+
+
+def test_forms_of_one_point_are_not_called_the_same_shader(unswitch):
+    experiment = unswitch.json(*TUNE, "--vary=B", "--spec=A=3", "--tune=A=3")["experiments"][0]
+    assert len(experiment["variants"]) == 2 and "same shader" not in str(experiment["warnings"])
+
+
 def test_a_damaged_log_is_refused_and_kept(unswitch):
     command = [*TUNE, "--tune=A=2,3", "--log=log.json"]
     unswitch(*command)
