@@ -1,23 +1,12 @@
 #include "advise/program_plan.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "advise/changes.h"
 #include "base/os.h"
 #include "base/path.h"
-#include "base/random.h"
 #include "inspect/change_names.h"
 #include "model/series.h"
-
-// By its contents, so that it replaces no other plan's module.
-static const char *module_file(Arena *arena, ShaderCode code) {
-    uint64_t hash = code.count;
-    for (size_t i = 0; i < code.count; i++) {
-        hash = random_at(hash, code.words[i]);
-    }
-    return arena_format(arena, PLAN_MODULES_FOLDER "/%016" PRIx64 ".spv", hash);
-}
 
 static const char *values_in(Arena *arena, const ProfileShape *shape, const Moves *moves) {
     StringList values = {0};
@@ -37,7 +26,7 @@ static bool add_kernel(Arena *arena, const KernelAdvice *advice, AdvisedPlan *ad
     }
     PlanKernel planned = {kernel->name,
                           kernel->hash,
-                          module_file(arena, rewritten.code),
+                          plan_module_file(arena, kernel->hash, rewritten.code),
                           kernel->module_file,
                           kernel->entry,
                           .inexact = question->inexact && question->inexact[advice->chosen],

@@ -142,7 +142,16 @@ static bool has_new_values(const ProfileKernel *kernel, const MemberSets *sets, 
     return false;
 }
 
-// Those shapes have the case's grid and sizes, so its buffers suit them.
+// Whether the case's buffers suit the shape, and no other case stands for it.
+static bool is_checked_by(const Weighing *weighing, const ProfileShape *shape) {
+    if (shape->case_file) {
+        return text_equal(shape->case_file, weighing->saved->file);
+    }
+    const ProfileShape *own = profile_saved_shape(weighing->kernel->kernel, weighing->saved);
+    return own && own->binds == shape->binds && own->indirect == shape->indirect &&
+           memcmp(own->groups, shape->groups, sizeof own->groups) == 0;
+}
+
 static void add_probes(Arena *arena, const Weighing *weighing, const Rewritten *twins, Experiment *timed) {
     const KernelQuestion *kernel = weighing->kernel;
     ProfileShape own = {timed->variants.items[0].passes.items[0].dispatch.push};
@@ -150,8 +159,7 @@ static void add_probes(Arena *arena, const Weighing *weighing, const Rewritten *
     ProfileShapes checked = {0};
     LIST_ADD(arena, &checked, &own);
     LIST_EACH (const ProfileShape, shape, &kernel->kernel->shapes) {
-        if (text_equal(shape->case_file, weighing->saved->file) &&
-            has_new_values(kernel->kernel, &sets, &checked, shape)) {
+        if (is_checked_by(weighing, shape) && has_new_values(kernel->kernel, &sets, &checked, shape)) {
             LIST_ADD(arena, &checked, shape);
             Experiment probe = make_probe(arena, kernel, timed, shape);
             add_twins(arena, weighing, twins, &probe);

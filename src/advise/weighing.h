@@ -6,7 +6,7 @@
 #include "model/result.h"
 
 // `loaded` is its case, with the user's tolerance. The twins are also checked, untimed, with the other values
-// that were pushed in the dispatches that the case stands for.
+// that were pushed in the dispatches that the case stands for or could run.
 bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loaded, const DeviceInfo *device,
                          Experiment *experiment, Error *error);
 

@@ -1,9 +1,11 @@
 #include "capture/plan.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/os.h"
 #include "base/path.h"
+#include "base/random.h"
 #include "model/scalar_parse.h"
 #include "json/records.h"
 #include "json/result_fields.h"
@@ -77,6 +79,14 @@ static const JsonRecord plan_record = RECORD(Plan, plan_fields);
 
 void plan_to_json(Text *out, const Plan *plan) {
     json_record_print(out, PLAN_SCHEMA, &plan_record, plan);
+}
+
+const char *plan_module_file(Arena *arena, uint64_t kernel_hash, ShaderCode code) {
+    uint64_t hash = kernel_hash;
+    for (size_t i = 0; i < code.count; i++) {
+        hash = random_at(hash, code.words[i]);
+    }
+    return arena_format(arena, PLAN_MODULES_FOLDER "/%016" PRIx64 ".spv", hash);
 }
 
 const char *plan_inexactness(Arena *arena, const Plan *plan) {

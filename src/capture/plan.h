@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/layer_protocol.h"
 #include "model/scalar.h"
+#include "model/shader.h"
 
 #define PLAN_FILE "plan.json"
 #define PLAN_MODULES_FOLDER "twins"
@@ -70,6 +71,9 @@ bool plan_from_json(Arena *arena, Bytes json, Plan *plan, Error *error);
 
 // From a capture's folder. The error says when it has none.
 bool plan_load(Arena *arena, const char *folder, Plan *plan, Error *error);
+
+// Named by its contents and its kernel, so that it replaces no other plan's and passes for no other kernel's.
+const char *plan_module_file(Arena *arena, uint64_t kernel_hash, ShaderCode code);
 
 // That the program's output changes, and in which kernels; null when all are exact.
 const char *plan_inexactness(Arena *arena, const Plan *plan);

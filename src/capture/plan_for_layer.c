@@ -55,11 +55,20 @@ static bool check_constant(const SpecConstant *constant, const PlanKernel *kerne
     return is_set || FAIL(error, EXIT_BAD_INPUT, "no member sets its module's constant %u", constant->id);
 }
 
+// A module from elsewhere than `advise` has no such name, and is taken on trust.
+static bool check_own_module(Arena *arena, const PlanKernel *kernel, ShaderCode code, Error *error) {
+    return !text_starts_with(kernel->module_file, PLAN_MODULES_FOLDER "/") ||
+           text_equal(kernel->module_file, plan_module_file(arena, kernel->hash, code)) ||
+           FAIL(error, EXIT_BAD_INPUT, "%s is not the module that was made for the kernel with this hash",
+                kernel->module_file);
+}
+
 static bool load_twin(Arena *arena, const char *folder, const PlanKernel *kernel, PlannedModule *twin,
                       Error *error) {
     PlannedModule original = {0};
     const char *path = path_in(arena, folder, kernel->module_file);
     bool ok = read_module(arena, path, kernel->entry, twin, error) &&
+              check_own_module(arena, kernel, twin->code, error) &&
               (spirv_validate(twin->code, error) || FAIL_AT(error, "%s: ", path)) &&
               (!kernel->original ||
                read_module(arena, path_in(arena, folder, kernel->original), kernel->entry, &original, error));

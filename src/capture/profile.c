@@ -137,6 +137,16 @@ const ProfileCase *profile_case(const Profile *profile, const char *file) {
     return NULL;
 }
 
+const ProfileShape *profile_saved_shape(const ProfileKernel *kernel, const ProfileCase *saved) {
+    for (size_t i = 0; kernel && i < kernel->shapes.count; i++) {
+        const ProfileShape *shape = &kernel->shapes.items[i];
+        if (shape->saved && text_equal(shape->case_file, saved->file)) {
+            return shape;
+        }
+    }
+    return NULL;
+}
+
 uint64_t profile_pushed(const ProfileShape *shape, uint32_t offset, uint32_t bytes) {
     uint64_t bits = 0;
     for (size_t i = 0; i < MIN_OF(bytes, sizeof bits) && offset + i < shape->push.size; i++) {

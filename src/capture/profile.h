@@ -119,6 +119,9 @@ typedef struct {
 const ProfileKernel *profile_kernel(const Profile *profile, const char *name);
 const ProfileCase *profile_case(const Profile *profile, const char *file);
 
+// That the case was saved from; null when the kernel is null or does not list it.
+const ProfileShape *profile_saved_shape(const ProfileKernel *kernel, const ProfileCase *saved);
+
 // The bits that the shape has in a member; bytes that were not pushed are zero.
 uint64_t profile_pushed(const ProfileShape *shape, uint32_t offset, uint32_t bytes);
 

@@ -147,18 +147,6 @@ Table profile_kernel_table(Arena *arena, const Profile *profile, size_t most) {
     return table;
 }
 
-// That it was saved from; null when the profile does not list it.
-static const ProfileShape *shape_of(const Profile *profile, const ProfileCase *saved) {
-    const ProfileKernel *kernel = profile_kernel(profile, saved->kernel);
-    for (size_t i = 0; kernel && i < kernel->shapes.count; i++) {
-        const ProfileShape *shape = &kernel->shapes.items[i];
-        if (shape->saved && text_equal(shape->case_file, saved->file)) {
-            return shape;
-        }
-    }
-    return NULL;
-}
-
 static const char *grid_of(Arena *arena, const ProfileShape *shape) {
     return shape->indirect
                ? "indirect"
@@ -168,7 +156,7 @@ static const char *grid_of(Arena *arena, const ProfileShape *shape) {
 Table profile_case_table(Arena *arena, const Profile *profile) {
     Table table = {arena};
     LIST_EACH (const ProfileCase, saved, &profile->cases) {
-        const ProfileShape *shape = shape_of(profile, saved);
+        const ProfileShape *shape = profile_saved_shape(profile_kernel(profile, saved->kernel), saved);
         table_start_row(&table, false);
         table_add_text(&table, "case", (Cell){path_stem(arena, saved->file)});
         table_end_keys(&table);

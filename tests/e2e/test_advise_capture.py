@@ -97,6 +97,9 @@ def test_the_plan_of_a_kernel_that_gains_is_applied(unswitch):
     done = unswitch("apply", "c", "--", *profile["command"])
     assert "Replaced " in done.stderr and "had no twin" not in done.stderr
 
+    unswitch.write("c/plan.json", json.dumps(plan | {"kernels": [planned | {"hash": "0" * 16}]}))
+    assert "is not the module that was made for" in unswitch("apply", "c", "--", "true", status=2).stderr
+
 
 def test_members_with_few_values_are_tried_and_one_that_never_repeats_is_not(unswitch):
     capture(unswitch, HOST, "modes", 10)
@@ -177,15 +180,16 @@ def test_a_kernel_whose_twin_differs_beyond_rounding_is_never_planned(unswitch):
     assert "a twin gave other output, beyond rounding" in reason and "\n" not in reason
 
 
-def add_shape(unswitch, profile, kernel, push):
-    kernel["shapes"].append(kernel["shapes"][0] | {"push": push.hex(), "saved": False})
+def add_shape(unswitch, profile, kernel, push, **changes):
+    kernel["shapes"].append(kernel["shapes"][0] | {"push": push.hex(), "saved": False} | changes)
     kernel["dispatches"] = 100
     save_profile(unswitch, profile)
 
 
-def test_twins_are_checked_with_the_values_that_have_no_case_of_their_own(unswitch):
+@pytest.mark.parametrize("changes", [{}, {"case": None}])
+def test_twins_are_checked_with_the_values_that_have_no_case_of_their_own(unswitch, changes):
     profile, kernel = capture_scaling(unswitch, 2)
-    add_shape(unswitch, profile, kernel, struct.pack("<fII", 0, 2000, 0))
+    add_shape(unswitch, profile, kernel, struct.pack("<fII", 0, 2000, 0), **changes)
     _, plan = advise(unswitch)
     assert planned_members(plan, kernel) == ["rounds", "mask"]
 
