@@ -185,6 +185,9 @@ bool plan_from_json(Arena *arena, Bytes json, Plan *plan, Error *error) {
 
 bool plan_load(Arena *arena, const char *folder, Plan *plan, Error *error) {
     const char *path = path_in(arena, folder, PLAN_FILE);
+    if (!os_is_folder(folder)) {
+        return FAIL(error, EXIT_BAD_INPUT, "%s is no folder; give that of a capture", folder);
+    }
     if (!os_file_id(path).exists) {
         return FAIL(error, EXIT_BAD_INPUT, "%s has no " PLAN_FILE "; make one with `unswitch advise %s`",
                     folder, folder);

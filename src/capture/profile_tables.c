@@ -49,7 +49,7 @@ static const char *push_summary(Arena *arena, const ProfileKernel *kernel) {
     } else if (most) {
         LIST_ADD(arena, &parts, text_join(arena, &varying, ", "));
     }
-    return text_join(arena, &parts, "; ");
+    return parts.count ? text_join(arena, &parts, "; ") : NULL;
 }
 
 static Cell outcome_cell(ReplayOutcome outcome) {

@@ -290,4 +290,6 @@ def test_a_folder_with_nothing_to_weigh_is_refused(unswitch):
     (unswitch.folder / "c").mkdir()
     assert "c is no capture" in unswitch("advise", "c", status=2).stderr
     unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
+    assert "give the capture's folder" in unswitch("advise", "c/profile.json", status=2).stderr
+    assert "is no folder" in unswitch("apply", "c/profile.json", "--", "true", status=2).stderr
     assert "plain: no case was saved" in unswitch("advise", "c", status=2).stderr

@@ -41,3 +41,4 @@ def test_ffmpeg_blurs_and_its_dispatches_replay(unswitch):
     profile = profile_in(unswitch.folder / "c")
     assert [bool(kernel["cases"]) for kernel in profile["kernels"]] == [True, True]  # one for each direction
     assert {case["replay"] for case in profile["cases"]} == {"matches"}, captured.stderr
+    assert "push values" not in captured.stderr.lower()  # it pushes none

@@ -15,6 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!plan_from_json(&arena, (Bytes){(const uint8_t *)out.data, out.length}, &plan, &error)) {
             abort();
         }
+        plan_inexactness(&arena, &plan);
         plan_outcome(&arena, &plan, &(LayerApplied){.planned_devices = size % 2, .other_devices = 1}, 1);
     }
     arena_free(&arena);
