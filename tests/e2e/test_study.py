@@ -36,7 +36,7 @@ def test_a_device_is_chosen_by_index_or_name(unswitch):
 def test_the_list_needs_no_device_and_a_typo_gets_the_nearest_name(unswitch):
     listed = unswitch("study", "--list", env={"VK_DRIVER_FILES": "/nonexistent"}).stdout
     names = [line.split()[0] for line in listed.splitlines()]
-    assert names == ["uniform", "cases", "calls", "dead-path", "divergence", "loop-tail", "mixed"]
+    assert names == ["uniform", "divergence", "loop-tail", "mixed", "calls", "cases", "dead-path"]
     assert "Did you mean 'uniform'?" in unswitch("study", "unifrom", status=2).stderr
 
 

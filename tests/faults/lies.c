@@ -8,7 +8,7 @@
 #define NARROW_PERIOD 52.083F
 enum { NARROW_BITS = 36 };
 
-// The second family is the first again. With "fast-queue", time passes a hundred times more slowly on it.
+// The second family is the first again. With "fast-queue", its times are a tenth as long.
 static bool has_two_queues(void) {
     return is_set("FAULT", "two-queues") || is_set("FAULT", "fast-queue");
 }
@@ -91,10 +91,8 @@ VkResult lying_vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t
     const char *dipped = getenv("DIPPED_PIPELINES");
     bool is_dipping = pipelines > 3 && dipped && pipelines <= 3 + strtol(dipped, NULL, 10);
     for (uint32_t i = 0; i < count; i++) {
-        if (is_set("FAULT", "fast-queue") && on_second_queue) {
-            stamps[i] = (stamps[i] - start) / 100;
-        } else if (is_set("FAULT", "two-queues")) {
-            stamps[i] = (uint64_t)i * 100;
+        if (has_two_queues()) {
+            stamps[i] = (uint64_t)i * (is_set("FAULT", "fast-queue") && on_second_queue ? 10 : 100);
         } else if (is_set("FAULT", "dip")) {
             stamps[i] = (uint64_t)i * (is_dipping ? 108 : 100);
         } else if (is_set("FAULT", "zero-stamps")) {
