@@ -73,7 +73,7 @@ static bool grow(HandleMap *map) {
 void *map_find(HandleMap *map, uint64_t key) {
     Lookup *kept = lookups_of_thread();
     Lookup *lookup = kept ? &kept[random_at(key, (uintptr_t)map) % KEPT_LOOKUPS] : &(Lookup){0};
-    if (lookup->map != map || lookup->key != key || lookup->changes != changes) {
+    if (!kept || lookup->map != map || lookup->key != key || lookup->changes != changes) {
         pthread_mutex_lock(&map->lock);
         *lookup = (Lookup){map, key, changes, map->count ? entry_of(map, key)->value : NULL};
         pthread_mutex_unlock(&map->lock);

@@ -53,9 +53,8 @@ static bool read_whole(const json_t *value, uint64_t largest, uint64_t *whole, E
 static bool read_bytes(Arena *arena, const json_t *value, Bytes *bytes, Error *error) {
     const char *digits = json_string_value(value);
     size_t count = json_string_length(value);
-    if (!expect(digits && count % 2 == 0 && strspn(digits, "0123456789abcdefABCDEF") == count,
-                "a string of hexadecimal digits, two for each byte", error)) {
-        return false;
+    if (!digits || count % 2 || strspn(digits, "0123456789abcdefABCDEF") != count) {
+        return expect(false, "a string of hexadecimal digits, two for each byte", error);
     }
     uint8_t *data = arena_alloc(arena, count / 2, 1);
     for (size_t i = 0; i < count / 2; i++) {
