@@ -52,7 +52,9 @@ static Block answer(Arena *arena, const ProgramAdvice *advice, const Plan *plan)
     // A speed follows from what is left of the time, so that must be well known.
     if (plan->saved.high_ns - plan->saved.low_ns < (plan->busy_ns - plan->saved.ns) / 4) {
         double speed = plan->busy_ns / (plan->busy_ns - plan->saved.ns);
-        text_add(&more, "A program that waits only for these dispatches would be %s. ",
+        text_add(&more,
+                 "A program that waits only for these dispatches would be %s; one that also waits for its "
+                 "host gains less. ",
                  speed < 2 ? arena_format(arena, "%.1f%% faster", 100 * (speed - 1))
                            : arena_format(arena, "%.*f times as fast", speed < 10, speed));
     }

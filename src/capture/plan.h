@@ -1,4 +1,4 @@
-// Which push members of a program's kernels get twins: plan.json as plain data in an arena. docs/capture.md
+// Which push members of a program's kernels get twins: plan.json as plain data in an arena. docs/apply.md
 // describes the file. A twin is a kernel's pipeline with those members as specialization constants.
 #pragma once
 
