@@ -13,6 +13,9 @@ uint64_t os_now_ns(void); // monotonic
 void os_sleep_ms(unsigned milliseconds);
 void os_set_environment(const char *name, const char *value);
 
+bool os_library_is_loaded(const char *name); // into this process
+void os_forbid_core_dumps(void);
+
 bool os_glob_matches(const char *glob, const char *text); // as a shell does: * ? [a-z]
 
 bool os_is_terminal(FILE *stream);
@@ -169,11 +172,13 @@ typedef struct {
     int channel;
     Arena arena;
     StringList temporary_files; // that the worker has made
+    FILE *errors;               // its standard error, where that is kept
 } OsWorker;
 
 typedef enum { OS_RECEIVED, OS_QUIET, OS_CLOSED } OsReceipt;
 
-bool os_worker_start(OsWorker *worker, Error *error);
+// `changes` to its environment are as for os_run_attached. With any, what it prints is kept for its OsEnding.
+bool os_worker_start(OsWorker *worker, const StringList *changes, Error *error);
 
 // For main: whether this process was started as a worker. If so, it now ignores Ctrl-C and dies with its
 // parent.
@@ -187,7 +192,8 @@ OsReceipt os_worker_receive(OsWorker *worker, unsigned wait_ms, Arena *arena, ch
 
 typedef struct {
     enum { OS_ENDED_WELL, OS_KILLED, OS_CRASHED } kind;
-    const char *text; // "Segmentation fault", "exit status 3"
+    const char *text;    // "Segmentation fault", "exit status 3"
+    const char *printed; // the end of what was kept; null when there is nothing
 } OsEnding;
 
 // Waits for the worker to end, after killing it if asked.

@@ -32,7 +32,7 @@ static bool names_same_variable(const char *a, const char *b) {
     return length == strcspn(b, "=") && memcmp(a, b, length) == 0;
 }
 
-static char **changed_environment(Arena *arena, const StringList *changes) {
+char **posix_changed_environment(Arena *arena, const StringList *changes) {
     LIST(char *) variables = {0};
     for (char **variable = environ; *variable; variable++) {
         bool is_changed = false;
@@ -69,7 +69,7 @@ static int start(const StringList *command, const StringList *changes, pid_t *pr
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     int cause = posix_spawnp(process, command->items[0], NULL, &attributes, arguments,
-                             changed_environment(&arena, changes));
+                             posix_changed_environment(&arena, changes));
     posix_spawnattr_destroy(&attributes);
     arena_free(&arena);
     return cause;

@@ -1,8 +1,7 @@
 // What the os_*.c files share. Nothing else includes it.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/arena.h"
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -10,6 +9,8 @@ extern char **environ;
 #endif
 
 const char *posix_own_program(void); // argv[0]
+
+char **posix_changed_environment(Arena *arena, const StringList *changes); // see os_run_attached
 
 // Returns how many bytes came before the end of the file. errno is 0 unless a fault came first.
 size_t posix_read_fully(int descriptor, void *data, size_t size);

@@ -2,12 +2,14 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): the name that asks glibc for POSIX
 #include "base/os.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -19,6 +21,7 @@
 #endif
 
 #include "base/os_posix.h"
+#include "base/text.h"
 
 static char worker_flag[] = "--worker";
 static int channel_to_parent = -1;
@@ -40,7 +43,16 @@ const char *os_own_program(Arena *arena) {
     return posix_own_program();
 }
 
-bool os_worker_start(OsWorker *worker, Error *error) {
+bool os_library_is_loaded(const char *name) {
+    void *library = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+    return library && dlclose(library) == 0;
+}
+
+void os_forbid_core_dumps(void) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+}
+
+bool os_worker_start(OsWorker *worker, const StringList *changes, Error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
         return FAIL(error, EXIT_DEVICE_FAILED, "cannot open a socket: %s", strerror(errno));
@@ -52,15 +64,25 @@ bool os_worker_start(OsWorker *worker, Error *error) {
     Arena arena = {0};
     const char *program = os_own_program(&arena);
     pid_t process = 0;
-    int cause =
-        posix_spawnp(&process, program, NULL, NULL, (char *[]){name, worker_flag, channel, NULL}, environ);
+    FILE *errors = changes->count ? tmpfile() : NULL;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (errors) {
+        posix_spawn_file_actions_adddup2(&actions, fileno(errors), STDERR_FILENO);
+    }
+    int cause = posix_spawnp(&process, program, &actions, NULL, (char *[]){name, worker_flag, channel, NULL},
+                             posix_changed_environment(&arena, changes));
+    posix_spawn_file_actions_destroy(&actions);
     arena_free(&arena);
     close(ends[1]);
     if (cause != 0) {
         close(ends[0]);
+        if (errors) {
+            fclose(errors);
+        }
         return FAIL(error, EXIT_DEVICE_FAILED, "cannot start a process: %s", strerror(cause));
     }
-    *worker = (OsWorker){.process = process, .channel = ends[0]};
+    *worker = (OsWorker){.process = process, .channel = ends[0], .errors = errors};
     return true;
 }
 
@@ -134,14 +156,28 @@ static void remove_temporary_files(OsWorker *worker) {
     arena_free(&worker->arena);
 }
 
+static const char *take_printed(OsWorker *worker, Arena *arena) {
+    char end[2048];
+    if (!worker->errors) {
+        return NULL;
+    }
+    if (fseek(worker->errors, -(long)sizeof end, SEEK_END) != 0) {
+        rewind(worker->errors);
+    }
+    size_t size = fread(end, 1, sizeof end, worker->errors);
+    fclose(worker->errors);
+    return size ? text_trim(arena, end, size) : NULL;
+}
+
 OsEnding os_worker_finish(OsWorker *worker, bool kill_it, Arena *arena) {
     int status = posix_wait_for(worker->process, kill_it);
     remove_temporary_files(worker);
     close(worker->channel);
+    const char *printed = take_printed(worker, arena);
     if (WIFSIGNALED(status)) {
         return (OsEnding){WTERMSIG(status) == SIGKILL ? OS_KILLED : OS_CRASHED,
-                          arena_string(arena, strsignal(WTERMSIG(status)))};
+                          arena_string(arena, strsignal(WTERMSIG(status))), printed};
     }
     return (OsEnding){status == 0 ? OS_ENDED_WELL : OS_CRASHED,
-                      arena_format(arena, "exit status %d", WEXITSTATUS(status))};
+                      arena_format(arena, "exit status %d", WEXITSTATUS(status)), printed};
 }

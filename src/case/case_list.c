@@ -33,7 +33,8 @@ static void put_name_first(Arena *arena, Case *loaded, const char *name) {
 // In words, and the same for two cases that ask for the same.
 static const char *setting_of(Arena *arena, const Case *loaded, OptionId option) {
     OptionList given = option_top(arena, &loaded->options.option_list, option);
-    bool is_path = option == OPTION_DUMP || option == OPTION_OUTPUT || option == OPTION_PLOTS;
+    bool is_path =
+        option == OPTION_DUMP || option == OPTION_ISA || option == OPTION_OUTPUT || option == OPTION_PLOTS;
     StringList values = {0};
     LIST_EACH (const OptionValue, value, &given) {
         LIST_ADD(arena, &values, is_path ? option_value_path(arena, value, value->value) : value->value);

@@ -136,6 +136,9 @@ bool dispatch_size_set(const PassMaker *maker) {
                     arena_format(arena, "the workgroup size is %u,%u,%u; or set its constants with --spec",
                                  size[0], size[1], size[2]));
     }
+    if (!maker->table) {
+        return true;
+    }
     const OptionValue *grid = grid_source(option_list);
     if (!grid) {
         missing_add(

@@ -46,7 +46,7 @@ typedef LIST(CasePass) CasePasses;
 typedef struct {
     Arena *arena;
     CaseNames *names;     // with the tuned values, which go over those of the shader's options
-    ResourceTable *table; // null where only values matter
+    ResourceTable *table; // null where only values matter, and so no grid
     MissingInputs *missing;
     Error *error;
 

@@ -21,7 +21,8 @@ bool point_make(ResourceTable *table, const CaseVariants *variants, CasePoint *p
     point->resources = (Resources){0};
     for (size_t i = 0; i < shaders->count; i++) {
         CasePass *pass = &point->passes.items[i];
-        bool made = pass_make((PassMaker){arena, &names, table, missing, error}, &shaders->items[i], pass);
+        bool made = pass_make((PassMaker){arena, &names, table->is_bare ? NULL : table, missing, error},
+                              &shaders->items[i], pass);
         point->has_flaw |= pass->interface.flaw != NULL;
         if (pass->interface.flaw && !awaits_constants(missing)) {
             return FAIL(error, EXIT_BAD_INPUT, "%s: %s", pass->shader->path, pass->interface.flaw);
@@ -30,7 +31,7 @@ bool point_make(ResourceTable *table, const CaseVariants *variants, CasePoint *p
             return shaders->count > 1 ? FAIL_AT(error, "in the pass %s, ", pass->shader->pass_name) : false;
         }
     }
-    return resources_make(table, &names, &point->passes, &point->resources, missing, error);
+    return table->is_bare || resources_make(table, &names, &point->passes, &point->resources, missing, error);
 }
 
 void point_skip(Arena *arena, CasePoint *point, const char *reason) {

@@ -23,6 +23,7 @@ typedef struct {
     bool names_are_slots; // without passes and binds, a binding's name stands for its slot in every shader
     LIST(ResourceEntry) entries;
     LIST(ResourceEntry *) in_use; // in the order of their first use
+    bool is_bare;                 // for shaders that are only compiled: it has no entries, and none is missed
 } ResourceTable;
 
 // From --rtol and --atol.

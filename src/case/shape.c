@@ -42,9 +42,11 @@ static bool make_all_points(Arena *arena, Shape *shape, Error *error) {
         ok = ok && make_points(shape, variant, &missing, error);
     }
     const CasePoint *baseline = shape->spec.points.items;
-    ok = ok && resource_table_check_taken(shape->table, error) && missing_check(arena, &missing, error) &&
+    ok =
+        ok && resource_table_check_taken(shape->table, error) && missing_check(arena, &missing, error) &&
+        (shape->table->is_bare ||
          resources_finish(shape->table,
-                          &(CaseNames){arena, baseline->variant, baseline->series, &shape->variants}, error);
+                          &(CaseNames){arena, baseline->variant, baseline->series, &shape->variants}, error));
     LIST_EACH (const CasePoint, point, &shape->spec.points) {
         ok = ok && resources_check_own(shape->table, &point->resources, error);
         LIST_EACH (const CasePass, pass, &point->passes) {
@@ -84,6 +86,38 @@ bool case_read_forms(Arena *arena, const OptionList *option_list, Forms *forms, 
     return true;
 }
 
+// Without inputs, a member still needs its value in a form that builds it into the code.
+static bool check_built_in_values(Arena *arena, const CaseSpec *spec, Error *error) {
+    bool is_constant = has_form(&spec->forms, FORM_SPEC) || has_form(&spec->forms, FORM_BAKED);
+    MissingInputs missing = {0};
+    LIST_EACH (const CasePoint, point, &spec->points) {
+        for (size_t i = 0; !point->skip_reason && i < point->passes.count; i++) {
+            const CasePass *pass = &point->passes.items[i];
+            LIST_EACH (const Move, move, &pass->moves) {
+                bool is_built_in =
+                    is_constant || (has_form(&spec->forms, FORM_HOISTED) && !move->hoisted.count);
+                if (is_built_in && move->key.member && !pass_has_value(pass, move->key)) {
+                    missing_add(
+                        arena, &missing, move->key.uniform ? OPTION_UNIFORM : OPTION_PUSH,
+                        arena_format(arena, "%s=<%s>", move->key.name, scalar_type_name(move->key.type)),
+                        "it is varied, and a constant needs a value");
+                }
+            }
+        }
+    }
+    return missing_check(arena, &missing, error);
+}
+
+static bool open_table(Arena *arena, const Case *loaded, const OptionList *option_list,
+                       const CaseVariants *variants, ResourceTable *table, Error *error) {
+    if (!loaded->options.settings.compile_only) {
+        return resource_table_read(arena, loaded->files, option_list, variants, table, error);
+    }
+    *table = (ResourceTable){arena, loaded->files, case_shaders_of(arena, variants->items, variants->count),
+                             .is_bare = true};
+    return true;
+}
+
 bool case_open_points(Arena *arena, const Case *loaded, size_t index, const PointChoices *choices,
                       Shape *shape, Error *error) {
     const ShapeEntry *entry = &loaded->shapes.items[index];
@@ -95,7 +129,7 @@ bool case_open_points(Arena *arena, const Case *loaded, size_t index, const Poin
     CaseVariants compiled;
     if (!case_variants_load(arena, loaded->files, &option_list, &loaded->variants, &shape->variants, error) ||
         !points_list(arena, loaded->files, &option_list, choices, shape, &compiled, error) ||
-        !resource_table_read(arena, loaded->files, &option_list, &compiled, shape->table, error)) {
+        !open_table(arena, loaded, &option_list, &compiled, shape->table, error)) {
         return false;
     }
     bool ok = true;
@@ -103,7 +137,8 @@ bool case_open_points(Arena *arena, const Case *loaded, size_t index, const Poin
         ok = ok && shader_check_runnable(arena, shader, error);
     }
     if (!ok || !make_all_points(arena, shape, error) ||
-        !case_read_forms(arena, &option_list, &shape->spec.forms, error)) {
+        !case_read_forms(arena, &option_list, &shape->spec.forms, error) ||
+        (shape->table->is_bare && !check_built_in_values(arena, &shape->spec, error))) {
         return false;
     }
     const char *stem = path_stem(arena, shape->table->shaders.items[0].path);

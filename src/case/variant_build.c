@@ -189,14 +189,14 @@ static void add_note(Arena *arena, StringList *notes, const char *note) {
     }
 }
 
-static const char *note_for(Arena *arena, const VariantPlan *plan, const RewriteSteps *steps) {
+static const char *note_for(Arena *arena, const VariantPlan *plan, const RewriteSteps *steps, bool runs) {
     StringList notes = {0};
     LIST_EACH (const RewriteStep, step, steps) {
         add_note(arena, &notes, step->rewritten.note);
     }
     Moves moves = hoisted_moves(arena, plan);
     LIST_EACH (const Move, move, &moves) {
-        if (!scalar_list_has(&(ScalarList){move->hoisted.items, move->hoisted.count}, move->value)) {
+        if (runs && !scalar_list_has(&(ScalarList){move->hoisted.items, move->hoisted.count}, move->value)) {
             add_note(arena, &notes,
                      arena_format(arena, "fallback: %s=%s is not among --values",
                                   format_key(arena, move->key.name), scalar_format(arena, move->value)));
@@ -286,14 +286,15 @@ static bool add_variant(Builder *builder, const VariantPlans *plans, const Varia
                add_skipped(builder, plan, builder->error->message);
     }
     Variant variant = variant_of(arena, plan->name, plan->point, &steps);
-    variant.note = note_for(arena, plan, &steps);
+    bool runs = !builder->shape->table->is_bare;
+    variant.note = note_for(arena, plan, &steps, runs);
     variant.origin = plan->origin;
     LIST_EACH (const RewriteStep, step, &steps) {
         variant.origin.spilled_to_uniform |= step->rewritten.spilled_to_uniform;
     }
     LIST_ADD(arena, &builder->experiment->variants, variant);
     SpaceAxes axes = hoisted_axes(arena, plan);
-    for (size_t i = 0; axes.count && i < space_count(&axes); i++) {
+    for (size_t i = 0; runs && axes.count && i < space_count(&axes); i++) {
         if (!add_probe(builder, plans, plan, &steps, space_at(arena, &axes, i))) {
             return false;
         }
@@ -338,4 +339,17 @@ bool plans_try(Arena *arena, const Shape *shape, const VariantPlans *plans, Erro
     Experiment experiment;
     return check_probe_count(arena, plans, error) &&
            plans_to_experiment(arena, shape, &unlike, 0, &experiment, error);
+}
+
+bool plans_try_shape(Arena *scratch, const Case *loaded, const Shape *shape, size_t index, Error *error) {
+    VariantPlans plans;
+    if (!plans_for_run(scratch, shape, &plans, error)) {
+        return false;
+    }
+    if (plans.count * loaded->shapes.count > MAX_VARIANTS_IN_ALL_SHAPES) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "%zu variants in each of %zu experiments are past the limit of %d in all", plans.count,
+                    loaded->shapes.count, MAX_VARIANTS_IN_ALL_SHAPES);
+    }
+    return index > 0 || plans_try(scratch, shape, &plans, error); // the first shape stands for all
 }

@@ -14,3 +14,6 @@ bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *p
 // Fails where plans_to_experiment would for want of a legal rewrite, or for its limit, at a fraction of the
 // cost: values seldom decide whether a rewrite is legal, so each shader tries each form once.
 bool plans_try(Arena *arena, const Shape *shape, const VariantPlans *plans, Error *error);
+
+// A ShapeCheck: the same for the variants of `run`.
+bool plans_try_shape(Arena *scratch, const Case *loaded, const Shape *shape, size_t index, Error *error);

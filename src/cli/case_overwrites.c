@@ -108,12 +108,28 @@ static bool check_dumps(Arena *arena, const InputFiles *inputs, const Case *load
     return true;
 }
 
+// Which files there will be depends on the targets, so any input that could be one of them counts.
+static bool check_isa(Arena *arena, const InputFiles *inputs, const char *folder, Error *error) {
+    LIST_EACH (const InputFile, input, inputs) {
+        const char *path = os_real_path(arena, input->path);
+        for (const char *slash = strchr(path, '/'); slash && text_ends_with(path, ISA_ENDING);
+             slash = strchr(slash + 1, '/')) {
+            if (!overwrite_check_in_folder(inputs, "--isa", folder, slash + 1, error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 bool case_check_overwrites(const Case *loaded, Error *error) {
     const Options *options = &loaded->options;
     Arena arena = {0};
     InputFiles inputs = overwrite_inputs(&arena, options, loaded->files->watch);
-    bool ok = overwrite_check_outputs(&inputs, options, error) &&
-              (!options->plots || check_plots(&arena, &inputs, options->plots, error));
+    bool ok =
+        overwrite_check_outputs(&inputs, options, error) &&
+        (!options->plots || check_plots(&arena, &inputs, options->plots, error)) &&
+        (!options->settings.isa_folder || check_isa(&arena, &inputs, options->settings.isa_folder, error));
     for (size_t i = 0; ok && options->settings.dump_folder && i < loaded->shapes.count; i++) {
         Arena scratch = {0};
         ok = check_dumps(&scratch, &inputs, loaded, i, error);

@@ -24,6 +24,10 @@ bool command_diff(Arena *arena, const Options *options, Error *error) {
         diff.strict && diff.blind_spots.count
             ? arena_format(arena, "; and for --strict: %s", text_join(arena, &diff.blind_spots, "; "))
             : "";
+    if (diff.is_of_code && diff_fails(&diff)) {
+        return FAIL(error, EXIT_CHECK_FAILED, "the gate failed: %zu with new spills or lower occupancy%s",
+                    diff.code_regressions, blind);
+    }
     return !diff_fails(&diff) ||
            FAIL(error, EXIT_CHECK_FAILED, "the gate failed: %zu slower, %zu became wrong%s", diff.regressions,
                 diff.became_wrong, blind);

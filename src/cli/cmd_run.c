@@ -9,19 +9,6 @@
 #include "cli/measurement.h"
 #include "cli/watch.h"
 
-static bool try_variants(Arena *scratch, const Case *loaded, const Shape *shape, size_t index, Error *error) {
-    VariantPlans plans;
-    if (!plans_for_run(scratch, shape, &plans, error)) {
-        return false;
-    }
-    if (plans.count * loaded->shapes.count > MAX_VARIANTS_IN_ALL_SHAPES) {
-        return FAIL(error, EXIT_BAD_INPUT,
-                    "%zu variants in each of %zu experiments are past the limit of %d in all", plans.count,
-                    loaded->shapes.count, MAX_VARIANTS_IN_ALL_SHAPES);
-    }
-    return index > 0 || plans_try(scratch, shape, &plans, error); // the first shape stands for all
-}
-
 // Sets `watching` when the flags or the case ask for it.
 static bool run_once(Watch *watch, const Options *options, bool *watching, Error *error) {
     Arena arena = {0};
@@ -36,7 +23,7 @@ static bool run_once(Watch *watch, const Options *options, bool *watching, Error
                 utf8_printable(&arena, text_list(&arena, &left_out, "and")));
     }
     LIST_EACH (const Case, loaded, &list.cases) {
-        ok = ok && case_try_shapes(loaded, try_variants, error);
+        ok = ok && case_try_shapes(loaded, plans_try_shape, error);
     }
     LIST_EACH (const Case, loaded, &list.cases) { // once the files of all are known
         ok = ok && case_check_overwrites(loaded, error);

@@ -3,6 +3,7 @@
 #include "base/os.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/compilation.h"
 #include "cli/measurement.h"
 
 static bool list_studies(Arena *arena, const Studies *studies, Error *error) {
@@ -18,5 +19,7 @@ bool command_study(Arena *arena, const Options *options, Error *error) {
     Result result;
     return study_choose(arena, &options->operands, &studies, error) &&
            (options->list ? list_studies(arena, &studies, error)
-                          : measurement_run(arena, options, &(FileCache){0}, &result, error));
+            : options->settings.compile_only
+                ? compilation_run(arena, options, &(FileCache){0}, error)
+                : measurement_run(arena, options, &(FileCache){0}, &result, error));
 }

@@ -10,6 +10,7 @@ bool command_run(Arena *arena, const Options *options, Error *error);
 bool command_advise(Arena *arena, const Options *options, Error *error);
 bool command_advise_capture(Arena *arena, const Options *options, Error *error); // its operand is a folder
 bool command_tune(Arena *arena, const Options *options, Error *error);
+bool command_compile(Arena *arena, const Options *options, Error *error);
 bool command_capture(Arena *arena, const Options *options, Error *error);
 bool command_apply(Arena *arena, const Options *options, Error *error);
 bool command_rewrite(Arena *arena, const Options *options, Error *error);

@@ -11,6 +11,7 @@ static bool (*const commands[COMMAND_COUNT])(Arena *arena, const Options *option
     [COMMAND_REPORT] = command_report,   [COMMAND_DIFF] = command_diff,
     [COMMAND_HELP] = command_help,       [COMMAND_CAPTURE] = command_capture,
     [COMMAND_TUNE] = command_tune,       [COMMAND_APPLY] = command_apply,
+    [COMMAND_COMPILE] = command_compile,
 };
 
 void print_error(const Error *error) {

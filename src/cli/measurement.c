@@ -81,7 +81,9 @@ bool measurement_prepare(Arena *arena, const Options *options, FileCache *files,
     *result =
         (Result){.version = UNSWITCH_VERSION, .date = measurement_date(arena), .settings = options->settings};
     const char *dumps = options->settings.dump_folder;
-    if (!output_check(options, error) || (dumps && !os_make_folders(dumps, error))) {
+    const char *code = options->settings.isa_folder;
+    if (!output_check(options, error) || (dumps && !os_make_folders(dumps, error)) ||
+        (code && !os_make_folders(code, error))) {
         return false;
     }
     *job = (Job){options->settings.command, files->modules, files->data};

@@ -22,6 +22,8 @@ typedef struct {
     bool validate;      // any message of the validation layer then fails with EXIT_CHECK_FAILED
     double timeout_s;   // for one submission
     bool cold_compiles; // turns the drivers' shader caches off, for this whole process
+    bool only_compiles; // nothing will run, and nobody reads a compile time
+    bool disassembles;  // see PipelineFacts
     uint64_t idle;      // a bit for the index of each device that is known to execute nothing
     // Called around whatever may never return. A submission that times out is never left. May be null.
     void (*on_driver_call)(void *context, bool entering);
@@ -82,7 +84,9 @@ typedef struct {
     double compile_ns;  // of its first, cold build
     bool is_instrument; // so nobody reads that time
     bool has_run;
-    Params statistics;
+    Params statistics; // of several executables, the largest of each
+    uint32_t executables;
+    const char *disassembly; // null unless it was asked for, and the driver gives it
 } PipelineFacts;
 
 // Finds the dispatch's pipeline among the earlier ones, or reads its modules. Compiles nothing yet.

@@ -192,6 +192,7 @@ bool ray_tracing_make_shader_table(Gpu *gpu, GpuPipeline *pipeline, Error *error
 
 // pipeline_statistics.c
 bool statistics_read(Gpu *gpu, GpuPipeline *built, Error *error);
+bool disassembly_read(Gpu *gpu, GpuPipeline *built, VkPipeline captured, Error *error);
 
 // submit.c
 void submit_close(Gpu *gpu);

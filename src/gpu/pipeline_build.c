@@ -99,17 +99,18 @@ static bool create_handle(Gpu *gpu, const GpuPipeline *pipeline,
 }
 
 // From SPIR-V to a pipeline, as an application with no pipeline cache would.
-static bool compile(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationLog *log, Error *error) {
+static bool compile(Gpu *gpu, Arena *scratch, const GpuPipeline *pipeline, bool keeps_code,
+                    VkPipeline *handle, ValidationLog *log, Error *error) {
     VkPipelineShaderStageCreateInfo *stages =
         ARENA_NEW(scratch, VkPipelineShaderStageCreateInfo, pipeline->stages.count);
     VkPipelineCreateFlags flags =
         gpu_info(gpu)->has_statistics ? VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR : 0;
+    flags |= keeps_code ? VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR : 0;
     bool ok = true;
     for (size_t i = 0; ok && i < pipeline->stages.count; i++) {
         ok = create_stage(gpu, scratch, pipeline, i, &stages[i], error);
     }
-    ok = ok && validation_is_clean(log, error) &&
-         create_handle(gpu, pipeline, stages, flags, &pipeline->handle, error);
+    ok = ok && validation_is_clean(log, error) && create_handle(gpu, pipeline, stages, flags, handle, error);
     for (size_t i = 0; i < pipeline->stages.count; i++) {
         vkDestroyShaderModule(gpu->device, stages[i].module, NULL);
     }
@@ -127,10 +128,26 @@ static double own_time_ns(void) {
     return (double)(now_ns - waited_ns);
 }
 
+// Keeping its code slows a build, so where that is timed the code comes from a second one.
+static bool keeps_code_at_once(const Gpu *gpu) {
+    return gpu->desc.disassembles && gpu->desc.only_compiles && gpu_info(gpu)->has_statistics;
+}
+
+static bool disassemble(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationLog *log, Error *error) {
+    if (keeps_code_at_once(gpu)) {
+        return disassembly_read(gpu, pipeline, pipeline->handle, error);
+    }
+    VkPipeline second = VK_NULL_HANDLE;
+    bool ok = compile(gpu, scratch, pipeline, true, &second, log, error) &&
+              disassembly_read(gpu, pipeline, second, error);
+    vkDestroyPipeline(gpu->device, second, NULL);
+    return ok;
+}
+
 static bool compile_timed(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationLog *log,
                           double *time_ns, Error *error) {
     double start_ns = own_time_ns();
-    bool ok = compile(gpu, scratch, pipeline, log, error);
+    bool ok = compile(gpu, scratch, pipeline, keeps_code_at_once(gpu), &pipeline->handle, log, error);
     *time_ns = own_time_ns() - start_ns;
     return ok;
 }
@@ -138,8 +155,8 @@ static bool compile_timed(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, Valid
 static bool retake_if_short(Gpu *gpu, Arena *scratch, GpuPipeline *pipeline, ValidationLog *log,
                             Error *error) {
     PipelineFacts *facts = &pipeline->facts;
-    bool is_timed =
-        !facts->is_instrument && gpu->desc.cold_compiles && gpu_info(gpu)->kind != DEVICE_SOFTWARE;
+    bool is_timed = !facts->is_instrument && gpu->desc.cold_compiles && !gpu->desc.only_compiles &&
+                    gpu_info(gpu)->kind != DEVICE_SOFTWARE;
     for (BuildTries tries = build_tries_start(facts->compile_ns); is_timed && tries.wants_another;) {
         // First, since a driver does not compile what it still holds.
         vkDestroyPipeline(gpu->device, pipeline->handle, NULL);
@@ -165,7 +182,9 @@ bool pipeline_compile(Gpu *gpu, GpuPipeline *pipeline, Error *error) {
     if (ok && pipeline->facts.compile_ns == 0) {
         pipeline->facts.compile_ns = time_ns;
         ok = retake_if_short(gpu, &scratch, pipeline, &log, error) &&
-             (!gpu_info(gpu)->has_statistics || statistics_read(gpu, pipeline, error));
+             (!gpu_info(gpu)->has_statistics || statistics_read(gpu, pipeline, error)) &&
+             (!gpu->desc.disassembles || !pipeline->facts.executables || pipeline->facts.is_instrument ||
+              disassemble(gpu, &scratch, pipeline, &log, error));
     }
     validation_divert(NULL);
     arena_free(&scratch);

@@ -60,5 +60,6 @@ bool gpu_pipeline_build(Gpu *gpu, GpuPipeline *pipeline, Error *error) {
         pipeline_unbuild(gpu, pipeline);
         return false;
     }
-    return pipeline->needs.is_compute || ray_tracing_make_shader_table(gpu, pipeline, error);
+    return pipeline->needs.is_compute || gpu->desc.only_compiles ||
+           ray_tracing_make_shader_table(gpu, pipeline, error);
 }

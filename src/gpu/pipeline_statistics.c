@@ -48,6 +48,53 @@ bool statistics_read(Gpu *gpu, GpuPipeline *built, Error *error) {
                                                   .executableIndex = i};
         ok = read_executable(gpu, &scratch, &executable, built, error);
     }
+    built->facts.executables = count;
+    arena_free(&scratch);
+    return ok;
+}
+
+// The other representations are the compiler's intermediate ones, which stay unread.
+static bool add_assembly(Gpu *gpu, Arena *scratch, const VkPipelineExecutableInfoKHR *executable, Text *out,
+                         Error *error) {
+    uint32_t count = 0;
+    if (!VULKAN(error, vkGetPipelineExecutableInternalRepresentationsKHR, gpu->device, executable, &count,
+                NULL)) {
+        return false;
+    }
+    VkPipelineExecutableInternalRepresentationKHR *list =
+        ARENA_NEW(scratch, VkPipelineExecutableInternalRepresentationKHR, count);
+    for (uint32_t i = 0; i < count; i++) {
+        list[i].sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INTERNAL_REPRESENTATION_KHR;
+    }
+    if (!VULKAN(error, vkGetPipelineExecutableInternalRepresentationsKHR, gpu->device, executable, &count,
+                list)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_assembly = list[i].isText && text_contains_any_case(list[i].name, "assembly");
+        list[i].pData = is_assembly ? arena_alloc(scratch, list[i].dataSize + 1, 1) : NULL;
+    }
+    if (!VULKAN(error, vkGetPipelineExecutableInternalRepresentationsKHR, gpu->device, executable, &count,
+                list)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        text_add(out, "%s", list[i].pData ? (const char *)list[i].pData : "");
+    }
+    return true;
+}
+
+bool disassembly_read(Gpu *gpu, GpuPipeline *built, VkPipeline captured, Error *error) {
+    Arena scratch = {0};
+    Text text = {.arena = &scratch};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < built->facts.executables; i++) {
+        VkPipelineExecutableInfoKHR executable = {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
+                                                  .pipeline = captured,
+                                                  .executableIndex = i};
+        ok = add_assembly(gpu, &scratch, &executable, &text, error);
+    }
+    built->facts.disassembly = text.length ? arena_string(&built->arena, text_string(&text)) : NULL;
     arena_free(&scratch);
     return ok;
 }

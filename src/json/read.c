@@ -170,6 +170,9 @@ static bool read_field(Arena *arena, json_t *value, const JsonField *field, void
         return read_number(value, member, error);
     case FIELD_MEASURED:
         return json_is_null(value) || read_measured(value, member, error);
+    case FIELD_KNOWN:
+        ((KnownNumber *)member)->known = true;
+        return read_measured(value, &((KnownNumber *)member)->value, error);
     case FIELD_CHOICE:
         return read_choice(arena, value, field->choices, member, error);
     case FIELD_PARAMS:
@@ -289,6 +292,9 @@ bool result_from_json(Arena *arena, Bytes json, Result *result, Error *error) {
         const json_t *experiment = json_array_get(json_object_get(top, "experiments"), i);
         if (!json_object_get(experiment, "clock_slowdown")) {
             migrate_clock_warning(&result->experiments.items[i]);
+        }
+        LIST_EACH (VariantResult, variant, &result->experiments.items[i].variants) {
+            variant->code = result_code(variant); // an old file has only the driver's statistics
         }
         put_baseline_first(&result->experiments.items[i],
                            json_string_value(json_object_get(experiment, "baseline")));

@@ -16,6 +16,7 @@ typedef enum {
     FIELD_GRID,       // uint32_t[3]
     FIELD_NUMBER,     // double
     FIELD_MEASURED,   // double, not negative; 0 is null
+    FIELD_KNOWN,      // KnownNumber, not negative; null when it is not known
     FIELD_CHOICE,     // an enum, by the names in `choices`
     FIELD_PARAMS,     // Params, as an object
     FIELD_STRINGS,    // StringList

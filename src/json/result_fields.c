@@ -55,6 +55,13 @@ static const JsonField device_fields[] = {
 };
 static const JsonRecord device_record = RECORD(DeviceInfo, device_fields);
 
+static const JsonField target_fields[] = {
+    {FIELD(CompileTarget, name, FIELD_NAME), .required = true},
+    {FIELD(CompileTarget, route, FIELD_TEXT)},
+    {FIELD(CompileTarget, device, FIELD_RECORD), .record = &device_record},
+};
+static const JsonRecord target_record = RECORD(CompileTarget, target_fields);
+
 static const JsonField settings_fields[] = {
     {FIELD(Settings, command, FIELD_STRINGS)},
     {FIELD_AS("threshold", Settings, threshold_percent, FIELD_NUMBER)},
@@ -62,6 +69,7 @@ static const JsonField settings_fields[] = {
     {FIELD(Settings, seed, FIELD_U64)},
     {FIELD(Settings, evict, FIELD_BOOL)},
     {FIELD_AS("check", Settings, check_only, FIELD_BOOL)},
+    {FIELD(Settings, compile_only, FIELD_BOOL)},
     {FIELD(Settings, validate, FIELD_BOOL)},
     {FIELD(Settings, jobs, FIELD_U32)},
     {FIELD(Settings, queue, FIELD_CHOICE), .choices = &queues},
@@ -136,6 +144,11 @@ static const JsonField variant_fields[] = {
     {FIELD(VariantResult, ratio, FIELD_RATIO), .record = &interval_record},
     {FIELD(VariantResult, compile_ns, FIELD_MEASURED)},
     {FIELD(VariantResult, break_even, FIELD_MEASURED)},
+    {FIELD_AS("registers", VariantResult, code.registers, FIELD_MEASURED)},
+    {FIELD_AS("spills", VariantResult, code.spills, FIELD_KNOWN)},
+    {FIELD_AS("occupancy", VariantResult, code.occupancy, FIELD_MEASURED)},
+    {FIELD_AS("code_bytes", VariantResult, code.code_bytes, FIELD_MEASURED)},
+    {FIELD_AS("code_hash", VariantResult, code.hash, FIELD_TEXT)},
     {FIELD(VariantResult, driver_statistics, FIELD_PARAMS)},
     {FIELD(VariantResult, outputs, FIELD_RECORDS), .record = &output_record},
     {FIELD(VariantResult, passes, FIELD_RECORDS), .record = &pass_record},
@@ -292,6 +305,7 @@ static const JsonField result_fields[] = {
     {FIELD(Result, version, FIELD_TEXT)},
     {FIELD(Result, date, FIELD_TEXT)},
     {FIELD(Result, device, FIELD_RECORD), .record = &device_record, .required = true},
+    {FIELD(Result, targets, FIELD_RECORDS), .record = &target_record},
     {FIELD(Result, settings, FIELD_RECORD), .record = &settings_record},
     {FIELD(Result, incomplete, FIELD_TEXT)},
     {FIELD(Result, studies, FIELD_RECORDS), .record = &study_record},

@@ -48,6 +48,10 @@ json_t *json_of_texts(Arena *arena, const StringList *texts) {
     return array;
 }
 
+json_t *json_of_known(KnownNumber number) {
+    return number.known ? json_of_number(number.value) : json_null();
+}
+
 json_t *json_of_params(Arena *arena, const Params *params) {
     json_t *object = json_object();
     LIST_EACH (const Param, param, params) {

@@ -4,12 +4,13 @@
 #include <jansson.h>
 
 #include "base/text.h"
-#include "model/params.h"
+#include "model/code_facts.h"
 #include "model/scalar.h"
 
 json_t *json_of_text(Arena *arena, const char *text); // any bytes; null gives null
 json_t *json_of_number(double number);                // an integer where it is one; NaN gives null
 json_t *json_of_measured(double number);              // 0 gives null
+json_t *json_of_known(KnownNumber number);            // null when it is not
 json_t *json_of_params(Arena *arena, const Params *params);
 json_t *json_of_texts(Arena *arena, const StringList *texts);
 

@@ -77,6 +77,8 @@ static json_t *field_value(Arena *arena, const JsonField *field, const void *mem
         return json_of_number(*(const double *)member);
     case FIELD_MEASURED:
         return json_of_measured(*(const double *)member);
+    case FIELD_KNOWN:
+        return json_of_known(*(const KnownNumber *)member);
     case FIELD_CHOICE:
         return json_of_text(arena, field->choices->name(*(const int *)member));
     case FIELD_PARAMS:

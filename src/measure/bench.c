@@ -1,5 +1,7 @@
 #include "measure/bench.h"
 
+#include <string.h>
+
 #include "base/os.h"
 #include "measure/device_choice.h"
 #include "measure/experiment_maker.h"
@@ -21,12 +23,13 @@ static bool choose_queue(Engine *engine, Error *error) {
     QueueKind asked = engine->settings->queue;
     engine->queue = device_queue(device, asked);
     return !asked || asked == engine->queue || engine->settings->check_only ||
+           engine->settings->compile_only ||
            FAIL(error, EXIT_DEVICE_FAILED, "%s has only a %s queue; give --queue %s, or leave it out",
                 device->name, queue_name(engine->queue), queue_name(engine->queue));
 }
 
 static bool times_compiles(const Settings *settings) {
-    return !settings->check_only && !settings->ignores_compile_time;
+    return !settings->check_only && !settings->compile_only && !settings->ignores_compile_time;
 }
 
 // Two builds on the two threads of one core each take half as long again, and that would be the reported
@@ -53,14 +56,22 @@ Bench *bench_open(const Settings *settings, const BenchObserver *observer, Error
     GpuDesc desc = {.device = settings->device,
                     .validate = settings->validate,
                     .timeout_s = settings->timeout_s,
-                    .cold_compiles = times_compiles(settings),
+                    .cold_compiles = times_compiles(settings) || settings->compile_only,
+                    .only_compiles = settings->compile_only,
+                    .disassembles = settings->compile_only || settings->isa_folder,
                     .on_building_beside = bench->observer.on_building_beside,
                     .on_driver_call = bench->observer.on_driver_call,
                     .context = bench->observer.context};
-    bench->engine = (Engine){device_open_working(&desc, settings->queue, error), settings, &bench->observer,
-                             &bench->arena};
+    // A chip that is not there executes nothing.
+    Gpu *gpu =
+        settings->compile_only ? gpu_open(&desc, error) : device_open_working(&desc, settings->queue, error);
+    bench->engine = (Engine){gpu, settings, &bench->observer, &bench->arena};
     bool ok = bench->engine.gpu != NULL && choose_queue(&bench->engine, error);
-    if (ok && !settings->check_only && !(bench_device(bench)->tick_ns > 0)) {
+    if (ok && settings->compile_only && !bench_device(bench)->has_statistics) {
+        ok = FAIL(error, EXIT_DEVICE_FAILED, "%s reports nothing about the code that it compiles",
+                  bench_device(bench)->name);
+    }
+    if (ok && !settings->check_only && !settings->compile_only && !(bench_device(bench)->tick_ns > 0)) {
         ok = FAIL(error, EXIT_DEVICE_FAILED,
                   "%s has no timestamps on a compute queue, so it cannot time anything. Choose another with "
                   "--device, "
@@ -149,9 +160,21 @@ void bench_expect(Bench *bench, size_t experiments) {
     bench_publish(bench);
 }
 
+// What one target lacks is a result, since there may be others.
+static Experiment for_target(Arena *arena, Experiment experiment, const char *target) {
+    experiment.id = arena_format(arena, "%s%c" PARAM_TARGET "=%s", experiment.id,
+                                 strchr(experiment.id, '/') ? ',' : '/', target);
+    experiment.params = params_copy(arena, &experiment.params);
+    LIST_ADD(arena, &experiment.params, (Param){PARAM_TARGET, target});
+    experiment.optional = true;
+    return experiment;
+}
+
 const ExperimentResult *bench_run(Bench *bench, const Experiment *experiment, Stage last, Error *error) {
+    const char *target = bench_settings(bench)->target;
+    Experiment named = target ? for_target(&bench->arena, *experiment, target) : *experiment;
     ExperimentResult result;
-    if (!stages_run(&bench->engine, experiment, last, &result, error)) {
+    if (!stages_run(&bench->engine, target ? &named : experiment, last, &result, error)) {
         return NULL;
     }
     LIST_ADD(&bench->arena, &bench->result.experiments, result);
@@ -165,7 +188,8 @@ void bench_refuse(Bench *bench, const char *id, const char *reason) {
 }
 
 static Stage last_stage(const Bench *bench) {
-    return bench_settings(bench)->check_only ? STAGE_CHECK : STAGE_TIME;
+    const Settings *settings = bench_settings(bench);
+    return settings->compile_only ? STAGE_COMPILE : settings->check_only ? STAGE_CHECK : STAGE_TIME;
 }
 
 const ExperimentResult *bench_measure(Bench *bench, const Experiment *experiment, Error *error) {
@@ -194,7 +218,7 @@ static bool look_again(Bench *bench, const ExperimentSet *set, size_t first, con
 }
 
 static bool is_worth_foreseeing(const Bench *bench, const ExperimentSet *set) {
-    return set->count > 1 && engine_works_ahead(&bench->engine);
+    return set->count > 1 && last_stage(bench) > STAGE_COMPILE && engine_works_ahead(&bench->engine);
 }
 
 bool bench_try_other_queue(Bench *bench, const ExperimentSet *set, Error *error) {

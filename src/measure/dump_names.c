@@ -33,3 +33,8 @@ const char *dump_picture_name(Arena *arena, const char *dump) {
 const char *dump_differences_name(Arena *arena, const char *dump) {
     return arena_format(arena, "%.*s.diff.png", (int)(strlen(dump) - strlen(".bin")), dump);
 }
+
+const char *dump_isa_name(Arena *arena, const char *variant, size_t pass) {
+    return arena_format(arena, "%s%s" ISA_ENDING, file_safe(arena, variant),
+                        pass ? arena_format(arena, ".%zu", pass) : "");
+}

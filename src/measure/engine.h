@@ -24,6 +24,7 @@ typedef struct {
     Instruments instruments; // open from the first timing on a logical device to its end
     PipelineNeeds foreseen;  // in the order of their use
     size_t requested;        // of those
+    double most_in_flight;   // code_in_flight of a trivial shader; 0 until it is needed
 } Engine;
 
 Engine *bench_engine(Bench *bench);

@@ -4,6 +4,7 @@
 
 #include "measure/admission.h"
 #include "measure/check.h"
+#include "measure/compiled_code.h"
 #include "measure/timing.h"
 
 static ExperimentResult start_result(Arena *arena, const Experiment *experiment) {
@@ -44,11 +45,14 @@ static void record_pipelines(LoadedExperiment *loaded, LoadedVariant *variant, b
 
 static void record_prices(LoadedExperiment *loaded, Stage last) {
     const VariantResult *baseline = loaded->result->variants.items;
-    bool is_timed = !loaded->engine->settings->ignores_compile_time;
+    const Settings *settings = loaded->engine->settings;
+    bool is_timed = !settings->ignores_compile_time;
     LIST_EACH (LoadedVariant, variant, &loaded->variants) {
         VariantResult *result = variant->result;
         if (variant->is_compiled) {
-            record_pipelines(loaded, variant, last == STAGE_COMPILE || (is_timed && result->median_ns > 0));
+            record_pipelines(loaded, variant,
+                             !settings->compile_only &&
+                                 (last == STAGE_COMPILE || (is_timed && result->median_ns > 0)));
         }
         if (result->ratio.verdict == VERDICT_FASTER || result->ratio.verdict == VERDICT_SLOWER) {
             double price_ns =
@@ -110,6 +114,9 @@ static bool run_stages(Engine *engine, LoadedExperiment *all, size_t count, Stag
     ok = ok && (last < STAGE_TIME || time_variants(timed, error));
     if (ok) {
         record_prices(timed, last);
+    }
+    LIST_EACH (LoadedVariant, variant, &timed->variants) {
+        ok = ok && (!variant->is_compiled || compiled_code_record(timed, variant, error));
     }
     return ok || FAIL_AT(error, "while %s: ", engine->activity);
 }

@@ -11,7 +11,8 @@ typedef struct {
 
 typedef LIST(Param) Params;
 
-#define PARAM_CASE "case" // the first of an experiment, in a run of several cases
+#define PARAM_CASE "case"     // the first of an experiment, in a run of several cases
+#define PARAM_TARGET "target" // the last of an experiment that was only compiled
 
 // Neither copies its strings.
 void params_add_number(Arena *arena, Params *params, const char *name, double number);

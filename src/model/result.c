@@ -35,23 +35,25 @@ const StudyKey *result_study(const Result *result, const char *name) {
     return NULL;
 }
 
-static double first_statistic(const VariantResult *variant, const char *const *names, size_t count) {
-    for (size_t i = 0; variant && i < count; i++) {
-        if (params_find(&variant->driver_statistics, names[i])) {
-            return params_number(&variant->driver_statistics, names[i]);
+CodeFacts result_code(const VariantResult *variant) {
+    return variant ? code_facts_completed(variant->code, &variant->driver_statistics) : (CodeFacts){0};
+}
+
+const DeviceInfo *experiment_device(const Result *result, const ExperimentResult *experiment) {
+    LIST_EACH (const CompileTarget, target, &result->targets) {
+        if (text_equal(target->name, params_text(&experiment->params, PARAM_TARGET))) {
+            return &target->device;
         }
     }
-    return 0;
+    return &result->device;
 }
 
 double result_registers(const VariantResult *variant) {
-    static const char *const names[] = {"Register Count", "VGPRs", "Number of GPRs", "GPRs"};
-    return first_statistic(variant, names, COUNT_OF(names));
+    return result_code(variant).registers;
 }
 
 double result_code_size(const VariantResult *variant) {
-    static const char *const names[] = {"Binary Size", "Code size", "Code Size"};
-    return first_statistic(variant, names, COUNT_OF(names));
+    return result_code(variant).code_bytes;
 }
 
 bool result_is_tuned(const Result *result) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/advice.h"
+#include "model/code_facts.h"
 #include "model/device.h"
 #include "model/origin.h"
 #include "model/output_summary.h"
@@ -69,7 +70,9 @@ typedef struct {
     double compile_ns;     // cold, of all its pipelines
     // Dispatches after which the faster of this variant and the baseline has saved its own compile time.
     double break_even;
-    Params driver_statistics; // under the driver's names; of several pipelines, the largest of each
+    Params driver_statistics;   // under the driver's names; of several pipelines, the largest of each
+    CodeFacts code;             // read it with result_code
+    KnownNumber equality_tests; // in its disassembly; a file keeps none
 } VariantResult;
 
 typedef struct {
@@ -132,11 +135,19 @@ typedef struct {
     LIST(PlotMark) marks; // crossovers and the like
 } Plot;
 
+// What a shader was compiled for.
+typedef struct {
+    const char *name;  // as an experiment's PARAM_TARGET has it
+    const char *route; // how a chip that is not there was reached; null for this machine's device
+    DeviceInfo device;
+} CompileTarget;
+
 typedef struct {
     const char *version; // of the tool that measured
     const char *date;    // when the run began: "2026-03-14T09:26:53Z"; null in an old file
     const char *file;    // that it was loaded from, and which does not keep this; null in a fresh one
     DeviceInfo device;
+    LIST(CompileTarget) targets; // under settings.compile_only; `device` then only sums them up
     Settings settings;
     const char *incomplete; // why the run ended early; null when it did not
     LIST(ExperimentResult) experiments;
@@ -167,6 +178,12 @@ bool variant_lacks_reference(const VariantResult *variant);
 
 // The first variant. Null when that has a ratio itself, in a file from which the baseline was taken out.
 const VariantResult *experiment_baseline(const ExperimentResult *experiment);
+
+// Accepts null, of which nothing is known.
+CodeFacts result_code(const VariantResult *variant);
+
+// That of its target, or else the result's.
+const DeviceInfo *experiment_device(const Result *result, const ExperimentResult *experiment);
 
 // Registers of one thread, whatever the driver calls them; 0 when it does not say.
 double result_registers(const VariantResult *variant);

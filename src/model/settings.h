@@ -12,6 +12,7 @@ typedef struct {
     uint64_t seed;
     bool evict;
     bool check_only;
+    bool compile_only; // nothing runs, and nothing is timed
     bool validate;
     uint32_t jobs;   // how many pipelines may be built at once; 0: as suits the host
     QueueKind queue; // as asked for; in a result, the one that was used
@@ -20,6 +21,8 @@ typedef struct {
     bool ignores_compile_time; // so drivers may use their caches, and builds every core
     const char *device;        // an index or part of a name; null: the best one
     const char *dump_folder;   // null: no dumps
+    const char *isa_folder;    // null: machine code is not saved
+    const char *target;        // under compile_only, what the device stands for
 } Settings;
 
 #define DEFAULT_SETTINGS ((Settings){.threshold_percent = 1, .max_time_s = 2, .seed = 1, .timeout_s = 60})

@@ -192,6 +192,9 @@ static bool settle_settings(Arena *arena, const Options *options, Settings *sett
     settings->validate = option_is_on(option_list, OPTION_VALIDATE);
     settings->queue = queue_named(option_text(option_list, OPTION_QUEUE));
     settings->device = option_text(option_list, OPTION_DEVICE);
+    settings->isa_folder = settle_path(arena, option_list, OPTION_ISA);
+    settings->compile_only = options->command == COMMAND_COMPILE ||
+                             (options->command == COMMAND_STUDY && option_last(option_list, OPTION_TARGET));
     settings->dump_folder = settle_path(arena, option_list, OPTION_DUMP);
 
     const OptionValue *seed = option_last(option_list, OPTION_SEED);

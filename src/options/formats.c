@@ -12,7 +12,7 @@ enum {
 const FormatInfo format_table[FORMAT_COUNT] = {
     [FORMAT_TABLE] = {"table", {".txt"}, ALL_COMMANDS},
     [FORMAT_JSON] = {"json", {".json"}, ALL_COMMANDS, .holds_one_result = true},
-    [FORMAT_CSV] = {"csv", {".csv"}, RESULTS},
+    [FORMAT_CSV] = {"csv", {".csv"}, RESULTS | 1 << COMMAND_COMPILE},
     [FORMAT_MARKDOWN] = {"markdown", {".md", ".markdown"}, DOCUMENTS},
     [FORMAT_HTML] = {"html", {".html", ".htm"}, DOCUMENTS},
     [FORMAT_GBENCH] = {"gbench", {".gbench.json", ".gbench"}, RESULTS, .holds_one_result = true},

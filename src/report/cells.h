@@ -5,6 +5,10 @@
 #include "render/document.h"
 
 #define BREAK_EVEN_LEGEND "Break-even: dispatches until the faster of the pair has saved its compile time."
+#define OCCUPANCY_LEGEND "Occupancy: how many threads fit on the chip at once, against a trivial shader."
+#define SPILLS_LEGEND                                                                                   \
+    "Spills: values moved from registers to memory; scratch means that none is counted, but memory is " \
+    "used, as for an indexed array."
 
 Tone verdict_tone(Verdict verdict);
 Cell status_cell(Status status);

@@ -63,8 +63,27 @@ const char *change_name(const Change *change) {
     if (!change->old || !change->new) {
         return change->new ? "added" : "removed";
     }
+    if (change->is_of_code) {
+        return change->spills_more                                  ? "new spills"
+               : change->occupies_less                              ? "lower occupancy"
+               : code_is_same(change->old->code, change->new->code) ? "same code"
+                                                                    : "no worse";
+    }
     return change->ratio.verdict ? verdict_name(change->ratio.verdict)
                                  : by_status[change->old->status][change->new->status];
+}
+
+static void compare_code(Diff *diff, Change *change) {
+    CodeFacts old = result_code(change->old);
+    CodeFacts new = result_code(change->new);
+    change->is_of_code = true;
+    change->spills_more = code_compare_spills(new, old) > 0;
+    change->occupies_less = new.occupancy > 0 && new.occupancy < old.occupancy;
+    diff->code_regressions += change->spills_more || change->occupies_less;
+}
+
+static bool lacks_gated_figure(const VariantResult *variant) {
+    return !result_code(variant).spills.known || result_code(variant).occupancy == 0;
 }
 
 // Either may be null.
@@ -77,6 +96,10 @@ static void compare_experiments(Arena *arena, Diff *diff, const ExperimentResult
         Change change = {new->id, variant->name, result_variant(old, variant->name), variant};
         if (old && variant_has_time(change.old) && variant_has_time(change.new)) {
             change.ratio = time_ratio(diff, &change, old, new);
+        }
+        if (diff->is_of_code && change.old && change.old->status == STATUS_OK &&
+            variant->status == STATUS_OK) {
+            compare_code(diff, &change);
         }
         if (diff->old->settings.seed == diff->new->settings.seed) {
             change.outputs = variant_output_change(change.old, change.new);
@@ -132,6 +155,10 @@ static void warn_of_conditions(Arena *arena, Diff *diff) {
         WARN(arena, diff, "the %s run was made with --check and has no times",
              old->settings.check_only ? "old" : "new");
     }
+    if (old->settings.compile_only != new->settings.compile_only) {
+        WARN(arena, diff, "the %s result was only compiled, and has no times",
+             old->settings.compile_only ? "old" : "new");
+    }
     if (old->incomplete) {
         WARN(arena, diff, "the old run is incomplete: %s", old->incomplete);
     }
@@ -178,19 +205,23 @@ static void find_blind_spots(Arena *arena, Diff *diff) {
     }
     if (!diff->matched) {
         LIST_ADD(arena, &diff->blind_spots, "nothing was compared");
-    } else if (!diff->timed && !(diff->old->settings.check_only && diff->new->settings.check_only)) {
+    } else if (!diff->is_of_code && !diff->timed &&
+               !(diff->old->settings.check_only && diff->new->settings.check_only)) {
         LIST_ADD(arena, &diff->blind_spots, "no times were compared");
-    } else if (!diff->timed && !diff->compared_outputs) {
+    } else if (!diff->is_of_code && !diff->timed && !diff->compared_outputs) {
         LIST_ADD(arena, &diff->blind_spots, "neither times nor outputs were compared");
     }
     size_t removed = 0;
     size_t added_wrong = 0;
     size_t skipped = 0;
+    size_t unknown = 0;
     LIST_EACH (const Change, change, &diff->changes) {
         removed += !change->new;
         added_wrong += !change->old && change->new && change->new->status == STATUS_WRONG;
         skipped += change_is_newly_skipped(change);
+        unknown += change->is_of_code && (lacks_gated_figure(change->old) || lacks_gated_figure(change->new));
     }
+    add_blind_spot(arena, diff, unknown, "whose spills or occupancy the driver does not give");
     add_blind_spot(arena, diff, removed, "removed");
     add_blind_spot(arena, diff, added_wrong, "new and wrong");
     add_blind_spot(arena, diff, skipped, "now skipped");
@@ -198,7 +229,8 @@ static void find_blind_spots(Arena *arena, Diff *diff) {
 }
 
 Diff diff_results(Arena *arena, const Result *old, const Result *new, double threshold_percent) {
-    Diff diff = {old, new, threshold_percent};
+    Diff diff = {old, new, threshold_percent,
+                 .is_of_code = old->settings.compile_only &&new->settings.compile_only};
     bool *taken = ARENA_NEW(arena, bool, old->experiments.count); // so that repeated ids pair up in order
     LIST_EACH (const ExperimentResult, experiment, &new->experiments) {
         const ExperimentResult *before = NULL;

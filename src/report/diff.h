@@ -11,6 +11,8 @@ typedef struct {
     // VERDICT_SLOWER is a regression.
     Ratio ratio;
     OutputChange outputs;
+    bool is_of_code;                 // both were only compiled
+    bool spills_more, occupies_less; // only then
 } Change;
 
 typedef struct {
@@ -22,6 +24,8 @@ typedef struct {
     size_t matched, timed; // variants that are in both, and that have a time in both
     size_t compared_outputs;
     size_t regressions, became_wrong, changed_outputs;
+    bool is_of_code; // both results were only compiled, so spills and occupancy are the gate
+    size_t code_regressions;
     StringList blind_spots; // what the gate cannot vouch for, a clause each
     bool strict;            // for the caller to set: they fail it too
 } Diff;
@@ -30,11 +34,13 @@ typedef struct {
 Diff diff_results(Arena *arena, const Result *old, const Result *new, double threshold_percent);
 
 static inline bool diff_fails(const Diff *diff) {
-    return diff->regressions || diff->became_wrong || (diff->strict && diff->blind_spots.count);
+    return diff->regressions || diff->became_wrong || diff->code_regressions ||
+           (diff->strict && diff->blind_spots.count);
 }
 
 bool change_is_newly_skipped(const Change *change);
 
 // "added", "removed", "became wrong", "slower", "faster", "same", "unclear", or, where there are no two
-// times, "fixed", "now skipped", "now runs", "still wrong", "still skipped" and "not timed".
+// times, "fixed", "now skipped", "now runs", "still wrong", "still skipped" and "not timed". Between two that
+// were only compiled, the last is "new spills", "lower occupancy", "same code" or "no worse".
 const char *change_name(const Change *change);

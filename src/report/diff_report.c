@@ -24,6 +24,10 @@ static bool registers_changed(const Change *change) {
     return before > 0 && after > 0 && before != after;
 }
 
+static bool code_is_worse(const Change *change) {
+    return change->spills_more || change->occupies_less;
+}
+
 // Unclear, but with a best guess past the threshold.
 static bool is_suspect(const Diff *diff, const Change *change) {
     return change->ratio.verdict == VERDICT_UNCLEAR &&
@@ -35,7 +39,7 @@ static bool is_news(const Diff *diff, const Change *change) {
         return false; // add_comings_and_goings has it
     }
     return change->old->status != change->new->status || is_wrong_now(change) ||
-           change->outputs == OUTPUTS_CHANGED || registers_changed(change) ||
+           change->outputs == OUTPUTS_CHANGED || registers_changed(change) || code_is_worse(change) ||
            change->ratio.verdict == VERDICT_SLOWER || change->ratio.verdict == VERDICT_FASTER ||
            is_suspect(diff, change);
 }
@@ -64,6 +68,30 @@ static const char *finding_on_times(Arena *arena, const Diff *diff) {
         undecided ? arena_format(arena, ", but noise and drift could hide one in %zu", undecided) : "");
 }
 
+static const char *finding_on_code(Arena *arena, const Diff *diff) {
+    const Change *first = NULL;
+    size_t compared = 0;
+    size_t same = 0;
+    LIST_EACH (const Change, change, &diff->changes) {
+        compared += change->is_of_code;
+        same += is_named(change, "same code");
+        first = !first && code_is_worse(change) ? change : first;
+    }
+    if (first) {
+        return arena_format(arena, "New spills or lower occupancy in %s%s %s in %s has %s.",
+                            format_count(arena, diff->code_regressions, "variant"),
+                            diff->code_regressions > 1 ? ". The first:" : ":", first->variant,
+                            first->experiment,
+                            code_contrast(arena, result_code(first->new), result_code(first->old)));
+    }
+    if (!compared) {
+        return "No code was compared, as no variant was compiled in both results.";
+    }
+    return arena_format(arena, "No new spills and no lower occupancy in %s%s.",
+                        format_count(arena, compared, "variant"),
+                        same ? arena_format(arena, "; the code of %zu is the same", same) : "");
+}
+
 const char *diff_conclusion(Arena *arena, const Diff *diff) {
     if (!diff->matched) {
         return "Nothing was compared: the results have no variant of an experiment in common.";
@@ -77,7 +105,7 @@ const char *diff_conclusion(Arena *arena, const Diff *diff) {
     Text text = {.arena = arena};
     if (diff->became_wrong) {
         text_add(&text, "%s became wrong. ", format_count(arena, diff->became_wrong, "variant"));
-    } else if (!diff->timed) {
+    } else if (!diff->timed && !diff->is_of_code) {
         text_add(&text, "Of %s in both results, none became wrong. ",
                  format_count(arena, diff->matched, "variant"));
     }
@@ -85,7 +113,7 @@ const char *diff_conclusion(Arena *arena, const Diff *diff) {
         text_add(&text, "The outputs of %s changed by more than rounding, so the work may not be the same. ",
                  format_count(arena, diff->changed_outputs, "variant"));
     }
-    text_add(&text, "%s", finding_on_times(arena, diff));
+    text_add(&text, "%s", (diff->is_of_code ? finding_on_code : finding_on_times)(arena, diff));
     if (wrong > diff->became_wrong) {
         text_add(&text, " Wrong before too, or new and wrong: %s.",
                  format_count(arena, wrong - diff->became_wrong, "variant"));
@@ -104,27 +132,57 @@ static Cell registers_cell(Arena *arena, const Change *change) {
                                      : (Cell){format_whole(arena, fmax(before, after))};
 }
 
+// Either may be null.
+static Cell before_and_after(Arena *arena, const char *before, const char *after, bool is_worse) {
+    return (Cell){before && after && !text_equal(before, after)
+                      ? arena_format(arena, "%s → %s", before, after)
+                  : after ? after
+                          : before,
+                  is_worse ? TONE_BAD : TONE_PLAIN};
+}
+
+// Beside times, only what has changed is worth a column.
+static void add_code_cells(Table *table, const Diff *diff, const Change *change) {
+    Arena *arena = table->arena;
+    CodeFacts old = result_code(change->old);
+    CodeFacts new = result_code(change->new);
+    Cell occupancy = before_and_after(arena, code_format_occupancy(arena, old.occupancy),
+                                      code_format_occupancy(arena, new.occupancy), change->occupies_less);
+    Cell spills = before_and_after(arena, code_format_spills(arena, old), code_format_spills(arena, new),
+                                   change->spills_more);
+    Cell size = before_and_after(arena, code_format_bytes(arena, old.code_bytes),
+                                 code_format_bytes(arena, new.code_bytes), false);
+    table_add_number(table, "occupancy",
+                     diff->is_of_code || old.occupancy != new.occupancy ? occupancy : (Cell){0});
+    table_add_number(table, "spills", diff->is_of_code || code_compare_spills(new, old) ? spills : (Cell){0});
+    table_add_number(table, "code size", diff->is_of_code ? size : (Cell){0});
+}
+
 static const char *outputs_name(OutputChange change) {
     static const char *const names[] = {
         [OUTPUTS_SAME] = "same", [OUTPUTS_ROUNDED] = "rounded", [OUTPUTS_CHANGED] = "changed"};
     return names[change];
 }
 
-static void add_row(Table *table, const Change *change) {
+static void add_row(Table *table, const Diff *diff, const Change *change) {
     Arena *arena = table->arena;
     bool timed = change->ratio.verdict != VERDICT_NONE;
-    Tone tone = is_wrong_now(change) ? TONE_BAD : verdict_tone(change->ratio.verdict);
+    Tone tone =
+        is_wrong_now(change) || code_is_worse(change) ? TONE_BAD : verdict_tone(change->ratio.verdict);
     table_start_row(table, false);
     table_add_text(table, "experiment", (Cell){change->experiment});
     table_add_text(table, "variant", (Cell){change->variant});
     table_end_keys(table);
-    table_add_number(table, "old", change->old ? time_cell(arena, change->old) : (Cell){0});
-    table_add_number(table, "new", change->new ? time_cell(arena, change->new) : (Cell){0});
+    table_add_number(table, "old",
+                     change->old && !diff->is_of_code ? time_cell(arena, change->old) : (Cell){0});
+    table_add_number(table, "new",
+                     change->new && !diff->is_of_code ? time_cell(arena, change->new) : (Cell){0});
     table_add_number(table, "change", (Cell){timed ? format_change(arena, change->ratio.value) : NULL, tone});
     table_add_number(
         table, "with drift",
         (Cell){timed ? format_range(arena, change->ratio.low, change->ratio.high, format_change) : NULL});
     table_add_number(table, "registers", registers_cell(arena, change));
+    add_code_cells(table, diff, change);
     table_add_text(
         table, "outputs",
         (Cell){outputs_name(change->outputs), change->outputs == OUTPUTS_CHANGED ? TONE_BAD : TONE_PLAIN});
@@ -188,7 +246,7 @@ static void add_table(Document *document, const Diff *diff, bool only_news) {
     Table table = {document->arena};
     LIST_EACH (const Change, change, &diff->changes) {
         if (!only_news || is_news(diff, change)) {
-            add_row(&table, change);
+            add_row(&table, diff, change);
             timed |= change->ratio.verdict != VERDICT_NONE;
             near_floor |=
                 (change->old && change->old->near_floor) || (change->new && change->new->near_floor);
@@ -264,9 +322,11 @@ static json_t *side_json(const VariantResult *variant) {
     if (!variant) {
         return json_null();
     }
-    return json_pack("{s:s, s:o, s:o}", "status", status_name(variant->status), "median_ns",
-                     json_of_measured(variant->median_ns), "registers",
-                     json_of_measured(result_registers(variant)));
+    CodeFacts code = result_code(variant);
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "status", status_name(variant->status), "median_ns",
+                     json_of_measured(variant->median_ns), "registers", json_of_measured(code.registers),
+                     "spills", json_of_known(code.spills), "occupancy", json_of_measured(code.occupancy),
+                     "code_bytes", json_of_measured(code.code_bytes));
 }
 
 static json_t *change_json(Arena *arena, const Change *change) {

@@ -62,8 +62,8 @@ static void add_line(Line line, const StringList *param_names, const Result *res
                      const ExperimentResult *experiment, const VariantResult *variant) {
     const VariantResult *baseline = experiment_baseline(experiment);
     bool has_ratio = variant->ratio.verdict != VERDICT_NONE;
-    add_text(&line, "device", result->device.name);
-    add_text(&line, "driver", result->device.driver);
+    add_text(&line, "device", experiment_device(result, experiment)->name);
+    add_text(&line, "driver", experiment_device(result, experiment)->driver);
     add_text(&line, "study", experiment->study);
     add_text(&line, "experiment", experiment->id);
     add_text(&line, "variant", variant->name);
@@ -85,6 +85,9 @@ static void add_line(Line line, const StringList *param_names, const Result *res
     add_text(&line, "note", variant->note);
     add_text(&line, "reason", variant->reason);
     add_text(&line, "warnings", text_join(line.out->arena, &experiment->warnings, "\n"));
+    CodeFacts code = result_code(variant);
+    add_number(&line, "spills", code.spills.known, code.spills.value);
+    add_measured(&line, "occupancy", code.occupancy);
     for (size_t i = 0; i < param_names->count; i++) {
         const Param *param = params_find(&experiment->params, param_names->items[i]);
         const char *title =

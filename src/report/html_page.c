@@ -20,6 +20,8 @@ static const char opening_style[] =
 
 static const char what_it_is[] = "unswitch builds a Vulkan compute shader in several forms, checks that they "
                                  "compute the same thing, and times them on the device.";
+static const char what_it_compiles[] = "unswitch builds a Vulkan compute shader in several forms, and shows "
+                                       "what each target's compiler makes of them.";
 static const char what_it_asks[] =
     " It shows what a choice costs when it is left to run time: a specialization constant (spec) is fixed "
     "when "
@@ -55,11 +57,12 @@ static bool is_about_constants(const Report *report, const PageParts *parts) {
 
 static void add_introduction(Text *out, const Report *report, const PageParts *parts) {
     Document opening = {out->arena};
-    document_add_text(&opening, TONE_PLAIN, "%s%s", what_it_is,
-                      is_about_constants(report, parts) ? what_it_asks : "");
+    bool is_compiled = report->results->settings.compile_only;
+    document_add_text(&opening, TONE_PLAIN, "%s%s", is_compiled ? what_it_compiles : what_it_is,
+                      !is_compiled && is_about_constants(report, parts) ? what_it_asks : "");
     report_add_devices(&opening, report);
     if (report->count == 1 && report->results->date) { // several have theirs beside their devices
-        document_add_text(&opening, TONE_FAINT, "Measured %s.",
+        document_add_text(&opening, TONE_FAINT, "%s %s.", is_compiled ? "Compiled" : "Measured",
                           format_date(out->arena, report->results->date));
     }
     html_add_blocks(out, &opening);

@@ -69,6 +69,8 @@ PagePart page_part(Arena *arena, const Report *report, const char *study, size_t
         part.question = "Which values should be specialization constants?";
     } else if (!study && result_is_tuned(report->results)) {
         part.question = "Which values are fastest?";
+    } else if (!study && report->results->settings.compile_only) {
+        part.question = "What does each compiler make of it?";
     }
     report_add_tables(&part.tables, &(Report){report->results, report->count}, study);
     add_anchors(arena, report, &part);
@@ -152,7 +154,9 @@ static void add_folded_details(Text *out, const Report *report, size_t index, co
     ReportSection section = section_of(out->arena, &report->results[index], part->study);
     if (section.experiments.count) {
         Document details = {out->arena};
-        add_variant_table(&details, &section, true);
+        if (!section.result->settings.compile_only) {
+            add_variant_table(&details, &section, true);
+        }
         add_pass_shares(&details, &section);
         add_driver_statistics(&details, &section);
         add_remarks(&details, &section, NULL, true);
@@ -198,7 +202,7 @@ void page_add_part(Text *out, const Report *report, const PagePart *part) {
         text_add(out, "</div>\n");
     }
     if (part->study && part->tables.blocks.count) {
-        text_add(out, "<h3>Measurements</h3>\n");
+        html_add_element(out, "h3", report->results->settings.compile_only ? "The code" : "Measurements");
     }
     html_add_blocks(out, &part->tables);
     for (size_t i = 0; i < report->count; i++) {

@@ -125,7 +125,8 @@ void overview_add(Document *document, const Report *report, const StringList *st
         add_warnings(document, report, *study);
         const ExperimentResult *source = source_of_answer(report->results, *study);
         // The tool's own question, whose answer is one of the bars. Others compare rows that no bar shows.
-        if (text_equal(*study, "uniform") && report->count == 1 && source) {
+        if (text_equal(*study, "uniform") && report->count == 1 && source &&
+            !report->results->settings.compile_only) {
             add_bars(document, source, result_study(report->results, *study));
         }
     }

@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "model/format.h"
+#include "report/section.h"
 
 enum { LONGEST_SHORT_NAME = 32 };
 
@@ -48,7 +49,10 @@ const char *report_short_name(Arena *arena, const Report *report, size_t index) 
 }
 
 static void add_caveats(Document *document, const Result *result, const char *label) {
-    if (result->settings.check_only) {
+    if (result->settings.compile_only) {
+        document_add_text(document, TONE_PLAIN,
+                          "Compiled, not run: these figures are read from the code, and nothing was timed.");
+    } else if (result->settings.check_only) {
         document_add_text(document, TONE_PLAIN, "Outputs were checked, and nothing was timed.");
     } else if (result->device.kind == DEVICE_SOFTWARE) {
         document_add_text(document, TONE_DOUBT, "%s is a software device: its times tell nothing about GPUs.",
@@ -62,6 +66,29 @@ static void add_caveats(Document *document, const Result *result, const char *la
                           result->incomplete);
     } else if (!result->experiments.count && !result->advice) {
         document_add_text(document, TONE_DOUBT, "This result has no experiments.");
+    }
+}
+
+// A line for each driver.
+static void add_targets(Document *document, const Result *result, const char *label, const char *origin) {
+    Arena *arena = document->arena;
+    StringList drivers = {0};
+    LIST_EACH (const CompileTarget, target, &result->targets) {
+        names_add_once(arena, &drivers, format_driver(&target->device));
+    }
+    LIST_EACH (const char *, driver, &drivers) {
+        StringList names = {0};
+        LIST_EACH (const CompileTarget, target, &result->targets) {
+            if (text_equal(format_driver(&target->device), *driver)) {
+                LIST_ADD(arena, &names,
+                         target->route
+                             ? target->name
+                             : arena_format(arena, "%s (%s)", format_device(&target->device), target->name));
+            }
+        }
+        document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN,
+                                       format_labelled(arena, label, text_join(arena, &names, ", ")),
+                                       origin ? arena_format(arena, "%s; %s", *driver, origin) : *driver});
     }
 }
 
@@ -86,14 +113,18 @@ void report_add_devices(Document *document, const Report *report) {
         }
         const char *name =
             format_labelled(arena, report_label(arena, report, i), format_device(&result->device));
-        document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN, name, text_string(&about)});
+        if (result->targets.count) {
+            add_targets(document, result, report_label(arena, report, i), origin);
+        } else {
+            document_add(document, (Block){BLOCK_TITLE, TONE_PLAIN, name, text_string(&about)});
+        }
         add_caveats(document, result, report_label(arena, report, i));
     }
 }
 
 // How many arguments, from this one on, say where output goes or in what format.
 static size_t destination_arguments(const char *argument) {
-    static const char *const flags[] = {"-o", "--plots", "--dump", "--format"};
+    static const char *const flags[] = {"-o", "--plots", "--dump", "--isa", "--format"};
     for (size_t i = 0; i < COUNT_OF(flags); i++) {
         if (text_starts_with(argument, flags[i])) {
             return text_equal(argument, flags[i]) ? 2 : 1; // or else its value is attached

@@ -15,6 +15,15 @@ static void add_section(Document *document, const ReportSection *section, const 
         document_add_text(document, TONE_PLAIN, "%s: %s%s%s", label, format_device(&section->result->device),
                           title ? ", " : "", title ? title : "");
     }
+    if (section->result->settings.compile_only) {
+        add_code_table(document, section);
+        add_notes(document, section, NULL);
+        add_remarks(document, section, NULL, details);
+        if (details) {
+            add_driver_statistics(document, section);
+        }
+        return;
+    }
     if (is_tuned) {
         add_tuning(document, section);
         add_tuning_failures(document, section->result, details);
@@ -51,12 +60,14 @@ void report_add_tables(Document *document, const Report *report, const char *stu
     ReportSection *sections = ARENA_NEW(arena, ReportSection, report->count);
     const char **labels = ARENA_NEW(arena, const char *, report->count);
     bool has_advice = false;
+    bool lacks_times = false;
     for (size_t i = 0; i < report->count; i++) {
         sections[i] = section_of(arena, &report->results[i], study);
         labels[i] = report_label(arena, report, i);
         has_advice |= !study && (report->results[i].advice || result_is_tuned(&report->results[i]));
+        lacks_times |= report->results[i].settings.compile_only;
     }
-    bool side_by_side = !has_advice && sections_overlap(arena, sections, report->count);
+    bool side_by_side = !has_advice && !lacks_times && sections_overlap(arena, sections, report->count);
     if (side_by_side) {
         add_side_by_side(document, report, sections);
     }

@@ -7,6 +7,9 @@
 // A row for each variant: time, ratio, price, and what it wrote.
 void add_variant_table(Document *document, const ReportSection *section, bool with_samples);
 
+// Of a result that was only compiled, a row for each variant on each target.
+void add_code_table(Document *document, const ReportSection *section);
+
 // A row for each pass of the variants that have several.
 void add_pass_shares(Document *document, const ReportSection *section);
 

@@ -12,7 +12,7 @@ typedef struct {
     bool timed;
     bool with_samples;
     bool names_buffers; // some variant has several
-    bool has_break_even, lacks_reference;
+    bool has_break_even, has_spills, lacks_reference;
     bool has_blocks; // some experiment has several variants, so a gap sets it off
 } VariantTable;
 
@@ -72,7 +72,10 @@ static void add_variant_cells(VariantTable *rows, const ExperimentResult *experi
         table_add_text(table, "histogram", (Cell){sketch.histogram, TONE_FAINT});
         table_add_number(table, "middle 90%", (Cell){sketch.span});
     }
-    table_add_number(table, "registers", (Cell){format_whole(arena, result_registers(shown))});
+    CodeFacts code = result_code(shown);
+    table_add_number(table, "registers", (Cell){format_whole(arena, code.registers)});
+    table_add_number(table, "occupancy", (Cell){code_format_occupancy(arena, code.occupancy)});
+    table_add_number(table, "spills", (Cell){rows->has_spills ? code_format_spills(arena, code) : NULL});
     table_add_number(table, "compile", (Cell){format_time(arena, shown->compile_ns)});
     table_add_number(table, "break-even", (Cell){format_estimate(arena, shown->break_even)});
 }
@@ -116,6 +119,7 @@ void add_variant_table(Document *document, const ReportSection *section, bool wi
         rows.has_blocks |= section->experiments.items[i]->variants.count > 1;
         LIST_EACH (const VariantResult, variant, &section->experiments.items[i]->variants) {
             rows.names_buffers |= variant->outputs.count > 1;
+            rows.has_spills |= result_code(variant).spills.value > 0 || result_code(variant).has_scratch;
             rows.has_break_even |= variant->break_even > 0;
             rows.lacks_reference |= variant->status == STATUS_OK && variant_lacks_reference(variant);
         }
@@ -128,6 +132,10 @@ void add_variant_table(Document *document, const ReportSection *section, bool wi
     if (with_samples && rows.timed) {
         document_add_text(document, TONE_FAINT,
                           "A histogram spans the middle 90%% of the samples; its outer bins hold the rest.");
+    }
+    if (table_shows(&rows.table, "occupancy") || rows.has_spills) {
+        document_add_text(document, TONE_FAINT, "%s%s", OCCUPANCY_LEGEND,
+                          rows.has_spills ? " " SPILLS_LEGEND : "");
     }
     if (rows.lacks_reference) {
         document_add_text(

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "study/build.h"
 #include "study/calls_findings.h"
+#include "study/code_answers.h"
 #include "study/scramble_reference.h"
 
 enum { SPEC_PER_ITEM = 1, SPEC_DIVISOR = 2, SPEC_FUNCTION = 3, SPEC_HEAVY = 4 };
@@ -163,4 +164,5 @@ const Study study_calls = {
     .plan = plan,
     .build = build,
     .conclude = calls_conclude,
+    .read_code = calls_read_code,
 };

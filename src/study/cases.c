@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "study/build.h"
 #include "study/cases_findings.h"
+#include "study/code_answers.h"
 #include "study/scramble_reference.h"
 
 enum { SPEC_FORM = 1, SPEC_FIXED_CASE = 2 };
@@ -141,4 +142,5 @@ const Study study_cases = {
     .plan = plan,
     .build = build,
     .conclude = cases_conclude,
+    .read_code = cases_read_code,
 };

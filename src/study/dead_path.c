@@ -1,6 +1,7 @@
 // What does a path that never runs cost, and why? The shader is dead_path.comp.
 #include "base/text.h"
 #include "study/build.h"
+#include "study/code_answers.h"
 #include "study/dead_path_findings.h"
 #include "study/scramble_reference.h"
 
@@ -266,4 +267,5 @@ const Study study_dead_path = {
     .plan = plan,
     .build = build,
     .conclude = dead_path_conclude,
+    .read_code = dead_path_read_code,
 };

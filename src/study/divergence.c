@@ -1,6 +1,7 @@
 // When does a branch beat computing both sides, and what do idle lanes cost? The shader is divergence.comp.
 #include "base/text.h"
 #include "study/build.h"
+#include "study/code_answers.h"
 #include "study/divergence_findings.h"
 #include "study/scramble_reference.h"
 
@@ -113,4 +114,5 @@ const Study study_divergence = {
     .plan = plan,
     .build = build,
     .conclude = divergence_conclude,
+    .read_code = divergence_read_code,
 };

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "scramble.h"
 #include "study/build.h"
+#include "study/code_answers.h"
 #include "study/loop_tail_findings.h"
 #include "study/loop_tail_trips.h"
 
@@ -117,4 +118,5 @@ const Study study_loop_tail = {
     .plan = plan,
     .build = build,
     .conclude = loop_tail_conclude,
+    .read_code = loop_tail_read_code,
 };

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "scramble.h"
 #include "study/build.h"
+#include "study/code_answers.h"
 #include "study/mixed_findings.h"
 
 enum { SPEC_EXACT, SPEC_TYPES, SPEC_BIN };
@@ -263,4 +264,5 @@ const Study study_mixed = {
     .plan = plan,
     .build = build,
     .conclude = mixed_conclude,
+    .read_code = mixed_read_code,
 };

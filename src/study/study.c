@@ -85,7 +85,7 @@ bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
         .device = bench_device(bench),
         .settings = bench_settings(bench),
         .quick = quick,
-        .items = study_items(bench_device(bench), quick),
+        .items = bench_settings(bench)->compile_only ? FEWEST_ITEMS : study_items(bench_device(bench), quick),
         .arena = bench_arena(bench),
         .result = bench_result(bench),
         .queue = bench_result(bench)->settings.queue,
@@ -115,7 +115,7 @@ bool study_run(Bench *bench, const Studies *studies, bool quick, Error *error) {
         }
         Result own = {.experiments = {context.result->experiments.items + first, tables[i].count}};
         if (!result_has_wrong_variant(&own) && !context.settings->check_only) {
-            study->conclude(&context);
+            (context.settings->compile_only ? study->read_code : study->conclude)(&context);
             bench_publish(bench);
         }
     }

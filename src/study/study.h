@@ -30,6 +30,9 @@ typedef struct {
 
     // Adds findings and plots. Not called under --check, or after a wrong variant.
     void (*conclude)(const StudyContext *context);
+
+    // In its place under --target, where nothing has run.
+    void (*read_code)(const StudyContext *context);
 } Study;
 
 typedef LIST(const Study *) Studies;

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "study/build.h"
+#include "study/code_answers.h"
 #include "study/uniform_findings.h"
 
 enum { TYPES = 3, WORKGROUP = 256, PROBE_DEPTH = 3 };
@@ -155,4 +156,5 @@ const Study study_uniform = {
     .plan = plan,
     .build = build,
     .conclude = uniform_conclude,
+    .read_code = uniform_read_code,
 };

@@ -12,6 +12,9 @@ enum {
     REPLAYED = 'R',
     NOTES = 'N',
     DEADLINE = 'D',
+    TARGET = 'T',
+    SHIM = 'S',
+    DEVICE = 'V',
     END = 'E'
 };
 
@@ -40,6 +43,9 @@ bool job_send(OsWorker *worker, const Job *job) {
     }
     ok = ok && (!job->notes.size || os_worker_send(worker, NOTES, job->notes.data, job->notes.size)) &&
          os_worker_send(worker, DEADLINE, &job->deadline_ns, sizeof job->deadline_ns);
+    ok = ok && (!job->target || send_text(worker, TARGET, job->target)) &&
+         (!job->route.shim || send_text(worker, SHIM, job->route.shim)) &&
+         (!job->route.device || send_text(worker, DEVICE, job->route.device));
     return ok && (!job->one_at_a_time || send_text(worker, ONE_AT_A_TIME, "")) && send_text(worker, END, "");
 }
 
@@ -81,6 +87,15 @@ bool job_receive(Arena *arena, OsWorker *parent, Job *job) {
             break;
         case DEADLINE:
             memcpy(&job->deadline_ns, data, sizeof job->deadline_ns);
+            break;
+        case TARGET:
+            job->target = data;
+            break;
+        case SHIM:
+            job->route.shim = data;
+            break;
+        case DEVICE:
+            job->route.device = data;
             break;
         case END:
             return true;

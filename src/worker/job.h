@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/os.h"
+#include "model/chips.h"
 #include "source/file_cache.h"
 
 typedef struct {
@@ -13,6 +14,9 @@ typedef struct {
     LIST(double) replayed_ns; // only for a replay: each case's time inside its program
     Bytes notes;              // what earlier workers got done
     uint64_t deadline_ns;     // on the clock of os_now_ns; 0: none
+
+    const char *target; // only where nothing runs: what is compiled for
+    ChipRoute route;    // to that; all zero for this machine's device
 } Job;
 
 // False when the worker is gone.

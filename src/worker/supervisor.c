@@ -92,18 +92,20 @@ static WorkerEnding follow(Supervisor *supervisor, Error *error) {
 
 static void explain_crash(const Supervisor *supervisor, OsEnding ending, Error *error) {
     const char *causes =
-        ending.kind == OS_KILLED
-            ? "The system may have run out of memory; use smaller buffers"
+        ending.kind == OS_KILLED ? "The system may have run out of memory; use smaller buffers"
+        : supervisor->desc->job->target
+            ? "The likely causes are a module that breaks a rule (try --validate), and a fault in the driver"
             : "The likely causes are an access outside a buffer (check the grid against the buffers' sizes, "
               "or try --robust), a module that breaks a rule (try --validate), and a fault in the driver";
-    error_set(error, EXIT_DEVICE_FAILED, "while %s: %s (%s). %s", supervisor->activity,
+    error_set(error, EXIT_DEVICE_FAILED, "while %s: %s (%s). %s%s%s", supervisor->activity,
               supervisor->in_driver ? "the driver crashed" : "the process that drives the device crashed",
-              ending.kind == OS_ENDED_WELL ? "it exited" : ending.text, causes);
+              ending.kind == OS_ENDED_WELL ? "it exited" : ending.text, causes,
+              ending.printed ? ". It printed:\n" : "", ending.printed ? ending.printed : "");
 }
 
 WorkerEnding worker_supervise(const Supervision *desc, Error *error) {
     Supervisor supervisor = {.desc = desc, .activity = "looking for devices"};
-    if (!os_worker_start(&supervisor.worker, error)) {
+    if (!os_worker_start(&supervisor.worker, &desc->job->route.environment, error)) {
         return WORKER_FAILED;
     }
     os_catch_interrupts(true);

@@ -11,7 +11,7 @@
 #include "report/case_plots.h"
 #include "report/devices.h"
 #include "study/study.h"
-#include "worker/measure_job.h"
+#include "worker/compile_job.h"
 #include "worker/replay_job.h"
 #include "worker/tune_job.h"
 #include "worker/weigh_job.h"
@@ -106,6 +106,13 @@ static bool measure_cases(Bench *bench, const void *context, Error *error) {
     return true;
 }
 
+static bool compile_cases(Bench *bench, const void *context, Error *error) {
+    const CaseList *list = context;
+    ExperimentSet set = {case_list_shape_count(list), make_shape, &(CaseOnDevice){list, bench_device(bench)}};
+    bench_expect(bench, set.count);
+    return bench_measure_all(bench, &set, error);
+}
+
 static bool measure_advice(Bench *bench, const void *context, Error *error) {
     Question question;
     return advise_prepare(bench_arena(bench), ((const CaseList *)context)->cases.items, &question, error) &&
@@ -115,7 +122,8 @@ static bool measure_advice(Bench *bench, const void *context, Error *error) {
 static bool serve(WorkerLink *link, const Job *job, Settings settings, Measurer measure, const void *context,
                   Error *error) {
     settings.jobs = job->one_at_a_time ? 1 : settings.jobs;
-    return measure_job_serve(link, &settings, measure, context, error);
+    return job->target ? compile_job_serve(link, job, settings, measure, context, error)
+                       : measure_job_serve(link, &settings, measure, context, error);
 }
 
 static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error) {
@@ -129,6 +137,9 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
     if (options.command == COMMAND_STUDY) {
         return serve(link, job, options.settings, measure_studies, &options, error);
     }
+    if (options.command == COMMAND_COMPILE && options.list) {
+        return serve(link, job, options.settings, compile_job_probe, NULL, error);
+    }
     if (job->replayed_ns.count) {
         return replay_job_serve(arena, link, job, &options, error);
     }
@@ -137,16 +148,18 @@ static bool do_job(Arena *arena, WorkerLink *link, const Job *job, Error *error)
     }
     FileCache files = {arena, job->modules, job->data};
     CaseList list;
-    bool ok = options.command != COMMAND_RUN ||
+    bool ok = (options.command != COMMAND_RUN && options.command != COMMAND_COMPILE) ||
               capture_folder_expand(arena, &options.operands, &(StringList){0}, error);
     LIST_EACH (const char *const, path, &job->large_files) {
         ok = ok && file_cache_data(&files, *path, MAX_DATA_FILE_BYTES, &(Bytes){0}, error);
     }
     ok = ok && case_list_load(arena, &options, &files, &list, error) &&
-         (options.command == COMMAND_TUNE
-              ? tune_job_serve(link, job, list.cases.items, error)
-              : serve(link, job, list.options.settings,
-                      options.command == COMMAND_RUN ? measure_cases : measure_advice, &list, error));
+         (options.command == COMMAND_TUNE ? tune_job_serve(link, job, list.cases.items, error)
+                                          : serve(link, job, list.options.settings,
+                                                  options.command == COMMAND_RUN       ? measure_cases
+                                                  : options.command == COMMAND_COMPILE ? compile_cases
+                                                                                       : measure_advice,
+                                                  &list, error));
     file_cache_release(&files);
     return ok;
 }

@@ -24,7 +24,7 @@ class Tool:
 
     def command(self, *arguments, validate=True):
         words = [str(argument) for argument in arguments]
-        if words and words[0] in MEASURING_COMMANDS:
+        if words and words[0] in MEASURING_COMMANDS and "--target" not in words:
             words += [] if "--device" in words else ["--device", "llvmpipe"]
             words += ["--validate"] if validate else []
         return [str(BINARY), *words]

@@ -157,12 +157,11 @@ def test_a_flag_counts_where_a_shape_or_a_member_is_left_to_it(unswitch):
     assert np.fromfile(saved, "u4")[:2].tolist() == [7, 9]
 
 
-def test_the_schema_has_a_key_for_every_flag_of_run_and_tune(unswitch, schema):
+def test_the_schema_has_a_key_for_every_flag_of_run_tune_and_compile(unswitch, schema):
     renamed = {"-D": "defines", "-I": "includes", "-o": "output", "--buffer": "buffers"}
     renamed |= {"--image": "images", "--sampler": "samplers"}
-    flags = re.findall(
-        r"^  (--?[\w-]+)", unswitch("help", "run").stdout + unswitch("help", "tune").stdout, re.MULTILINE
-    )
+    helps = "".join(unswitch("help", command).stdout for command in ("run", "tune", "compile"))
+    flags = set(re.findall(r"^  (--?[\w-]+)", helps, re.MULTILINE)) - {"--list"}
     keys = {renamed.get(flag, flag[2:]) for flag in flags} | {"shader", "variants", "shapes", "passes"}
     assert set(schema["properties"]) == keys
     unswitch.write("case.yaml", "".join(f"{key}:\n" for key in keys))

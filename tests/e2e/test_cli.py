@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-COMMANDS = ["devices", "study", "inspect", "run", "advise", "rewrite", "report", "diff", "help"]
+COMMANDS = ["devices", "study", "inspect", "run", "advise", "compile", "rewrite", "report", "diff", "help"]
 
 
 def flags_in(help_text):

@@ -12,6 +12,7 @@ OBJECTS = {
     "vkCreateComputePipelines": "vkDestroyPipeline",
     "vkCreateRayTracingPipelinesKHR": "vkDestroyPipeline",
 }
+DISASSEMBLY_CALL = "vkGetPipelineExecutableInternalRepresentationsKHR"
 IMAGE_CALLS = (
     "vkCreateImage",
     "vkBindImageMemory",
@@ -68,6 +69,7 @@ def test_each_call_fails_in_turn_with_one_message_no_leak_and_no_damaged_file(un
     checked = set(re.findall(r"VULKAN(?:_CREATE)?\(error,[^;]*?(vk\w+)", source))
     assert {call for call in checked - set(counts) if "RayTracing" not in call} == {
         "vkCreateDebugUtilsMessengerEXT",
+        DISASSEMBLY_CALL,
         *IMAGE_CALLS,
     }
 
@@ -165,6 +167,24 @@ def test_statistics_keep_the_drivers_names_and_lose_its_stray_bits(faulty):
     done, _ = faulty(*RUN, "--format", "json", status=0, fault="statistics")
     statistics = json.loads(done.stdout)["experiments"][0]["variants"][0]["driver_statistics"]
     assert statistics == {"Register Count": 40, "Local Memory Size": 0}
+
+
+def test_run_saves_only_the_machine_code_and_fails_cleanly_at_it(unswitch, faulty):
+    done, calls = faulty(*RUN, "--isa", "isa", "--format", "json", status=0, fault="statistics")
+    assert not leaked(calls)
+    for variant in json.loads(done.stdout)["experiments"][0]["variants"]:
+        assert (unswitch.folder / "isa" / f"{variant['name']}.isa").read_text() == "first\nsecond\n"
+        assert (variant["registers"], variant["spills"], variant["occupancy"]) == (40, 0, None)
+    for nth in (1, 2, 3):
+        fail_one(unswitch, faulty, (*RUN, "--isa", "isa"), DISASSEMBLY_CALL, nth, fault="statistics")
+
+
+def test_compile_takes_the_present_device_where_it_reports_and_submits_nothing(faulty):
+    done, calls = faulty("compile", "kernel.comp", "--format", "json", status=0, fault="statistics")
+    result = json.loads(done.stdout)
+    assert [(target["name"], target["route"]) for target in result["targets"]] == [("local", None)]
+    assert result["experiments"][0]["variants"][0]["registers"] == 40
+    assert "vkCreateComputePipelines" in calls and not {"vkQueueSubmit", "vkAllocateMemory"} & set(calls)
 
 
 @pytest.mark.parametrize("flags", [(), ("--evict",)])

@@ -33,6 +33,7 @@
     X(vkCreateRayTracingPipelinesKHR, real, (VkDevice device, VkDeferredOperationKHR deferred, VkPipelineCache cache, uint32_t count, const VkRayTracingPipelineCreateInfoKHR *info, ALLOCATOR, VkPipeline *out), (device, deferred, cache, count, info, allocator, out)) \
     X(vkGetRayTracingShaderGroupHandlesKHR, real, (VkDevice device, VkPipeline pipeline, uint32_t first, uint32_t count, size_t size, void *out), (device, pipeline, first, count, size, out)) \
     X(vkGetPipelineExecutablePropertiesKHR, lying, (VkDevice device, const VkPipelineInfoKHR *info, uint32_t *count, VkPipelineExecutablePropertiesKHR *out), (device, info, count, out)) \
+    X(vkGetPipelineExecutableInternalRepresentationsKHR, lying, (VkDevice device, const VkPipelineExecutableInfoKHR *info, uint32_t *count, VkPipelineExecutableInternalRepresentationKHR *out), (device, info, count, out)) \
     X(vkGetPipelineExecutableStatisticsKHR, lying, (VkDevice device, const VkPipelineExecutableInfoKHR *info, uint32_t *count, VkPipelineExecutableStatisticKHR *out), (device, info, count, out)) \
     X(vkBindBufferMemory, real, (VkDevice device, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSize offset), (device, buffer, memory, offset)) \
     X(vkBindImageMemory, real, (VkDevice device, VkImage image, VkDeviceMemory memory, VkDeviceSize offset), (device, image, memory, offset)) \

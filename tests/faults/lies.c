@@ -157,6 +157,26 @@ VkResult lying_vkGetPipelineExecutablePropertiesKHR(VkDevice device, const VkPip
     return VK_SUCCESS;
 }
 
+// An intermediate form, and then the machine code.
+VkResult lying_vkGetPipelineExecutableInternalRepresentationsKHR(
+    VkDevice device, const VkPipelineExecutableInfoKHR *info, uint32_t *count,
+    VkPipelineExecutableInternalRepresentationKHR *out) {
+    (void)device;
+    static const VkPipelineExecutableInternalRepresentationKHR kinds[] = {{.name = "NIR"},
+                                                                          {.name = "Assembly"}};
+    const char *texts[] = {"intermediate\n", info->executableIndex ? "second\n" : "first\n"};
+    *count = 2;
+    for (uint32_t i = 0; out && i < *count; i++) {
+        memcpy(out[i].name, kinds[i].name, sizeof out[i].name);
+        out[i].isText = VK_TRUE;
+        out[i].dataSize = strlen(texts[i]) + 1;
+        if (out[i].pData) {
+            memcpy(out[i].pData, texts[i], out[i].dataSize);
+        }
+    }
+    return VK_SUCCESS;
+}
+
 // As NVIDIA's driver answers.
 VkResult lying_vkGetPipelineExecutableStatisticsKHR(VkDevice device, const VkPipelineExecutableInfoKHR *info,
                                                     uint32_t *count, VkPipelineExecutableStatisticKHR *out) {

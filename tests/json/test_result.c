@@ -20,6 +20,11 @@ static Bytes bytes_of(const char *text) {
 static Result round_trip(Arena *arena, const Result *result) {
     Result back;
     Error error;
+    LIST_EACH (const ExperimentResult, experiment, &result->experiments) {
+        LIST_EACH (VariantResult, variant, &experiment->variants) {
+            variant->code = result_code(variant); // as the engine does
+        }
+    }
     assert_succeeds(result_from_json(arena, bytes_of(written(arena, result)), &back, &error), &error);
     assert_string_equal(written(arena, &back), written(arena, result));
     return back;
@@ -57,6 +62,16 @@ static void a_study_comes_back(void **state) {
     assert_int_equal(back.device.kind, DEVICE_DISCRETE);
     assert_string_equal(back.plots.items[0].marks.items[0].label, "crossover");
     assert_null(back.advice);
+}
+
+static void no_spills_and_unknown_spills_stay_apart(void **state) {
+    Result result = sample_case(*state);
+    result.experiments.items[0].variants.items[0].code.spills.known = true;
+    const VariantResult *back = round_trip(*state, &result).experiments.items[0].variants.items;
+    assert_true(back[0].code.spills.known);
+    assert_false(back[1].code.spills.known);
+    assert_contains(refusal_of_variant(*state, "\"status\": \"ok\", \"median_ns\": null, \"spills\": -1"),
+                    ".spills");
 }
 
 static void advice_comes_back(void **state) {
@@ -129,10 +144,15 @@ static void every_truncation_is_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_study_comes_back),         TEST(advice_comes_back),
-        TEST(an_empty_result_comes_back), TEST(extreme_values_do_not_lose_a_result),
-        TEST(a_variant_takes_one_line),   TEST(a_byte_order_mark_and_unknown_keys_are_passed_over),
-        TEST(a_refusal_names_the_cause),  TEST(every_truncation_is_refused),
+        TEST(a_study_comes_back),
+        TEST(no_spills_and_unknown_spills_stay_apart),
+        TEST(advice_comes_back),
+        TEST(an_empty_result_comes_back),
+        TEST(extreme_values_do_not_lose_a_result),
+        TEST(a_variant_takes_one_line),
+        TEST(a_byte_order_mark_and_unknown_keys_are_passed_over),
+        TEST(a_refusal_names_the_cause),
+        TEST(every_truncation_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
