@@ -43,8 +43,9 @@ def test_a_kept_result_opens_and_loses_nothing(unswitch, path):
     assert holds(
         unswitch.json("report", path, "-o", "a.html", "-o", "a.md", "-o", "a.csv", "-o", "a.txt"), kept
     )
-    for name in ("a.html", "a.md", "a.csv", "a.txt"):
-        assert kept["device"]["name"] in unescaped(unswitch.folder / name)
+    names = [each["name"] for each in kept.get("targets") or [kept["device"]]]
+    for file in ("a.html", "a.md", "a.csv", "a.txt"):
+        assert all(name in unescaped(unswitch.folder / file) for name in names)
     assert unswitch.json("diff", path, path)["matched"] > 0
 
 
