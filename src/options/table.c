@@ -220,7 +220,7 @@ const OptionInfo option_table[OPTION_COUNT] = {
                           "Compare a buffer's elements in any order"},
     [OPTION_IGNORE] = {"--ignore", "BINDING", SYNTAX_WORDS, RUNNING, IN_CASE, "Do not compare a buffer"},
     [OPTION_DUMP] = {"--dump", "DIR", SYNTAX_ONE, MEASURING & ~TUNE, IN_CASE,
-                     "Save each variant's storage buffers after one dispatch, as VARIANT.SET.BINDING.bin"},
+                     "Save each variant's storage buffers and images, as VARIANT.SET.BINDING.bin"},
     [OPTION_CHECK] = {"--check", NULL, SYNTAX_SWITCH, (MEASURING & ~TUNE) | CAPTURE, IN_CASE,
                       "Check outputs and time nothing"},
 
