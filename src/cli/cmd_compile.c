@@ -19,16 +19,25 @@ static bool probe(Arena *arena, const Options *options, const Chip *chip, Target
     return ending != WORKER_INTERRUPTED;
 }
 
-static bool list_targets(Arena *arena, const Options *options, Error *error) {
-    if (options->operands.count || option_last(&options->option_list, OPTION_TARGET)) {
-        return FAIL(error, EXIT_BAD_INPUT, "--list tries every target, and takes no shader and no --target");
+static bool asks_for_csv(const Options *options) {
+    Format format = options->format;
+    for (size_t i = 0; format != FORMAT_CSV && i < options->outputs.count; i++) {
+        format_of_file(options->outputs.items[i], &format, &(Error){0});
     }
-    Options of_document = *options; // a list has fewer formats than a result
-    of_document.command = COMMAND_INSPECT;
-    if (options->format == FORMAT_CSV || !output_check(&of_document, error)) {
-        return options->format == FORMAT_CSV
-                   ? FAIL(error, EXIT_BAD_INPUT, "--list writes no csv; choose json")
-                   : false;
+    return format == FORMAT_CSV;
+}
+
+static bool list_targets(Arena *arena, const Options *options, Error *error) {
+    if (options->operands.count || option_last(&options->option_list, OPTION_TARGET) ||
+        options->settings.isa_folder) {
+        return FAIL(error, EXIT_BAD_INPUT,
+                    "--list tries every target, and takes no shader, --target or --isa");
+    }
+    if (!output_check(options, error)) {
+        return false;
+    }
+    if (asks_for_csv(options)) {
+        return FAIL(error, EXIT_BAD_INPUT, "--list writes no csv; choose json");
     }
     TargetProbes probes = {0};
     bool ok = probe(arena, options, NULL, &probes, error);

@@ -86,6 +86,7 @@ typedef struct {
     bool has_run;
     Params statistics; // of several executables, the largest of each
     uint32_t executables;
+    bool has_shared_memory;
     const char *disassembly; // null unless it was asked for, and the driver gives it
 } PipelineFacts;
 

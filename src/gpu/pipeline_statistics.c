@@ -49,6 +49,7 @@ bool statistics_read(Gpu *gpu, GpuPipeline *built, Error *error) {
         ok = read_executable(gpu, &scratch, &executable, built, error);
     }
     built->facts.executables = count;
+    built->facts.has_shared_memory = built->needs.shared_bytes > 0;
     arena_free(&scratch);
     return ok;
 }

@@ -19,7 +19,7 @@ static bool read_full_occupancy(Engine *engine, bool robust, Error *error) {
     if (!gpu_pipeline_build(engine->gpu, pipeline, error)) {
         return false;
     }
-    engine->most_in_flight = code_in_flight(&gpu_pipeline_facts(pipeline)->statistics);
+    engine->most_in_flight = code_in_flight(&gpu_pipeline_facts(pipeline)->statistics, false);
     return true;
 }
 
@@ -27,7 +27,8 @@ static bool facts_of(LoadedExperiment *loaded, const PipelineFacts *pipeline, Co
     Engine *engine = loaded->engine;
     *code = code_facts_completed((CodeFacts){0}, &pipeline->statistics);
     // Of several executables only the largest figure is at hand, and the smallest would count.
-    double in_flight = pipeline->executables == 1 ? code_in_flight(&pipeline->statistics) : 0;
+    double in_flight =
+        pipeline->executables == 1 ? code_in_flight(&pipeline->statistics, pipeline->has_shared_memory) : 0;
     if (in_flight > 0 && engine->most_in_flight == 0 &&
         !read_full_occupancy(engine, loaded->timed->robust, error)) {
         return false;

@@ -56,9 +56,13 @@ static const StatisticSource size_sources[] = {
 
 static const StatisticSource in_flight_sources[] = {
     {"Subgroups per SIMD", 1}, // RADV
-    {"Max warps/SM", 1},       // NVK
     {ADRENO, 1},
-    {"Threads", 1}, // Apple, Mali
+};
+
+// These pass over shared memory.
+static const StatisticSource in_flight_by_registers_sources[] = {
+    {"Max warps/SM", 1}, // NVK
+    {"Threads", 1},      // Apple, Mali
 };
 
 static KnownNumber first_of(const Params *statistics, const StatisticSource *sources, size_t count) {
@@ -94,8 +98,12 @@ CodeFacts code_facts_completed(CodeFacts facts, const Params *statistics) {
     return facts;
 }
 
-double code_in_flight(const Params *statistics) {
-    return first_of(statistics, in_flight_sources, COUNT_OF(in_flight_sources)).value;
+double code_in_flight(const Params *statistics, bool has_shared_memory) {
+    KnownNumber whole = first_of(statistics, in_flight_sources, COUNT_OF(in_flight_sources));
+    return whole.known || has_shared_memory ? whole.value
+                                            : first_of(statistics, in_flight_by_registers_sources,
+                                                       COUNT_OF(in_flight_by_registers_sources))
+                                                  .value;
 }
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
@@ -144,8 +152,10 @@ int code_compare_spills(CodeFacts a, CodeFacts b) {
     return are_known ? a.has_scratch - b.has_scratch : 0;
 }
 
+// The same instructions take more of the chip with more shared memory, or in smaller subgroups.
 bool code_is_same(CodeFacts a, CodeFacts b) {
-    return a.hash && text_equal(a.hash, b.hash) && a.code_bytes == b.code_bytes;
+    return a.hash && text_equal(a.hash, b.hash) && a.code_bytes == b.code_bytes &&
+           a.registers == b.registers && a.occupancy == b.occupancy;
 }
 
 // As in s_cmp_eq_u32, isetp.ne.i32 and cmps.u.eq.

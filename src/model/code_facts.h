@@ -25,7 +25,7 @@ typedef struct {
 CodeFacts code_facts_completed(CodeFacts facts, const Params *statistics);
 
 // How much fits on the chip at once, in a unit of the driver's own; 0 when it does not say.
-double code_in_flight(const Params *statistics);
+double code_in_flight(const Params *statistics, bool has_shared_memory);
 
 // Of two pipelines of one variant: the worse of each figure, and unknown what either does not know.
 CodeFacts code_facts_join(Arena *arena, CodeFacts a, CodeFacts b);

@@ -67,10 +67,15 @@ const char *change_name(const Change *change) {
         return change->spills_more                                  ? "new spills"
                : change->occupies_less                              ? "lower occupancy"
                : code_is_same(change->old->code, change->new->code) ? "same code"
+               : change->lacks_figures                              ? "unclear"
                                                                     : "no worse";
     }
     return change->ratio.verdict ? verdict_name(change->ratio.verdict)
                                  : by_status[change->old->status][change->new->status];
+}
+
+static bool lacks_gated_figure(const VariantResult *variant) {
+    return !result_code(variant).spills.known || result_code(variant).occupancy == 0;
 }
 
 static void compare_code(Diff *diff, Change *change) {
@@ -79,11 +84,8 @@ static void compare_code(Diff *diff, Change *change) {
     change->is_of_code = true;
     change->spills_more = code_compare_spills(new, old) > 0;
     change->occupies_less = new.occupancy > 0 && new.occupancy < old.occupancy;
+    change->lacks_figures = lacks_gated_figure(change->old) || lacks_gated_figure(change->new);
     diff->code_regressions += change->spills_more || change->occupies_less;
-}
-
-static bool lacks_gated_figure(const VariantResult *variant) {
-    return !result_code(variant).spills.known || result_code(variant).occupancy == 0;
 }
 
 // Either may be null.
@@ -219,7 +221,7 @@ static void find_blind_spots(Arena *arena, Diff *diff) {
         removed += !change->new;
         added_wrong += !change->old && change->new && change->new->status == STATUS_WRONG;
         skipped += change_is_newly_skipped(change);
-        unknown += change->is_of_code && (lacks_gated_figure(change->old) || lacks_gated_figure(change->new));
+        unknown += change->lacks_figures;
     }
     add_blind_spot(arena, diff, unknown, "whose spills or occupancy the driver does not give");
     add_blind_spot(arena, diff, removed, "removed");

@@ -13,6 +13,7 @@ typedef struct {
     OutputChange outputs;
     bool is_of_code;                 // both were only compiled
     bool spills_more, occupies_less; // only then
+    bool lacks_figures;              // so either may have gone unseen
 } Change;
 
 typedef struct {
@@ -42,5 +43,5 @@ bool change_is_newly_skipped(const Change *change);
 
 // "added", "removed", "became wrong", "slower", "faster", "same", "unclear", or, where there are no two
 // times, "fixed", "now skipped", "now runs", "still wrong", "still skipped" and "not timed". Between two that
-// were only compiled, the last is "new spills", "lower occupancy", "same code" or "no worse".
+// were only compiled, the last is "new spills", "lower occupancy", "same code", "unclear" or "no worse".
 const char *change_name(const Change *change);

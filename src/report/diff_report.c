@@ -72,7 +72,9 @@ static const char *finding_on_code(Arena *arena, const Diff *diff) {
     const Change *first = NULL;
     size_t compared = 0;
     size_t same = 0;
+    size_t unclear = 0;
     LIST_EACH (const Change, change, &diff->changes) {
+        unclear += is_named(change, "unclear");
         compared += change->is_of_code;
         same += is_named(change, "same code");
         first = !first && code_is_worse(change) ? change : first;
@@ -86,6 +88,11 @@ static const char *finding_on_code(Arena *arena, const Diff *diff) {
     }
     if (!compared) {
         return "No code was compared, as no variant was compiled in both results.";
+    }
+    if (unclear) {
+        return arena_format(
+            arena, "The figures show nothing worse, but spills or occupancy are unknown for %zu of %s.",
+            unclear, format_count(arena, compared, "variant"));
     }
     return arena_format(arena, "No new spills and no lower occupancy in %s%s.",
                         format_count(arena, compared, "variant"),

@@ -85,9 +85,6 @@ static void add_line(Line line, const StringList *param_names, const Result *res
     add_text(&line, "note", variant->note);
     add_text(&line, "reason", variant->reason);
     add_text(&line, "warnings", text_join(line.out->arena, &experiment->warnings, "\n"));
-    CodeFacts code = result_code(variant);
-    add_number(&line, "spills", code.spills.known, code.spills.value);
-    add_measured(&line, "occupancy", code.occupancy);
     for (size_t i = 0; i < param_names->count; i++) {
         const Param *param = params_find(&experiment->params, param_names->items[i]);
         const char *title =
@@ -98,6 +95,10 @@ static void add_line(Line line, const StringList *param_names, const Result *res
             add_text(&line, title, param ? param->text : NULL);
         }
     }
+    // Last, so that the columns of version 0.1 keep their places.
+    CodeFacts code = result_code(variant);
+    add_number(&line, "spills", code.spills.known, code.spills.value);
+    add_measured(&line, "occupancy", code.occupancy);
     text_add(line.out, "\n");
 }
 

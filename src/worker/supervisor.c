@@ -79,11 +79,12 @@ static WorkerEnding follow(Supervisor *supervisor, Error *error) {
             return WORKER_INTERRUPTED;
         }
         if (is_overdue(supervisor)) {
-            error_set(
-                error, EXIT_DEVICE_FAILED,
-                "while %s: the driver did not return within %g s. Look for a loop that never ends, use a "
-                "smaller grid, or raise --timeout",
-                supervisor->activity, supervisor->desc->timeout_s);
+            error_set(error, EXIT_DEVICE_FAILED,
+                      "while %s: the driver did not return within %g s. %s --timeout", supervisor->activity,
+                      supervisor->desc->timeout_s,
+                      supervisor->desc->job->target
+                          ? "A large shader may take longer to compile; raise"
+                          : "Look for a loop that never ends, use a smaller grid, or raise");
             return WORKER_HUNG;
         }
     }

@@ -82,6 +82,31 @@ def test_the_figures_mean_the_same_on_every_driver(unswitch, targets, name):
     assert many["code_bytes"] >= 300 * 8  # each value is loaded, multiplied and stored
 
 
+@pytest.mark.parametrize("name", ["amd:navi21", "nvk:ga102", "adreno:a750", "apple:m1"])
+def test_shared_memory_lowers_occupancy_or_leaves_it_unknown(unswitch, targets, name):
+    need(targets, name)
+    unswitch.write(
+        "tile.comp",
+        """#version 450
+layout(local_size_x = 64) in;
+layout(constant_id = 0) const uint SIZE = 64;
+layout(binding = 0) buffer Data { uint data[]; };
+shared uint tile[SIZE];
+void main() {
+    tile[gl_LocalInvocationID.x] = data[gl_GlobalInvocationID.x];
+    barrier();
+    data[gl_GlobalInvocationID.x] = tile[data[0]];
+}
+""",
+    )
+    result = unswitch.json("compile", "tile.comp", "--tune", "SIZE=8192", "--target", name)
+    small, large = (each["occupancy"] for each in variants(result))
+    if name.startswith(("nvk", "apple")):
+        assert small is large is None
+    else:
+        assert large < small / 4 and "lower occupancy" in result["findings"][0]["text"]
+
+
 def test_no_format_speaks_of_speed_and_a_saved_result_reads_the_same(amd):
     outputs = ("-o", "r.json", "-o", "r.html", "-o", "r.md", "-o", "r.csv")
     table = amd("compile", BLUR, *FIVE_FORMS, *AMD, *outputs).stdout
@@ -202,6 +227,8 @@ def test_an_old_result_gains_the_figures_that_its_statistics_tell(unswitch):
         ([BLUR, "--max-time", "1"], "not an option of compile"),
         ([BLUR, "--format", "gbench"], "gbench"),
         ([BLUR, "--list"], "takes no shader"),
+        (["--list", "--isa", "isa"], "--target or --isa"),
+        (["--list", "-o", "targets.csv"], "--list writes no csv"),
         ([], "an argument is missing"),
     ],
 )

@@ -179,6 +179,18 @@ def test_run_saves_only_the_machine_code_and_fails_cleanly_at_it(unswitch, fault
         fail_one(unswitch, faulty, (*RUN, "--isa", "isa"), DISASSEMBLY_CALL, nth, fault="statistics")
 
 
+@pytest.mark.slow
+def test_a_slow_compiler_is_not_blamed_on_the_grid(faulty):
+    done, _ = faulty(
+        *("compile", "kernel.comp", "--device", "llvmpipe", "--timeout", 2),
+        status=3,
+        fault="hang",
+        fault_call="vkCreateInstance",
+        fault_at=1,
+    )
+    assert "may take longer to compile; raise --timeout" in done.stderr
+
+
 def test_compile_takes_the_present_device_where_it_reports_and_submits_nothing(faulty):
     done, calls = faulty("compile", "kernel.comp", "--format", "json", status=0, fault="statistics")
     result = json.loads(done.stdout)

@@ -96,6 +96,8 @@ def test_csv_has_a_row_for_each_variant_with_its_own_numbers(unswitch):
     assert rows[0]["ratio"] == rows[0]["verdict"] == ""
     assert float(rows[1]["ratio_high"]) == variants(result)[1]["ratio"]["high"]
     assert float(rows[1]["param_depth"]) == result["experiments"][0]["params"]["depth"]
+    columns = list(rows[0])
+    assert columns[24:26] == ["warnings", "param_precision"] and columns[-2:] == ["spills", "occupancy"]
 
 
 def test_csv_keeps_formulas_as_text(unswitch):

@@ -50,6 +50,14 @@ static void what_a_driver_does_not_say_stays_unknown(void **state) {
                  -1, 0);
 }
 
+static void a_count_of_threads_by_registers_says_nothing_of_shared_memory(void **state) {
+    (void)state;
+    assert_near(code_in_flight(&PARAMS(STATISTIC("Max warps/SM", 48)), false), 48, 0);
+    assert_near(code_in_flight(&PARAMS(STATISTIC("Max warps/SM", 48)), true), 0, 0);
+    assert_near(code_in_flight(&PARAMS(STATISTIC("Threads", 1024)), true), 0, 0);
+    assert_near(code_in_flight(&PARAMS(STATISTIC("Subgroups per SIMD", 4)), true), 4, 0);
+}
+
 static void several_passes_count_by_their_worst(void **state) {
     CodeFacts light = {8, {true, 0}, 1, 900, "a"};
     CodeFacts heavy = {200, {true, 5}, 0.25, 300, "b"};
@@ -99,6 +107,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(each_driver_has_its_own_names_and_units),
         TEST(what_a_driver_does_not_say_stays_unknown),
+        TEST(a_count_of_threads_by_registers_says_nothing_of_shared_memory),
         TEST(several_passes_count_by_their_worst),
         TEST(only_code_that_was_seen_is_the_same),
         TEST(tests_of_order_are_no_tests_for_equality),

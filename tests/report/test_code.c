@@ -46,6 +46,16 @@ static void equal_figures_are_not_called_the_same_code(void **state) {
                         "Against spec, push has 4 to 8 fewer registers.");
 }
 
+static void the_same_instructions_are_not_the_same_code_where_they_take_more(void **state) {
+    CodeFacts crowded = lean;
+    crowded.occupancy = 0.125;
+    assert_string_equal(sentence_of(*state, crowded, crowded),
+                        "Against spec, push has as many registers, lower occupancy and 1.00× the code size.");
+    CodeFacts narrow = lean;
+    narrow.registers = 32;
+    assert_false(code_is_same(lean, narrow));
+}
+
 static void targets_that_answer_alike_answer_once(void **state) {
     Result result = {0};
     const char *const targets[] = {"a", "b", "c"};
@@ -88,7 +98,9 @@ static void the_gate_is_spills_and_occupancy_alone(void **state) {
     assert_gate(*state, spilling, lean, "no worse", false, 0);
     assert_gate(*state, lean, crowded, "lower occupancy", true, 0);
     assert_gate(*state, crowded, lean, "no worse", false, 0);
-    assert_gate(*state, lean, (CodeFacts){16}, "no worse", false, 1);
+    assert_gate(*state, lean, (CodeFacts){16}, "unclear", false, 1);
+    Diff blind = diff_of(*state, lean, (CodeFacts){16}, true);
+    assert_contains(diff_conclusion(*state, &blind), "spills or occupancy are unknown for 1 of 2 variants");
     assert_gate(*state, lean, (CodeFacts){8, {true, 0}, 1, 400, .has_scratch = true}, "new spills", true, 0);
     Diff timed = diff_of(*state, lean, spilling, false);
     assert_false(diff_fails(&timed));
@@ -98,6 +110,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(the_sentence_says_what_changed_and_where),
         TEST(equal_figures_are_not_called_the_same_code),
+        TEST(the_same_instructions_are_not_the_same_code_where_they_take_more),
         TEST(targets_that_answer_alike_answer_once),
         TEST(the_gate_is_spills_and_occupancy_alone),
     };
