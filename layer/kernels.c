@@ -9,18 +9,20 @@
 typedef struct {
     const PipelineRecipe *recipe;
     Kernel *kernel;
+    Arena scratch;
 } Reflection;
 
 static void reflect(void *context) {
-    const PipelineRecipe *recipe = ((Reflection *)context)->recipe;
-    Kernel *kernel = ((Reflection *)context)->kernel;
+    Reflection *reflection = context;
+    const PipelineRecipe *recipe = reflection->recipe;
+    Kernel *kernel = reflection->kernel;
     Shader shader = {recipe->module->code, recipe->entry};
     LIST_EACH (const LayerConstant, constant, &recipe->constants) {
         LIST_ADD(&kernel->arena, &shader.spec, (SpecValue){constant->id, {.bits = constant->bits}});
     }
     ShaderInterface *interface = ARENA_NEW(&kernel->arena, ShaderInterface, 1);
     Error error;
-    if (!spirv_interface(&kernel->arena, &shader, interface, &error)) {
+    if (!spirv_interface_in(&kernel->arena, &reflection->scratch, &shader, interface, &error)) {
         return;
     }
     kernel->interface = interface;
@@ -74,9 +76,11 @@ static Kernel *add_kernel(Device *device, const PipelineRecipe *recipe) {
     }
     kernel->flags = recipe->flags;
     kernel->hash = recipe_hash(recipe);
-    if (recipe->module && !arena_try(reflect, &(Reflection){recipe, kernel})) {
+    Reflection reflection = {recipe, kernel};
+    if (recipe->module && !arena_try(reflect, &reflection)) {
         recording_stop(LAYER_NO_MEMORY);
     }
+    arena_free(&reflection.scratch);
     if (!map_put(&device->kernels, recipe_hash(recipe), kernel)) {
         kernel_free(kernel);
         return NULL;

@@ -224,12 +224,18 @@ static void describe(Describer *describer, ShaderInterface *interface) {
         check_specialized(describer->scratch, entry, &flaw) ? NULL : arena_string(arena, flaw.message);
 }
 
-bool spirv_interface(Arena *arena, const Shader *shader, ShaderInterface *interface, Error *error) {
-    Arena scratch = {0};
-    Describer describer = {arena, &scratch, entry_open(&scratch, shader, error), 2 * LEAF_BUDGET};
+bool spirv_interface_in(Arena *arena, Arena *scratch, const Shader *shader, ShaderInterface *interface,
+                        Error *error) {
+    Describer describer = {arena, scratch, entry_open(scratch, shader, error), 2 * LEAF_BUDGET};
     if (describer.entry) {
         describe(&describer, interface);
     }
-    arena_free(&scratch);
     return describer.entry != NULL;
+}
+
+bool spirv_interface(Arena *arena, const Shader *shader, ShaderInterface *interface, Error *error) {
+    Arena scratch = {0};
+    bool ok = spirv_interface_in(arena, &scratch, shader, interface, error);
+    arena_free(&scratch);
+    return ok;
 }

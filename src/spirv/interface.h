@@ -63,4 +63,8 @@ bool spirv_entry_points(Arena *arena, ShaderCode code, EntryPoints *entries, Err
 // only entry point, or the only compute one; else the error lists them. Safe on any words.
 bool spirv_interface(Arena *arena, const Shader *shader, ShaderInterface *interface, Error *error);
 
+// The same, for arena_try: what it needs only meanwhile is in `scratch`, for the caller to free.
+bool spirv_interface_in(Arena *arena, Arena *scratch, const Shader *shader, ShaderInterface *interface,
+                        Error *error);
+
 const char *constant_class_name(ConstantClass class); // "movable"
