@@ -29,13 +29,13 @@ void main() {
     uint x = gl_GlobalInvocationID.x;
     scratch[zero] = 0;
     barrier();
-    for (int i = 0; i < (A == 5 ? 0 : 20 + 4000 * abs(A - best)); i++) x = x * x + 1;
+    for (int i = 0; i < (A == 5 ? 0 : 20 + 10000 * abs(A - best)); i++) x = x * x + 1;
     data[gl_GlobalInvocationID.x] += (A == 5 ? 2 : 1) + (x + uint(B) + scratch[zero]) * zero;
 }
 """
-INPUTS = ("planted.comp", "--push=zero=0,best=3", "--buffer=0=u32:1K:index", "--threads=1K", "--max-time=0.2")
+INPUTS = ("planted.comp", "--push=zero=0,best=3", "--buffer=0=u32:1K:index", "--threads=1K", "--max-time=0.5")
 TUNE = ("tune", *INPUTS)
-CASE = {"shader": "planted.comp", "buffers": {0: "u32:1K:index"}, "threads": "1K", "max-time": 0.2}
+CASE = {"shader": "planted.comp", "buffers": {0: "u32:1K:index"}, "threads": "1K", "max-time": 0.5}
 
 
 @pytest.fixture(autouse=True)
