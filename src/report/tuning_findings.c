@@ -77,7 +77,7 @@ static const char *answer_for(Arena *arena, const ExperimentResult *experiment) 
 
 // Follows the name of the best single choice.
 static const char *gain_of_overall(Arena *arena, const Result *result) {
-    double least = INFINITY;
+    double least = (double)INFINITY;
     double most = 0;
     bool is_present = true;
     LIST_EACH (const ExperimentResult, experiment, &result->experiments) {

@@ -48,7 +48,7 @@ static TuneSearch run(Arena *arena, Grid *grid, uint64_t seed, size_t shapes, si
 }
 
 static double best_of(const TuneSearch *search, size_t shape) {
-    double best = INFINITY;
+    double best = (double)INFINITY;
     LIST_EACH (const TuneAttempt, attempt, &search->attempts) {
         assert_true(grid_allows(search->grid, &attempt->point));
         best = fmin(best, time_of(&attempt->point, shape));
