@@ -297,7 +297,7 @@ def test_a_log_resumes_and_is_only_for_its_own_case(unswitch):
     assert "other inputs" in unswitch(*command, "--push=best=2", status=2).stderr
     unswitch.write("other.json", json.dumps(json.loads(log) | {"device": "Another"}))
     assert "its times are for Another" in unswitch(*command, "--log=other.json", status=2).stderr
-    unswitch.write("planted.comp", PLANTED.replace("4000", "4001"))
+    unswitch.write("planted.comp", PLANTED.replace("10000", "10001"))
     assert "another shader" in unswitch(*command, status=2).stderr
     assert (unswitch.folder / "log.json").read_text() == log
 
