@@ -47,8 +47,7 @@ static void log_kernel(const Device *device, const PipelineRecipe *recipe, Kerne
     ModuleCode *module = recipe->module;
     if (module && !module->is_logged) {
         module->is_logged = true;
-        log_record(RECORD_MODULE, PARTS(BYTES_OF(module->hash), {(const uint8_t *)module->code.words,
-                                                                 module->code.count * sizeof(uint32_t)}));
+        log_record(RECORD_MODULE, PARTS(BYTES_OF(module->hash), shader_code_bytes(module->code)));
     }
     LayerKernel record = {.device = device->id,
                           .module = module ? module->hash : 0,

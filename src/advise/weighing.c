@@ -8,15 +8,11 @@
 #include "model/format.h"
 #include "rewrite/host_values.h"
 
-static Bytes bytes_of(ShaderCode code) {
-    return (Bytes){(const uint8_t *)code.words, code.count * sizeof *code.words};
-}
-
 static bool check_unedited(const Weighing *weighing, const Shape *shape, Error *error) {
     const CasePoints *points = &shape->spec.points;
     return (points->count == 1 && points->items[0].passes.count == 1 &&
-            bytes_equal(bytes_of(points->items[0].passes.items[0].dispatch.shader.code),
-                        bytes_of(weighing->kernel->shader.code))) ||
+            bytes_equal(shader_code_bytes(points->items[0].passes.items[0].dispatch.shader.code),
+                        shader_code_bytes(weighing->kernel->shader.code))) ||
            FAIL(error, EXIT_BAD_INPUT, "%s is no longer one dispatch of the program's module",
                 weighing->saved->file);
 }

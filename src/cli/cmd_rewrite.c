@@ -45,15 +45,11 @@ static bool check_output(Arena *arena, const Options *options, const Watchlist *
     return os_check_writable(path, error);
 }
 
-static Bytes bytes_of(ShaderCode code) {
-    return (Bytes){(const uint8_t *)code.words, code.count * sizeof *code.words};
-}
-
 static bool check_one_module(Arena *arena, const Case *loaded, const CasePasses *passes, Error *error) {
     const Shader *first = &passes->items[0].dispatch.shader;
     for (size_t i = 1; i < passes->count; i++) {
         const Shader *other = &passes->items[i].dispatch.shader;
-        if (bytes_equal(bytes_of(first->code), bytes_of(other->code)) &&
+        if (bytes_equal(shader_code_bytes(first->code), shader_code_bytes(other->code)) &&
             text_equal(first->entry, other->entry)) {
             continue;
         }
@@ -182,7 +178,7 @@ bool command_rewrite(Arena *arena, const Options *options, Error *error) {
     note_moves(arena, &report);
     note_constants_left(arena, &report);
     Document document = rewrite_document(arena, &report);
-    Bytes module = bytes_of(report.rewritten.code);
+    Bytes module = shader_code_bytes(report.rewritten.code);
     return os_write_file(report.path, module.data, module.size, error) &&
            output_document(&to_stdout, &document, rewrite_json(arena, &report), error);
 }

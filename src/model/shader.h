@@ -8,6 +8,10 @@ typedef struct {
     size_t count;
 } ShaderCode;
 
+static inline Bytes shader_code_bytes(ShaderCode code) {
+    return (Bytes){(const uint8_t *)code.words, code.count * sizeof *code.words};
+}
+
 typedef struct {
     uint32_t id; // SpecId
     Scalar value;

@@ -100,8 +100,7 @@ static const char *spelled_out(Arena *arena, const Experiment *experiment) {
                 }
                 add_wiring(&text, pass);
                 add_bytes(&text, dispatch->push);
-                add_bytes(&text, (Bytes){(const uint8_t *)dispatch->shader.code.words,
-                                         4 * dispatch->shader.code.count});
+                add_bytes(&text, shader_code_bytes(dispatch->shader.code));
             }
         }
     }

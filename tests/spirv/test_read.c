@@ -5,10 +5,6 @@
 
 #define EMPTY HEADING TYPES MAIN("")
 
-static Bytes bytes_of(ShaderCode code) {
-    return (Bytes){(const uint8_t *)code.words, code.count * sizeof *code.words};
-}
-
 static const char *refusal(Arena *arena, Bytes file) {
     ShaderCode code;
     Error error;
@@ -18,18 +14,18 @@ static const char *refusal(Arena *arena, Bytes file) {
 }
 
 static const char *refusal_of_text(Arena *arena, const char *text) {
-    return refusal(arena, bytes_of(assemble(arena, 0, text).code));
+    return refusal(arena, shader_code_bytes(assemble(arena, 0, text).code));
 }
 
 static const char *refusal_with_word(Arena *arena, size_t position, uint32_t word) {
-    Bytes file = bytes_of(assemble(arena, 0, EMPTY).code);
+    Bytes file = shader_code_bytes(assemble(arena, 0, EMPTY).code);
     uint32_t *words = arena_copy(arena, file.data, file.size);
     words[position] = word;
     return refusal(arena, (Bytes){(const uint8_t *)words, file.size});
 }
 
 static void reads_either_byte_order(void **state) {
-    Bytes file = bytes_of(assemble(*state, 0, EMPTY).code);
+    Bytes file = shader_code_bytes(assemble(*state, 0, EMPTY).code);
     uint8_t *swapped = ARENA_NEW(*state, uint8_t, file.size);
     for (size_t i = 0; i < file.size; i++) {
         swapped[i] = file.data[i ^ 3];
@@ -44,7 +40,7 @@ static void refuses_every_truncation_without_the_validator(void **state) {
     Shader shader = compile(*state, "vulkan1.0",
                             "layout(binding = 0) buffer B { uint b[]; };"
                             "uint twice(uint x) { return 2 * x; } void main() { b[0] = twice(b[1]); }");
-    Bytes file = bytes_of(shader.code);
+    Bytes file = shader_code_bytes(shader.code);
     for (size_t size = 4; size < file.size; size++) {
         ShaderCode code;
         Error error;
