@@ -11,22 +11,20 @@
 #define MOST_CONSTANTS_COMPILE_NS 20e9
 #define MOST_SEARCH_COMPILE_NS 60e9
 
-typedef enum {
-    PHASE_FIRST_TIMING,
-    PHASE_INEXACT_TIMING,
-    PHASE_ROUNDING,
-    PHASE_SEARCH,
-    PHASE_OVER
-} KernelPhase;
+typedef struct KernelAgenda KernelAgenda;
 
-typedef struct {
+// Takes up the answers to a kernel's latest weighings.
+typedef void Step(Agenda *agenda, KernelAgenda *each, const Result *result);
+static Step after_first_timing, after_inexact_timing, after_rounding, after_search_round;
+
+struct KernelAgenda {
     KernelQuestion *kernel;
-    KernelPhase phase;
+    Step *next;        // null once its members are settled
     Weighings latest;  // one for each of its cases
     double compile_ns; // of the original
     bool *differing;   // for each of its first sets
     ExactSearch search;
-} KernelAgenda;
+};
 
 struct Agenda {
     Arena *arena;
@@ -51,8 +49,9 @@ Agenda *agenda_open(Arena *arena, ProgramQuestion *question) {
     Agenda *agenda = ARENA_NEW(arena, Agenda, 1);
     *agenda = (Agenda){arena, question};
     LIST_EACH (KernelQuestion, kernel, &question->kernels) {
-        KernelAgenda each = {kernel, kernel->sets.count ? PHASE_FIRST_TIMING : PHASE_OVER};
+        KernelAgenda each = {kernel};
         if (kernel->sets.count) {
+            each.next = after_first_timing;
             add_weighings(agenda, &each, WEIGH_MEMBERS, "members", kernel->sets);
         }
         LIST_ADD(arena, &agenda->kernels, each);
@@ -74,7 +73,7 @@ static const char *latest_fault(Arena *arena, const KernelAgenda *each, const Re
 }
 
 static void check_rounding(Agenda *agenda, KernelAgenda *each) {
-    each->phase = PHASE_ROUNDING;
+    each->next = after_rounding;
     add_weighings(agenda, each, CHECK_ROUNDING, "rounding", each->kernel->sets);
 }
 
@@ -91,9 +90,10 @@ static void after_first_timing(Agenda *agenda, KernelAgenda *each, const Result 
         each->differing[i] = latest_fault(agenda->arena, each, result, 1 + i, 1 + i) != NULL;
     }
     if (!kernel->differs) {
-        each->phase = PHASE_OVER;
-    } else if (question_allows_inexact(agenda->question)) {
-        each->phase = PHASE_INEXACT_TIMING;
+        return;
+    }
+    if (question_allows_inexact(agenda->question)) {
+        each->next = after_inexact_timing;
         add_weighings(agenda, each, WEIGH_INEXACT_MEMBERS, "inexact-members", kernel->sets);
     } else {
         check_rounding(agenda, each);
@@ -105,7 +105,6 @@ static void after_inexact_timing(Agenda *agenda, KernelAgenda *each, const Resul
         check_rounding(agenda, each);
     } else {
         each->kernel->inexact = each->differing;
-        each->phase = PHASE_OVER;
     }
 }
 
@@ -127,7 +126,6 @@ static void time_exact_twin(Agenda *agenda, KernelAgenda *each) {
     Arena *arena = agenda->arena;
     KernelQuestion *kernel = each->kernel;
     const ExactSearch *search = &each->search;
-    each->phase = PHASE_OVER;
     if (!memchr(search->exact, true, search->count)) {
         kernel->fault = "specializing any push member changes the rounding of the output";
         return;
@@ -148,7 +146,7 @@ static void time_exact_twin(Agenda *agenda, KernelAgenda *each) {
 static void search_on(Agenda *agenda, KernelAgenda *each) {
     MemberSets sets = exact_search_sets(agenda->arena, &each->search);
     if (sets.count) {
-        each->phase = PHASE_SEARCH;
+        each->next = after_search_round;
         add_weighings(agenda, each, CHECK_BITS,
                       arena_format(agenda->arena, "bits-%zu", each->search.rounds + 1), sets);
     } else {
@@ -167,7 +165,6 @@ static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *res
             arena_format(arena, "a twin rounds otherwise, and at %s a compile the cause is not sought",
                          text_duration(arena, each->compile_ns));
     }
-    each->phase = PHASE_OVER;
     if (!kernel->fault) {
         search_on(agenda, each);
     }
@@ -175,7 +172,6 @@ static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *res
 
 static void after_search_round(Agenda *agenda, KernelAgenda *each, const Result *result) {
     each->kernel->fault = latest_fault(agenda->arena, each, result, 0, 0);
-    each->phase = PHASE_OVER;
     if (each->kernel->fault) {
         return;
     }
@@ -212,15 +208,12 @@ static Weighings unanswered(const Agenda *agenda, const Result *result) {
 }
 
 Weighings agenda_next(Agenda *agenda, const Result *result) {
-    static void (*const after[])(Agenda *, KernelAgenda *,
-                                 const Result *) = {[PHASE_FIRST_TIMING] = after_first_timing,
-                                                    [PHASE_INEXACT_TIMING] = after_inexact_timing,
-                                                    [PHASE_ROUNDING] = after_rounding,
-                                                    [PHASE_SEARCH] = after_search_round};
     if (!unanswered(agenda, result).count) {
         LIST_EACH (KernelAgenda, each, &agenda->kernels) {
-            if (each->phase != PHASE_OVER) {
-                after[each->phase](agenda, each, result);
+            Step *step = each->next;
+            each->next = NULL;
+            if (step) {
+                step(agenda, each, result);
             }
         }
     }

@@ -4,7 +4,7 @@
 
 #include "base/path.h"
 #include "capture/replay_verdict.h"
-#include "case/variant_build.h"
+#include "worker/case_series.h"
 #include "worker/measure_job.h"
 
 // The worker gives each case an experiment, named after its file, and some a second one.
@@ -14,41 +14,27 @@ static const char *cold_id(Arena *arena, const char *id) {
 
 // ---- In the worker
 
-typedef struct {
-    Case loaded;
-    const char *id;
-    double program_ns;
-    const char *refusal; // why it cannot be loaded
-} Replay;
-
-typedef struct {
-    LIST(Replay) replays;
-    const DeviceInfo *device;
-} ReplayPlan;
-
-static bool make_replay(Arena *arena, const void *context, size_t index, Experiment *experiment,
+static bool make_replay(Arena *arena, const CaseSeries *series, size_t index, Experiment *experiment,
                         Error *error) {
-    const ReplayPlan *plan = context;
-    const Replay *replay = &plan->replays.items[index];
-    if (replay->refusal) {
-        return FAIL(error, EXIT_BAD_INPUT, "%s", replay->refusal);
-    }
+    const SeriesCase *replay = &series->cases.items[index];
     Shape shape;
     VariantPlans plans;
     if (!case_open_shape(arena, &replay->loaded, 0, &shape, error) ||
         !plans_for_run(arena, &shape, &plans, error) ||
-        !plans_to_experiment(arena, &shape, &plans, plan->device->limits.push_bytes, experiment, error)) {
+        !plans_to_experiment(arena, &shape, &plans, series->device->limits.push_bytes, experiment, error)) {
         return false;
     }
     experiment->id = replay->id;
-    experiment->queue = device_queue(plan->device, replay->loaded.options.settings.queue);
+    experiment->queue = device_queue(series->device, replay->loaded.options.settings.queue);
     experiment->optional = true;
     return true;
 }
 
-static bool measure_replay(Bench *bench, Experiment experiment, double program_ns, Error *error) {
+static bool measure_replay(Bench *bench, const CaseSeries *series, size_t index, Experiment experiment,
+                           Error *error) {
+    const Job *job = series->context;
     const ExperimentResult *warm = bench_measure(bench, &experiment, error);
-    if (!warm || !replay_wants_cold(bench_device(bench), warm->variants.items, program_ns)) {
+    if (!warm || !replay_wants_cold(series->device, warm->variants.items, job->replayed_ns.items[index])) {
         return warm != NULL;
     }
     experiment.id = cold_id(bench_arena(bench), experiment.id);
@@ -57,42 +43,18 @@ static bool measure_replay(Bench *bench, Experiment experiment, double program_n
     return bench_measure(bench, &experiment, error) != NULL;
 }
 
-static bool measure_replays(Bench *bench, const void *context, Error *error) {
-    ReplayPlan plan = *(const ReplayPlan *)context;
-    plan.device = bench_device(bench);
-    bench_expect(bench, plan.replays.count);
-    bool ok = bench_foresee(bench, &(ExperimentSet){plan.replays.count, make_replay, &plan}, error);
-    for (size_t i = 0; ok && i < plan.replays.count; i++) {
-        Arena scratch = {0};
-        Experiment experiment;
-        if (make_replay(&scratch, &plan, i, &experiment, error)) {
-            ok = measure_replay(bench, experiment, plan.replays.items[i].program_ns, error);
-        } else {
-            bench_refuse(bench, plan.replays.items[i].id, error->message);
-        }
-        arena_free(&scratch);
-    }
-    return ok;
-}
-
 bool replay_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Options *options, Error *error) {
     FileCache files = {arena};
-    ReplayPlan plan = {0};
+    CaseSeries series = {job, make_replay, measure_replay};
     for (size_t i = 0; i < MIN_OF(options->operands.count, job->replayed_ns.count); i++) {
-        Options own = *options;
-        own.operands = (StringList){&options->operands.items[i], 1};
-        Replay replay = {.id = path_stem(arena, own.operands.items[0]),
-                         .program_ns = job->replayed_ns.items[i]};
-        if (!case_load(arena, &own, &files, &replay.loaded, error)) {
-            replay.refusal = arena_string(arena, error->message);
-        }
-        LIST_ADD(arena, &plan.replays, replay);
+        const char *path = options->operands.items[i];
+        case_series_add(arena, &series, path_stem(arena, path), path, options, &files);
     }
     Settings settings = options->settings;
-    settings.queue = plan.replays.count ? plan.replays.items[0].loaded.options.settings.queue : QUEUE_ANY;
+    settings.queue = series.cases.count ? series.cases.items[0].loaded.options.settings.queue : QUEUE_ANY;
     settings.jobs = job->one_at_a_time ? 1 : settings.jobs;
     settings.ignores_compile_time = true;
-    bool ok = measure_job_serve(link, &settings, measure_replays, &plan, error);
+    bool ok = measure_job_serve(link, &settings, case_series_measure, &series, error);
     file_cache_release(&files);
     return ok;
 }

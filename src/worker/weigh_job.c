@@ -7,6 +7,7 @@
 #include "advise/saving.h"
 #include "advise/weighing.h"
 #include "base/path.h"
+#include "worker/case_series.h"
 #include "worker/measure_job.h"
 
 // Unless --max-time is given, all weighings share the first, within the other two for each.
@@ -24,58 +25,32 @@ typedef struct {
 // ---- In the worker
 
 typedef struct {
-    const Weighing *weighing;
-    Case loaded;
-    const char *refusal; // why it cannot be loaded
-} LoadedWeighing;
-
-typedef struct {
     WorkerLink *link;
-    LIST(LoadedWeighing) weighings;
-    const DeviceInfo *device;
+    Weighings weighings; // one for each case of the series
 } WeighingRun;
 
-static bool make_weighing(Arena *arena, const void *context, size_t index, Experiment *experiment,
+static const Weighing *weighing_at(const CaseSeries *series, size_t index) {
+    return &((const WeighingRun *)series->context)->weighings.items[index];
+}
+
+static bool make_weighing(Arena *arena, const CaseSeries *series, size_t index, Experiment *experiment,
                           Error *error) {
-    const WeighingRun *run = context;
-    const LoadedWeighing *each = &run->weighings.items[index];
-    return each->refusal
-               ? FAIL(error, EXIT_BAD_INPUT, "%s", each->refusal)
-               : weighing_experiment(arena, each->weighing, &each->loaded, run->device, experiment, error);
+    return weighing_experiment(arena, weighing_at(series, index), &series->cases.items[index].loaded,
+                               series->device, experiment, error);
 }
 
-static bool measure_weighings(Bench *bench, const void *context, Error *error) {
-    WeighingRun run = *(const WeighingRun *)context;
-    run.device = bench_device(bench);
-    LayerDeviceIds ids = {run.device->vendor_id, run.device->device_id, run.device->driver_version};
-    link_send(run.link, MESSAGE_NOTE, &ids, sizeof ids);
-    bench_expect(bench, run.weighings.count);
-    bool ok = bench_foresee(bench, &(ExperimentSet){run.weighings.count, make_weighing, &run}, error);
-    for (size_t i = 0; ok && i < run.weighings.count; i++) {
-        Arena scratch = {0};
-        Experiment experiment;
-        if (make_weighing(&scratch, &run, i, &experiment, error)) {
-            Stage last = weighing_is_timed(run.weighings.items[i].weighing) ? STAGE_TIME : STAGE_CHECK;
-            ok = bench_run(bench, &experiment, last, error) != NULL;
-        } else {
-            bench_refuse(bench, run.weighings.items[i].weighing->id, error->message);
-        }
-        arena_free(&scratch);
-    }
-    return ok;
+static bool measure_weighing(Bench *bench, const CaseSeries *series, size_t index, Experiment experiment,
+                             Error *error) {
+    Stage last = weighing_is_timed(weighing_at(series, index)) ? STAGE_TIME : STAGE_CHECK;
+    return bench_run(bench, &experiment, last, error) != NULL;
 }
 
-static LoadedWeighing load_weighing(Arena *arena, const Options *options, const Weighing *weighing,
-                                    FileCache *files) {
-    LoadedWeighing each = {weighing};
-    const char *path = path_in(arena, options->operands.items[0], weighing->saved->file);
-    Options own = *options;
-    own.operands = (StringList){arena_copy(arena, &path, sizeof path), 1};
-    Error error;
-    if (!case_load(arena, &own, files, &each.loaded, &error)) {
-        each.refusal = arena_string(arena, error.message);
-    }
-    return each;
+static bool measure_weighings(Bench *bench, const void *case_series, Error *error) {
+    const WeighingRun *run = ((const CaseSeries *)case_series)->context;
+    const DeviceInfo *device = bench_device(bench);
+    LayerDeviceIds ids = {device->vendor_id, device->device_id, device->driver_version};
+    link_send(run->link, MESSAGE_NOTE, &ids, sizeof ids);
+    return case_series_measure(bench, case_series, error);
 }
 
 // As far as they fit the capture, which this process has read anew.
@@ -109,10 +84,11 @@ bool weigh_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Optio
         return false;
     }
     FileCache files = {arena};
-    WeighingRun run = {link};
-    Weighings weighings = unpack_weighings(arena, &question, job->notes);
-    LIST_EACH (const Weighing, weighing, &weighings) {
-        LIST_ADD(arena, &run.weighings, load_weighing(arena, options, weighing, &files));
+    WeighingRun run = {link, unpack_weighings(arena, &question, job->notes)};
+    CaseSeries series = {&run, make_weighing, measure_weighing};
+    LIST_EACH (const Weighing, weighing, &run.weighings) {
+        case_series_add(arena, &series, weighing->id, path_in(arena, question.folder, weighing->saved->file),
+                        options, &files);
     }
     Settings settings = options->settings;
     settings.device = settings.device ? settings.device : question.profile.device.name;
@@ -123,7 +99,7 @@ bool weigh_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Optio
             ALL_SAMPLING_S / (double)MAX_OF(2 * question.profile.cases.count, 1); // members and constants
         settings.max_time_s = fmin(fmax(share_s, LEAST_SAMPLING_S), MOST_SAMPLING_S);
     }
-    bool ok = measure_job_serve(link, &settings, measure_weighings, &run, error);
+    bool ok = measure_job_serve(link, &settings, measure_weighings, &series, error);
     file_cache_release(&files);
     return ok;
 }
