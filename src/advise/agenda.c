@@ -14,12 +14,13 @@
 typedef struct KernelAgenda KernelAgenda;
 
 // Takes up the answers to a kernel's latest weighings.
-typedef void Step(Agenda *agenda, KernelAgenda *each, const Result *result);
-static Step after_first_timing, after_inexact_timing, after_rounding, after_search_round;
+typedef void KernelStep(Agenda *agenda, KernelAgenda *each, const Result *result);
+static KernelStep after_first_timing, after_inexact_timing, after_rounding, after_fused_sums,
+    after_search_round;
 
 struct KernelAgenda {
     KernelQuestion *kernel;
-    Step *next;        // null once its members are settled
+    KernelStep *next;  // null once its members are settled
     Weighings latest;  // one for each of its cases
     double compile_ns; // of the original
     bool *differing;   // for each of its first sets
@@ -105,6 +106,7 @@ static void after_inexact_timing(Agenda *agenda, KernelAgenda *each, const Resul
         check_rounding(agenda, each);
     } else {
         each->kernel->inexact = each->differing;
+        each->kernel->deciding = WEIGH_INEXACT_MEMBERS;
     }
 }
 
@@ -137,10 +139,8 @@ static void time_exact_twin(Agenda *agenda, KernelAgenda *each) {
     kernel->sets = (MemberSets){0};
     LIST_ADD(arena, &kernel->sets,
              (MemberSet){search->exact, members_pipelines(arena, kernel->kernel, search->exact).count});
-    LIST_EACH (Weighing, earlier, &agenda->question->weighings) {
-        earlier->is_superseded |= earlier->kernel == kernel;
-    }
-    add_weighings(agenda, each, WEIGH_MEMBERS, "exact-members", kernel->sets);
+    kernel->deciding = WEIGH_EXACT_MEMBERS;
+    add_weighings(agenda, each, WEIGH_EXACT_MEMBERS, "exact-members", kernel->sets);
 }
 
 static void search_on(Agenda *agenda, KernelAgenda *each) {
@@ -154,19 +154,48 @@ static void search_on(Agenda *agenda, KernelAgenda *each) {
     }
 }
 
-static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *result) {
+static void seek_exact_members(Agenda *agenda, KernelAgenda *each) {
     Arena *arena = agenda->arena;
     KernelQuestion *kernel = each->kernel;
-    kernel->fault = latest_fault(arena, each, result, 0, kernel->sets.count);
     each->search = start_search(arena, kernel);
     size_t pipelines = each->search.open.count * kernel->sets.items[0].pipelines;
-    if (!kernel->fault && each->compile_ns * (double)pipelines > MOST_SEARCH_COMPILE_NS) {
+    if (each->compile_ns * (double)pipelines > MOST_SEARCH_COMPILE_NS) {
         kernel->fault =
             arena_format(arena, "a twin rounds otherwise, and at %s a compile the cause is not sought",
                          text_duration(arena, each->compile_ns));
-    }
-    if (!kernel->fault) {
+    } else {
         search_on(agenda, each);
+    }
+}
+
+static bool has_sums_to_fuse(const KernelQuestion *kernel) {
+    Arena scratch = {0};
+    Rewrite rewrite = kernel_twin_rewrite(&scratch, kernel, kernel->sets.items[0].members, WEIGH_FUSED_SUMS);
+    Rewritten rewritten;
+    bool has_some = spirv_rewrite(&scratch, &rewrite, &rewritten, &(Error){0}) && rewritten.fused_sums;
+    arena_free(&scratch);
+    return has_some;
+}
+
+static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *result) {
+    KernelQuestion *kernel = each->kernel;
+    kernel->fault = latest_fault(agenda->arena, each, result, 0, kernel->sets.count);
+    if (kernel->fault) {
+        return;
+    }
+    if (has_sums_to_fuse(kernel)) {
+        each->next = after_fused_sums;
+        add_weighings(agenda, each, WEIGH_FUSED_SUMS, "fused-sums", kernel->sets);
+    } else {
+        seek_exact_members(agenda, each);
+    }
+}
+
+static void after_fused_sums(Agenda *agenda, KernelAgenda *each, const Result *result) {
+    if (latest_fault(agenda->arena, each, result, 0, each->kernel->sets.count)) {
+        seek_exact_members(agenda, each);
+    } else {
+        each->kernel->deciding = WEIGH_FUSED_SUMS;
     }
 }
 
@@ -210,7 +239,7 @@ static Weighings unanswered(const Agenda *agenda, const Result *result) {
 Weighings agenda_next(Agenda *agenda, const Result *result) {
     if (!unanswered(agenda, result).count) {
         LIST_EACH (KernelAgenda, each, &agenda->kernels) {
-            Step *step = each->next;
+            KernelStep *step = each->next;
             each->next = NULL;
             if (step) {
                 step(agenda, each, result);

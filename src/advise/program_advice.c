@@ -17,7 +17,7 @@ static WeighedCases weighed_cases(Arena *arena, const ProgramQuestion *question,
                                   const KernelQuestion *kernel, WeighingKind kind) {
     WeighedCases cases = {0};
     LIST_EACH (const Weighing, weighing, &question->weighings) {
-        bool is_wanted = weighing->kernel == kernel && weighing->kind == kind && !weighing->is_superseded;
+        bool is_wanted = weighing->kernel == kernel && weighing->kind == kind;
         const ExperimentResult *experiment = is_wanted ? result_experiment(result, weighing->id) : NULL;
         if (experiment) {
             LIST_ADD(arena, &cases, (Weighed){weighing, experiment});
@@ -87,8 +87,7 @@ static void weigh_members(Arena *arena, const ProgramAdvice *advice, const Resul
                                                         : "no push members are read";
         return;
     }
-    WeighedCases cases = weighed_cases(arena, advice->question, result, question,
-                                       question->inexact ? WEIGH_INEXACT_MEMBERS : WEIGH_MEMBERS);
+    WeighedCases cases = weighed_cases(arena, advice->question, result, question, question->deciding);
     kernel->reason = question->fault ? question->fault : first_fault(arena, &cases);
     kernel->is_in_doubt = kernel->reason != NULL;
     if (!kernel->reason) {

@@ -19,7 +19,7 @@ static const char *values_in(Arena *arena, const ProfileShape *shape, const Move
 static bool add_kernel(Arena *arena, const KernelAdvice *advice, AdvisedPlan *advised, Error *error) {
     const KernelQuestion *question = advice->question;
     const ProfileKernel *kernel = question->kernel;
-    Rewrite rewrite = kernel_twin_rewrite(arena, question, advised_set(advice)->members);
+    Rewrite rewrite = kernel_twin_rewrite(arena, question, advised_set(advice)->members, question->deciding);
     Rewritten rewritten;
     if (!spirv_rewrite(arena, &rewrite, &rewritten, error)) {
         return FAIL_AT(error, "kernel %s: ", kernel->name);

@@ -9,8 +9,8 @@ Scalar shape_value(const ProfileShape *shape, Key key) {
     return (Scalar){key.type, profile_pushed(shape, key.member->offset, (uint32_t)scalar_size(key.type))};
 }
 
-Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, KeySet members) {
-    Rewrite rewrite = {kernel->shader, FORM_SPEC};
+Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, KeySet members, WeighingKind kind) {
+    Rewrite rewrite = {kernel->shader, FORM_SPEC, .fuses_sums = kind == WEIGH_FUSED_SUMS};
     for (size_t i = 0; i < kernel->kernel->push.count; i++) {
         if (members[i]) {
             Key key = kernel->keys[i];

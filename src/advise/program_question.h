@@ -8,6 +8,16 @@ enum { MOST_WEIGHED_CONSTANTS = 32 }; // of one kernel
 
 typedef LIST(const SpecConstant *) KernelConstants;
 
+typedef enum {
+    WEIGH_MEMBERS,
+    WEIGH_INEXACT_MEMBERS, // with the user's tolerance
+    WEIGH_FUSED_SUMS,      // see rewrite/fuse_sums.c
+    WEIGH_EXACT_MEMBERS,   // those that CHECK_BITS found
+    WEIGH_CONSTANTS,
+    CHECK_ROUNDING, // untimed, with the usual tolerance
+    CHECK_BITS,     // untimed
+} WeighingKind;
+
 typedef struct {
     const ProfileKernel *kernel; // one that ran
     const char *obstacle;        // why nothing of it can be weighed; usually null
@@ -19,19 +29,12 @@ typedef struct {
     LIST(const ProfileCase *) cases;
 
     // What the agenda finds out. Where members change the rounding, it also puts one set in place of `sets`.
-    bool differs;   // some twin's output is not the program's
+    WeighingKind deciding; // the kind of the weighings by which it is planned
+    bool differs;          // some twin's output is not the program's
     bool *inexact;  // for each of `sets`, where all those that differ are within the tolerance; else null
     bool *rounding; // those members; usually null
     const char *fault, *constants_fault; // why no twin may be planned; why the constants are not weighed
 } KernelQuestion;
-
-typedef enum {
-    WEIGH_MEMBERS,
-    WEIGH_INEXACT_MEMBERS, // with the user's tolerance
-    WEIGH_CONSTANTS,
-    CHECK_ROUNDING, // untimed, with the usual tolerance
-    CHECK_BITS,     // untimed
-} WeighingKind;
 
 // One experiment. Its first variant is the original. The others are a twin for each of `sets`, or else have
 // each of the kernel's movable constants pushed in turn.
@@ -41,7 +44,6 @@ typedef struct {
     const ProfileCase *saved;
     WeighingKind kind;
     MemberSets sets;
-    bool is_superseded;
 } Weighing;
 
 typedef LIST(Weighing) Weighings;
@@ -65,4 +67,4 @@ bool program_question_load(Arena *arena, const char *folder, ProgramQuestion *qu
 Scalar shape_value(const ProfileShape *shape, Key key);
 
 // To the twins' module, whose constants default to the values of the kernel's first shape.
-Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, KeySet members);
+Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, KeySet members, WeighingKind kind);

@@ -156,7 +156,8 @@ static void add_tolerance_hint(AdviceReport *report) {
     const ProgramAdvice *advice = report->advice;
     double gpu_ns = 0;
     LIST_EACH (const KernelQuestion, kernel, &advice->question->kernels) {
-        gpu_ns += kernel->differs && !kernel->inexact ? kernel->kernel->gpu_ns : 0;
+        bool is_resolved = kernel->inexact || kernel->deciding == WEIGH_FUSED_SUMS;
+        gpu_ns += kernel->differs && !is_resolved ? kernel->kernel->gpu_ns : 0;
     }
     const char *share = profile_share(report->document.arena, &advice->question->profile, gpu_ns);
     if (share) {
@@ -325,6 +326,12 @@ static void add_changes(AdviceReport *report) {
             add_change_steps(&report->document, &change, NULL);
             drop_repeated_steps(&report->document, first, &said);
             add_varying_values(&report->document, kernel, &change);
+            if (report->advice->kernels.items[i].question->deciding == WEIGH_FUSED_SUMS) {
+                document_add_text(&report->document, TONE_DOUBT,
+                                  "To keep the output's rounding, also write each `sum + a * b` as a "
+                                  "`precise` `fma(a, b, sum)`, "
+                                  "as the plan's twins do.");
+            }
             add_shared_module(&report->document, &advised->plan, kernel);
         }
     }

@@ -169,7 +169,7 @@ static bool add_members(Arena *arena, const Weighing *weighing, Experiment *expe
     const KernelQuestion *kernel = weighing->kernel;
     Rewritten *twins = ARENA_NEW(arena, Rewritten, weighing->sets.count);
     for (size_t i = 0; i < weighing->sets.count; i++) {
-        Rewrite rewrite = kernel_twin_rewrite(arena, kernel, weighing->sets.items[i].members);
+        Rewrite rewrite = kernel_twin_rewrite(arena, kernel, weighing->sets.items[i].members, weighing->kind);
         if (!spirv_rewrite(arena, &rewrite, &twins[i], error)) {
             return false;
         }

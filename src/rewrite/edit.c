@@ -193,6 +193,22 @@ void edit_add_extension(Edit *edit, const char *name) {
     extend_with_string(edit, TO_EXTENSIONS, name);
 }
 
+uint32_t edit_glsl_set(Edit *edit) {
+    static const char name[] = "GLSL.std.450";
+    if (edit->glsl_set) {
+        return edit->glsl_set;
+    }
+    EACH_HEADING (import, edit->module) {
+        if (import->opcode == SpvOpExtInstImport && text_equal(string_at(import, 2), name)) {
+            return edit->glsl_set = import->result;
+        }
+    }
+    edit->glsl_set = edit_new_id(edit);
+    EMIT(edit, TO_IMPORTS, SpvOpExtInstImport, edit->glsl_set);
+    extend_with_string(edit, TO_IMPORTS, name);
+    return edit->glsl_set;
+}
+
 static size_t most_words(const Edit *edit) {
     size_t count = edit->module->code.count;
     for (Destination to = 0; to < TO_COUNT; to++) {
@@ -213,6 +229,15 @@ static uint32_t *append(uint32_t *end, const uint32_t *words, size_t first, size
     return end + (last - first);
 }
 
+static uint32_t end_of_imports(const Module *module) {
+    uint32_t end = module->starts[SECTION_PREAMBLE];
+    while (module->instructions[end].opcode == SpvOpExtension ||
+           module->instructions[end].opcode == SpvOpExtInstImport) {
+        end++;
+    }
+    return end;
+}
+
 // An OpLine just before the first function belongs to that function.
 static uint32_t end_of_globals(const Module *module) {
     uint32_t end = module->starts[SECTION_FUNCTIONS];
@@ -227,6 +252,7 @@ bool edit_finish(Edit *edit, Arena *arena, ShaderCode *code, Error *error) {
     const uint32_t goes_before[TO_PLACE] = {
         [TO_CAPABILITIES] = module->starts[SECTION_PREAMBLE],
         [TO_EXTENSIONS] = module->starts[SECTION_PREAMBLE],
+        [TO_IMPORTS] = end_of_imports(module),
         [TO_NAMES] = module->starts[SECTION_PROCESSES],
         [TO_DECORATIONS] = module->starts[SECTION_GLOBALS],
         [TO_FIRST_GLOBALS] = module->starts[SECTION_GLOBALS],

@@ -9,6 +9,7 @@ typedef LIST(uint32_t) Words;
 typedef enum {
     TO_CAPABILITIES,
     TO_EXTENSIONS,
+    TO_IMPORTS,
     TO_NAMES,
     TO_DECORATIONS,
     TO_FIRST_GLOBALS, // before all of the original's: for types and constants that depend on none of them
@@ -28,6 +29,7 @@ typedef struct {
     StringList features;              // of a device, which the changed module needs and the original did not
     struct Replacement *replacements; // by index
     struct Replacement *open;
+    uint32_t glsl_set;
     uint32_t scalar_types[SCALAR_TYPE_COUNT];
     uint32_t vector_types[SCALAR_TYPE_COUNT][5];
 } Edit;
@@ -71,6 +73,9 @@ void edit_name(Edit *edit, uint32_t target, uint32_t member, const char *name);
 // The module's own type or a new one; either way it comes first among the globals.
 uint32_t edit_scalar_type(Edit *edit, ScalarType type);
 uint32_t edit_vector_type(Edit *edit, ScalarType type, uint32_t count); // of 2 to 4
+
+// The id of the instruction set GLSL.std.450, which is imported if need be.
+uint32_t edit_glsl_set(Edit *edit);
 
 // A new literal, and a new specialization constant with that default.
 uint32_t edit_constant(Edit *edit, Scalar value);

@@ -32,6 +32,8 @@ const Mover *mover_of(const Module *module, const Instruction *constant, const M
 // `reaches_others` says that another entry point reads one of them through a function that it shares.
 bool to_spec(Edit *edit, const SpirvEntry *entry, Movers *movers, bool *reaches_others, Error *error);
 
+size_t fuse_sums(Edit *edit, const SpirvEntry *entry); // returns how many
+
 void to_baked(Edit *edit, const SpirvEntry *entry, const Movers *movers);
 
 // Each adds a member for every mover that has no location.

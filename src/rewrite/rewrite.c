@@ -274,7 +274,9 @@ static bool run_passes(Rewriter *rewriter) {
         return false;
     }
     if (form == FORM_SPEC) {
-        return true;
+        rewriter->rewritten->fused_sums =
+            rewriter->rewrite->fuses_sums ? fuse_sums(&rewriter->edit, rewriter->entry) : 0;
+        return !rewriter->rewritten->fused_sums || finish_pass(rewriter);
     }
     if (form == FORM_BAKED) {
         to_baked(&rewriter->edit, rewriter->entry, &rewriter->movers);

@@ -23,6 +23,7 @@ typedef struct {
     Moves moves;
     uint32_t push_limit;      // in bytes; 0: SPIRV_GUARANTEED_PUSH_BYTES
     const Slot *uniform_slot; // for a new uniform buffer; null: the interface's free_slot
+    bool fuses_sums;          // for `spec`: see fuse_sums.c
 } Rewrite;
 
 // How the host now supplies one value.
@@ -41,7 +42,8 @@ typedef struct {
     uint32_t uniform_bytes;      // of the new uniform buffer; 0 when there is none
     Slot uniform_slot;
     bool spilled_to_uniform; // values that were to be pushed are there
-    uint32_t bodies;         // of `hoisted`, besides the dynamic one
+    size_t fused_sums;
+    uint32_t bodies;   // of `hoisted`, besides the dynamic one
     const char *note;  // null, or what is not as asked, such as why pushed values went to a uniform buffer
     StringList duties; // clauses on what else a host must now do, such as enable a device feature
 } Rewritten;

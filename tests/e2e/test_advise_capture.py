@@ -134,6 +134,23 @@ def test_a_member_that_changes_only_the_sign_of_zero_stays_pushed(unswitch):
     assert plan["rtol"] is None and not any(each["inexact"] for each in plan["kernels"])
 
 
+def test_a_twin_whose_sum_rounds_otherwise_is_mended_by_an_fma(unswitch):
+    # A compiler that knows `scale` adds the two constants first, unless the sum is precise.
+    profile, kernel = capture_scaling(unswitch, 0.1, SCALING.replace("* scale;", "+ 0.1 + scale * 4;"))
+    report, plan = advise(unswitch)
+    assert planned_members(plan, kernel) == ["scale", "rounds", "mask"]
+    assert "also write each `sum + a * b` as a `precise` `fma(a, b, sum)`" in report
+    assert "Left pushed" not in report and "allows that" not in report
+    assert not any(each["inexact"] for each in plan["kernels"])
+    done = unswitch("apply", "c", "--", *profile["command"], "--dump", "applied")
+    unswitch(*profile["command"][1:], "--dump", "plain")
+    applied, plain = (
+        [path.read_bytes() for path in sorted((unswitch.folder / name).rglob("*.*"))]
+        for name in ("applied", "plain")
+    )
+    assert "Replaced " in done.stderr and applied and applied == plain
+
+
 def capture_off_by(unswitch, step):
     """The twin writes 0 for `step`, among values near 1."""
     source = SCALING.replace("= source", f"= {step} * sign_of(source").replace("* scale", "* scale)")

@@ -395,6 +395,52 @@ static void the_pinned_part_of_a_vector_stays_a_constant_when_another_moves(void
     }
 }
 
+static Rewritten fusing_sums(Arena *arena, Shader shader) {
+    Rewrite rewrite = REQUEST(arena, shader, FORM_SPEC, "@0");
+    rewrite.fuses_sums = true;
+    return granted(arena, rewrite);
+}
+
+static void a_sum_is_fused_where_a_compiler_has_no_choice(void **state) {
+    static const struct {
+        const char *body;
+        size_t fused;
+    } cases[] = {
+        {"f[n] += f[0] * f[1];", 1},
+        {"f[n] = f[0] * f[1] + f[2] + f[3] * f[4];", 2},
+        {"v[n] += v[0] * v[1]; v[n] += v[2] * f[0];", 2},
+        {"f[n] = f[0] * f[1] + f[2] * f[3];", 0},
+        {"f[n] = f[0] + (f[1] *= f[2]);", 0},
+        {"precise float sum = f[0] + f[1] * f[2]; f[n] = sum;", 0},
+        {"f[n + n * n] = 1;", 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *source = arena_format(*state,
+                                          "layout(binding = 0) buffer B { vec3 v[4]; float f[]; };"
+                                          "layout(push_constant) uniform P { int n; }; void main() { %s }",
+                                          cases[i].body);
+        Rewritten rewritten = fusing_sums(*state, compile(*state, "vulkan1.2", source));
+        const char *text = disassemble(*state, rewritten.code);
+        assert_int_equal(rewritten.fused_sums, cases[i].fused);
+        assert_int_equal(count_parts(text, " Fma "), cases[i].fused);
+        assert_int_equal(count_parts(text, "OpExtInstImport"), 1);
+    }
+}
+
+static void fusing_imports_its_instruction_set(void **state) {
+    Shader shader = assemble(
+        *state, 0,
+        "OpCapability Shader OpExtension \"SPV_KHR_storage_buffer_storage_class\" OpMemoryModel Logical "
+        "GLSL450 "
+        "OpEntryPoint GLCompute %main \"main\" OpExecutionMode %main LocalSize 1 1 1 "
+        "OpDecorate %block Block OpMemberDecorate %block 0 Offset 0 " TYPES
+        "%real = OpTypeFloat 32 %block = OpTypeStruct %real %pointer = OpTypePointer PushConstant %block "
+        "%push = OpVariable %pointer PushConstant %two = OpConstant %real 2 %three = OpConstant %real 3" MAIN(
+            "%all = OpLoad %block %push %x = OpCompositeExtract %real %all 0 "
+            "%product = OpFMul %real %two %three %sum = OpFAdd %real %product %x"));
+    assert_contains(disassemble(*state, fusing_sums(*state, shader).code), " Fma %float_2 %float_3 %");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(new_members_follow_the_padding_of_the_old),
@@ -410,6 +456,8 @@ int main(void) {
         TEST(a_uniform_block_that_is_loaded_whole_gets_the_constant),
         TEST(bytes_that_another_block_reads_in_other_sizes_cannot_move),
         TEST(an_address_stays_while_its_neighbours_move),
+        TEST(a_sum_is_fused_where_a_compiler_has_no_choice),
+        TEST(fusing_imports_its_instruction_set),
         TEST(a_key_moves_once),
         TEST(a_long_chain_grows_the_module_in_proportion),
         TEST(an_invalid_baked_value_is_refused),
