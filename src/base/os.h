@@ -103,11 +103,6 @@ unsigned os_cores(void); // that this thread may use
 // How long this thread has been ready to run, but had no CPU; 0 where the system does not say.
 uint64_t os_thread_waited_ns(void);
 
-// Leaves this thread, and those that it starts, up to that many CPUs that do not slow each other down, and
-// returns their number. Where it finds only one, it changes nothing. Takes some milliseconds, and up to half
-// a second on a busy host.
-unsigned os_keep_to_separate_cores(unsigned most);
-
 // Set the first two members. It must stay where it is until it is finished or its pool drained.
 typedef struct OsTask {
     void (*run)(void *context);

@@ -3,6 +3,7 @@
 #include "base/os.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -20,6 +21,11 @@ struct OsPool {
 };
 
 static atomic_size_t running_tasks; // of all pools
+
+unsigned os_cores(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+}
 
 uint64_t os_thread_waited_ns(void) {
     char line[128] = "";

@@ -92,14 +92,25 @@ void gpu_record_timed_passes(Gpu *gpu, const GpuWork *work) {
     }
 }
 
+// Most submissions are over sooner than a sleeping thread wakes. A software device needs the CPU itself.
+static VkResult poll_briefly(Gpu *gpu) {
+    enum { POLL_NS = 2000000 };
+    uint64_t end_ns = gpu_info(gpu)->kind == DEVICE_SOFTWARE ? 0 : os_now_ns() + POLL_NS;
+    VkResult result = VK_TIMEOUT;
+    while (result == VK_TIMEOUT && os_now_ns() < end_ns) {
+        result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, 0);
+    }
+    return result;
+}
+
 static bool submit_and_wait(Gpu *gpu, Error *error) {
     VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &gpu->commands};
     if (!VULKAN(error, vkQueueSubmit, gpu->queue, 1, &info, gpu->fence)) {
         return false;
     }
+    VkResult result = poll_briefly(gpu);
     // In slices, so that time for which the process was suspended counts as one at most.
-    VkResult result = VK_TIMEOUT;
     for (uint64_t waited_s = 0; result == VK_TIMEOUT && (double)waited_s < gpu->desc.timeout_s; waited_s++) {
         double slice_s = MIN_OF(gpu->desc.timeout_s - (double)waited_s, 1);
         result = vkWaitForFences(gpu->device, 1, &gpu->fence, VK_TRUE, (uint64_t)(slice_s * 1e9));

@@ -32,16 +32,14 @@ static bool times_compiles(const Settings *settings) {
     return !settings->check_only && !settings->compile_only && !settings->ignores_compile_time;
 }
 
-// Two builds on the two threads of one core each take half as long again, and that would be the reported
-// compile time. So where one is reported, builders keep to cores of their own, and leave some for the checks.
+// Two builds on the two CPUs of one core each take half as long again, and that would be the reported compile
+// time. So where one is reported, builders take at most half of the cores, and the checks find others free.
 static void allow_builders(const Engine *engine) {
-    enum { MOST_CORES = 13 };
+    enum { MOST_TIMED_BUILDERS = 8 };
     const Settings *settings = engine->settings;
     unsigned threads = settings->jobs ? settings->jobs : os_cores();
     if (!settings->jobs && times_compiles(settings)) {
-        unsigned cores = engine_works_ahead(engine) ? os_keep_to_separate_cores(MOST_CORES)
-                                                    : MIN_OF(threads / 2, MOST_CORES);
-        threads = MAX_OF(cores * 5 / 8, 1);
+        threads = MIN_OF(MAX_OF(threads / 4, 1), MOST_TIMED_BUILDERS);
     }
     if (threads > 1 || engine_works_ahead(engine)) {
         gpu_allow_builders(engine->gpu, threads);

@@ -58,22 +58,11 @@ static void a_task_runs_beside_the_caller(void **state) {
     os_pool_close(pool);
 }
 
-static void the_cores_that_are_kept_are_the_ones_counted(void **state) {
-    (void)state;
-    unsigned before = os_cores();
-    assert_int_equal(os_keep_to_separate_cores(1), 1);
-    assert_int_equal(os_cores(), before);
-    unsigned kept = os_keep_to_separate_cores(2);
-    assert_in_range(kept, 1, 2);
-    assert_int_equal(os_cores(), kept > 1 ? kept : before);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_index_is_visited_once),
         cmocka_unit_test(without_threads_a_task_runs_when_it_is_needed_and_never_once_drained),
         cmocka_unit_test(a_task_runs_beside_the_caller),
-        cmocka_unit_test(the_cores_that_are_kept_are_the_ones_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
