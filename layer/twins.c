@@ -14,14 +14,18 @@ typedef struct Twin {
     struct Twin *older;
     bool is_learned;
     _Atomic(VkPipeline) handle; // null until it is built, and if that fails
-    uint64_t values[];
+    uint64_t push[];            // the pushed bytes that it serves, and zeros for those of other members
 } Twin;
+
+enum { PUSH_WORDS = LAYER_MAX_PUSH_BYTES / sizeof(uint64_t) };
 
 struct TwinSet {
     Device *device;
     PipelineRecipe recipe;
     const PlannedKernel *planned;
-    _Atomic(Twin *) newest; // read with no lock
+    uint64_t mask[PUSH_WORDS]; // of the planned members' bytes
+    size_t words;              // up to the last of those
+    _Atomic(Twin *) newest;    // read with no lock
     pthread_mutex_t adding;
     uint32_t learned;
 };
@@ -52,7 +56,9 @@ static void build(BuildJob *job) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < set->planned->record->member_count; i++) {
         const LayerPlanMember *member = &set->planned->members[i];
-        ok = add_constant(&constants, member->constant, member->bytes, twin->values[i]);
+        uint64_t bits = 0;
+        memcpy(&bits, (const uint8_t *)twin->push + member->offset, member->bytes);
+        ok = add_constant(&constants, member->constant, member->bytes, bits);
     }
     LIST_EACH (const LayerConstant, constant, &set->recipe.constants) {
         ok = ok && add_constant(&constants, constant->id, constant->bytes, constant->bits);
@@ -71,27 +77,27 @@ static void build(BuildJob *job) {
     twin->handle = handle;
 }
 
-static size_t value_bytes(const TwinSet *set) {
-    return set->planned->record->member_count * sizeof(uint64_t);
+static size_t push_bytes(const TwinSet *set) {
+    return set->words * sizeof(uint64_t);
 }
 
-static Twin *find(const TwinSet *set, const uint64_t *values) {
+static Twin *find(const TwinSet *set, const uint64_t *push) {
     Twin *twin = set->newest;
-    while (twin && memcmp(twin->values, values, value_bytes(set)) != 0) {
+    while (twin && memcmp(twin->push, push, push_bytes(set)) != 0) {
         twin = twin->older;
     }
     return twin;
 }
 
 // False when no more twins are allowed.
-static bool add(TwinSet *set, const uint64_t *values, bool is_learned) {
-    if (find(set, values)) {
+static bool add(TwinSet *set, const uint64_t *push, bool is_learned) {
+    if (find(set, push)) {
         return true;
     }
     if (is_learned && set->learned >= LAYER_MOST_LEARNED_TWINS) {
         return false;
     }
-    Twin *twin = twins_alive++ < plan_most_twins() ? layer_alloc(1, sizeof(Twin) + value_bytes(set)) : NULL;
+    Twin *twin = twins_alive++ < plan_most_twins() ? layer_alloc(1, sizeof(Twin) + push_bytes(set)) : NULL;
     if (!twin) {
         twins_alive--;
         return false;
@@ -100,11 +106,28 @@ static bool add(TwinSet *set, const uint64_t *values, bool is_learned) {
     twin->set = set;
     twin->older = set->newest;
     twin->is_learned = is_learned;
-    memcpy(twin->values, values, value_bytes(set));
+    memcpy(twin->push, push, push_bytes(set));
     set->learned += is_learned;
     set->newest = twin;
     plan_counts()->failed_twins += !twin_builders_add(&twin->job);
     return true;
+}
+
+static void add_planned(TwinSet *set) {
+    const PlannedKernel *planned = set->planned;
+    const LayerPlanMember *end = planned->members + planned->record->member_count;
+    for (const LayerPlanMember *member = planned->members; member < end; member++) {
+        memset((uint8_t *)set->mask + member->offset, UINT8_MAX, member->bytes);
+        set->words = MAX_OF(set->words, LAYER_PADDED(member->offset + member->bytes) / sizeof(uint64_t));
+    }
+    const uint64_t *value = planned->values;
+    for (uint32_t i = 0; i < planned->record->value_count; i++) {
+        uint64_t push[PUSH_WORDS] = {0};
+        for (const LayerPlanMember *member = planned->members; member < end; member++) {
+            memcpy((uint8_t *)push + member->offset, value++, member->bytes);
+        }
+        add(set, push, false);
+    }
 }
 
 TwinSet *twin_set_create(Device *device, PipelineRecipe *recipe) {
@@ -119,9 +142,7 @@ TwinSet *twin_set_create(Device *device, PipelineRecipe *recipe) {
     set->planned = planned;
     *recipe = (PipelineRecipe){0};
     plan_counts()->planned_pipelines++;
-    for (uint32_t i = 0; i < planned->record->value_count; i++) {
-        add(set, planned->values + (size_t)i * planned->record->member_count, false);
-    }
+    add_planned(set);
     bool may_wait = set->recipe.flags & KERNEL_SHADER_OBJECT ||
                     !(set->recipe.create_flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
     for (const Twin *twin = set->newest; may_wait && twin; twin = twin->older) {
@@ -150,18 +171,19 @@ void twin_set_destroy(void *twin_set) {
     free(set);
 }
 
-VkPipeline twin_for(TwinSet *set, const uint8_t *push) {
-    uint64_t values[LAYER_MAX_PUSH_BYTES];
-    for (uint32_t i = 0; i < set->planned->record->member_count; i++) {
-        values[i] = 0;
-        memcpy(&values[i], push + set->planned->members[i].offset, set->planned->members[i].bytes);
+// The program waits for this at every dispatch, so it takes whole words and not members.
+VkPipeline twin_for(TwinSet *set, const uint8_t *pushed) {
+    uint64_t push[PUSH_WORDS];
+    for (size_t i = 0; i < set->words; i++) {
+        memcpy(&push[i], pushed + i * sizeof *push, sizeof *push);
+        push[i] &= set->mask[i];
     }
-    const Twin *twin = find(set, values);
+    const Twin *twin = find(set, push);
     if (twin) {
         return twin->handle;
     }
     pthread_mutex_lock(&set->adding);
-    plan_counts()->capped_dispatches += !add(set, values, true);
+    plan_counts()->capped_dispatches += !add(set, push, true);
     pthread_mutex_unlock(&set->adding);
     return VK_NULL_HANDLE;
 }
