@@ -152,12 +152,31 @@ static void add_rounding_members(AdviceReport *report) {
     }
 }
 
+static bool is_planned_fused(const KernelAdvice *kernel) {
+    return !kernel->reason && kernel->question->deciding == WEIGH_FUSED_SUMS;
+}
+
+static void add_fused_kernels(AdviceReport *report) {
+    StringList names = {0};
+    LIST_EACH (const KernelAdvice, kernel, &report->advice->kernels) {
+        if (is_planned_fused(kernel)) {
+            LIST_ADD(report->document.arena, &names, kernel->question->kernel->name);
+        }
+    }
+    if (names.count) {
+        add_remark(report, TONE_PLAIN, "Fused, to keep the output's rounding", &names,
+                   "the twins compute sum + a * b as fma(a, b, sum). The code to paste does not, so compare "
+                   "the output if you use it");
+    }
+}
+
 static void add_tolerance_hint(AdviceReport *report) {
     const ProgramAdvice *advice = report->advice;
     double gpu_ns = 0;
-    LIST_EACH (const KernelQuestion, kernel, &advice->question->kernels) {
-        bool is_resolved = kernel->inexact || kernel->deciding == WEIGH_FUSED_SUMS;
-        gpu_ns += kernel->differs && !is_resolved ? kernel->kernel->gpu_ns : 0;
+    LIST_EACH (const KernelAdvice, kernel, &advice->kernels) {
+        const KernelQuestion *question = kernel->question;
+        bool is_held_back = question->differs && !question->inexact && !is_planned_fused(kernel);
+        gpu_ns += is_held_back ? question->kernel->gpu_ns : 0;
     }
     const char *share = profile_share(report->document.arena, &advice->question->profile, gpu_ns);
     if (share) {
@@ -326,12 +345,6 @@ static void add_changes(AdviceReport *report) {
             add_change_steps(&report->document, &change, NULL);
             drop_repeated_steps(&report->document, first, &said);
             add_varying_values(&report->document, kernel, &change);
-            if (report->advice->kernels.items[i].question->deciding == WEIGH_FUSED_SUMS) {
-                document_add_text(&report->document, TONE_DOUBT,
-                                  "To keep the output's rounding, also write each `sum + a * b` as a "
-                                  "`precise` `fma(a, b, sum)`, "
-                                  "as the plan's twins do.");
-            }
             add_shared_module(&report->document, &advised->plan, kernel);
         }
     }
@@ -351,6 +364,7 @@ Document program_advice_document(Arena *arena, const ProgramAdvice *advice, cons
     document_add(&report.document, answer(arena, advice, &advised->plan));
     add_warnings(&report);
     add_ranking(&report);
+    add_fused_kernels(&report);
     add_rounding_members(&report);
     add_partly_weighed(&report);
     add_unplanned(&report);

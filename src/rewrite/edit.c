@@ -177,10 +177,7 @@ void edit_note_feature(Edit *edit, const char *feature) {
 }
 
 bool edit_require(Edit *edit, SpvCapability capability, const char *feature) {
-    bool present = text_list_has(&edit->features, feature);
-    EACH_BETWEEN (declared, edit->module, 1, edit->module->starts[SECTION_PREAMBLE]) {
-        present |= declared->opcode == SpvOpCapability && declared->words[1] == (uint32_t)capability;
-    }
+    bool present = text_list_has(&edit->features, feature) || module_declares(edit->module, capability);
     if (!present) {
         EMIT(edit, TO_CAPABILITIES, SpvOpCapability, (uint32_t)capability);
         edit_note_feature(edit, feature);

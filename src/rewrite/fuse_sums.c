@@ -5,6 +5,7 @@
 #include <spirv/unified1/GLSL.std.450.h>
 
 #include "rewrite/passes.h"
+#include "spirv/names.h"
 
 static bool is_product(const Instruction *instruction) {
     return instruction->opcode == SpvOpFMul || instruction->opcode == SpvOpVectorTimesScalar;
@@ -57,6 +58,9 @@ static void fuse(Edit *edit, const Instruction *sum, const Instruction *product)
 }
 
 size_t fuse_sums(Edit *edit, const SpirvEntry *entry) {
+    if (module_declares(&entry->module, CAPABILITY_FLOAT_CONTROLS_2)) {
+        return 0; // it says for itself what may be fused, in terms that rule out NoContraction
+    }
     const uint32_t *uses = count_uses(edit->arena, &entry->module);
     size_t fused = 0;
     EACH_IN_FUNCTIONS (sum, &entry->module) {

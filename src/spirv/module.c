@@ -14,6 +14,15 @@ typedef struct {
     uint32_t function;
 } Parser;
 
+bool module_declares(const Module *module, uint32_t capability) {
+    EACH_BETWEEN (declared, module, 1, module->starts[SECTION_PREAMBLE]) {
+        if (declared->opcode == SpvOpCapability && declared->words[1] == capability) {
+            return true;
+        }
+    }
+    return false;
+}
+
 size_t byte_offset_of(const Module *module, const Instruction *instruction) {
     return (size_t)(instruction->words - module->code.words) * sizeof(uint32_t);
 }

@@ -129,6 +129,8 @@ static inline const char *string_at(const Instruction *instruction, uint32_t pos
 bool module_has_untyped_variables(const Module *module);
 #define UNTYPED_VARIABLES "untyped variables (UntypedPointersKHR)"
 
+bool module_declares(const Module *module, uint32_t capability);
+
 size_t byte_offset_of(const Module *module, const Instruction *instruction);
 
 // False for all but booleans, integers and IEEE floats of the usual widths.

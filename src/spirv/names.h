@@ -4,7 +4,11 @@
 #include "base/arena.h"
 
 // The oldest supported SPIRV-Headers lack these.
-enum { CAPABILITY_DESCRIPTOR_HEAP = 5128, CAPABILITY_COOPERATIVE_MATRIX = 6022 };
+enum {
+    CAPABILITY_DESCRIPTOR_HEAP = 5128,
+    CAPABILITY_COOPERATIVE_MATRIX = 6022,
+    CAPABILITY_FLOAT_CONTROLS_2 = 6029
+};
 
 bool capability_has_name(uint32_t capability); // for spirv_capability_name (spirv/requirements.h)
 

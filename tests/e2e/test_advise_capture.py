@@ -139,7 +139,7 @@ def test_a_twin_whose_sum_rounds_otherwise_is_mended_by_an_fma(unswitch):
     profile, kernel = capture_scaling(unswitch, 0.1, SCALING.replace("* scale;", "+ 0.1 + scale * 4;"))
     report, plan = advise(unswitch)
     assert planned_members(plan, kernel) == ["scale", "rounds", "mask"]
-    assert "also write each `sum + a * b` as a `precise` `fma(a, b, sum)`" in report
+    assert f"Fused, to keep the output's rounding: {kernel['name']}" in report
     assert "Left pushed" not in report and "allows that" not in report
     assert not any(each["inexact"] for each in plan["kernels"])
     done = unswitch("apply", "c", "--", *profile["command"], "--dump", "applied")

@@ -3,6 +3,8 @@
 
 #include "base/text.h"
 #include "rewrite/host_values.h"
+#include "rewrite/passes.h"
+#include "spirv/names.h"
 #include "support/spirv_modules.h"
 
 #define OUTPUT "layout(binding = 0) buffer B { uint b[]; };"
@@ -427,6 +429,18 @@ static void a_sum_is_fused_where_a_compiler_has_no_choice(void **state) {
     }
 }
 
+static void a_module_with_its_own_float_controls_is_not_fused(void **state) {
+    Shader shader =
+        compile(*state, "vulkan1.2",
+                "layout(binding = 0) buffer B { float f[]; }; layout(push_constant) uniform P { int n; };"
+                "void main() { f[n] += f[0] * f[1]; }");
+    Edit edit = edit_start(*state, &entry_open(*state, &shader, &(Error){0})->module);
+    edit_require(&edit, (SpvCapability)CAPABILITY_FLOAT_CONTROLS_2, "shaderFloatControls2");
+    edit_add_extension(&edit, "SPV_KHR_float_controls2");
+    assert_true(edit_finish(&edit, *state, &shader.code, &(Error){0}));
+    assert_int_equal(fusing_sums(*state, shader).fused_sums, 0);
+}
+
 static void fusing_imports_its_instruction_set(void **state) {
     Shader shader = assemble(
         *state, 0,
@@ -457,6 +471,7 @@ int main(void) {
         TEST(bytes_that_another_block_reads_in_other_sizes_cannot_move),
         TEST(an_address_stays_while_its_neighbours_move),
         TEST(a_sum_is_fused_where_a_compiler_has_no_choice),
+        TEST(a_module_with_its_own_float_controls_is_not_fused),
         TEST(fusing_imports_its_instruction_set),
         TEST(a_key_moves_once),
         TEST(a_long_chain_grows_the_module_in_proportion),
