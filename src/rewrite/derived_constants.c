@@ -87,11 +87,6 @@ static uint32_t vector_length(const Moved *moved, uint32_t type) {
     return declared->opcode == SpvOpTypeVector && declared->words[3] <= 4 ? declared->words[3] : 0;
 }
 
-static uint32_t repeat(Moved *moved, uint32_t value, uint32_t vector_type, uint32_t length) {
-    const uint32_t copies[] = {value, value, value, value};
-    return edit_compute(moved->edit, moved->to, SpvOpCompositeConstruct, vector_type, copies, length);
-}
-
 // A constant `n != 0 ? m / n : 0` divides whatever n is, and drops the result. At run time that division is
 // undefined behaviour, from which a compiler may conclude that n is not 0. So divide by 1 there.
 static uint32_t nonzero(Moved *moved, uint32_t divisor, uint32_t type) {
@@ -103,8 +98,8 @@ static uint32_t nonzero(Moved *moved, uint32_t divisor, uint32_t type) {
     uint32_t bool_type =
         length ? edit_vector_type(edit, SCALAR_BOOL, length) : edit_scalar_type(edit, SCALAR_BOOL);
     if (length) {
-        zero = repeat(moved, zero, type, length);
-        one = repeat(moved, one, type, length);
+        zero = edit_splat(moved->edit, moved->to, zero, type, length);
+        one = edit_splat(moved->edit, moved->to, one, type, length);
     }
     uint32_t is_zero = COMPUTE(edit, moved->to, SpvOpIEqual, bool_type, divisor, zero);
     return COMPUTE(edit, moved->to, SpvOpSelect, type, is_zero, one, divisor);

@@ -71,6 +71,14 @@ uint32_t edit_compute(Edit *edit, Destination to, uint32_t opcode, uint32_t type
     return result;
 }
 
+uint32_t edit_splat(Edit *edit, Destination to, uint32_t value, uint32_t vector_type, uint32_t length) {
+    uint32_t vector = edit_compute(edit, to, SpvOpCompositeConstruct, vector_type, NULL, 0);
+    for (uint32_t i = 0; i < length; i++) {
+        edit_extend(edit, to, &value, 1);
+    }
+    return vector;
+}
+
 static void extend_with_string(Edit *edit, Destination to, const char *text) {
     size_t count = strlen(text) / sizeof(uint32_t) + 1;
     uint32_t *words = ARENA_NEW(edit->arena, uint32_t, count);

@@ -67,6 +67,9 @@ uint32_t edit_compute(Edit *edit, Destination to, uint32_t opcode, uint32_t type
                       size_t count);
 #define COMPUTE(edit, to, opcode, type, ...) edit_compute(edit, to, opcode, type, OPERANDS(__VA_ARGS__))
 
+// A vector with that value in each of its places.
+uint32_t edit_splat(Edit *edit, Destination to, uint32_t value, uint32_t vector_type, uint32_t length);
+
 // `member` may be DECORATION_WHOLE. A null name adds nothing.
 void edit_name(Edit *edit, uint32_t target, uint32_t member, const char *name);
 

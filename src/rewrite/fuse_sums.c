@@ -46,10 +46,8 @@ static void fuse(Edit *edit, const Instruction *sum, const Instruction *product)
     uint32_t factor = product->words[4];
     edit_replace(edit, sum);
     if (product->opcode == SpvOpVectorTimesScalar) {
-        factor = edit_compute(edit, TO_PLACE, SpvOpCompositeConstruct, sum->type, NULL, 0);
-        for (uint32_t i = 0; i < word_at(definition_of(edit->module, sum->type), 3); i++) {
-            edit_extend(edit, TO_PLACE, OPERANDS(product->words[4]));
-        }
+        uint32_t length = word_at(definition_of(edit->module, sum->type), 3);
+        factor = edit_splat(edit, TO_PLACE, factor, sum->type, length);
     }
     uint32_t addend = sum->words[3] == product->result ? sum->words[4] : sum->words[3];
     EMIT(edit, TO_PLACE, SpvOpExtInst, sum->type, sum->result, edit_glsl_set(edit), GLSLstd450Fma,
