@@ -217,6 +217,7 @@ bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loa
                                                                                    : compare_by_bits);
     experiment->queue = device_queue(device, loaded->options.settings.queue);
     experiment->evict |= loaded->options.settings.evict;
+    experiment->other_work_bytes = loaded->options.settings.other_work_bytes;
     experiment->optional = experiment->has_fixed_tolerance = true;
     experiment->reference_name = "the program's output";
     return weighing->kind == WEIGH_CONSTANTS || add_members(arena, weighing, experiment, error);

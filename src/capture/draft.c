@@ -21,7 +21,7 @@ static void write_module(Arena *arena, const CaptureFolder *folder, const Record
 }
 
 static SnapshotOutcome write_case(const CaptureFolder *folder, const RecordedShape *shape, const char *file,
-                                  bool cold, Error *why_not) {
+                                  uint64_t other_work_bytes, Error *why_not) {
     Arena arena = {0};
     const RecordedKernel *kernel = shape->kernel;
     SnapshotOrigin origin = {
@@ -32,12 +32,12 @@ static SnapshotOutcome write_case(const CaptureFolder *folder, const RecordedSha
         .about =
             arena_format(&arena, "A dispatch of %s. Inside the program it took %s%s.", kernel->name,
                          shape->median_ns > 0 ? text_duration(&arena, shape->median_ns) : "an unknown time",
-                         cold ? ", which a replay comes nearer to with `evict`" : ""),
+                         other_work_bytes ? ", and `other-work` was chosen to come near that" : ""),
         .shader = recording_shader(&arena, kernel),
         .kernel = kernel->facts,
         .device = kernel->device,
         .push = shape->push,
-        .evict = cold,
+        .other_work_bytes = other_work_bytes,
     };
     Snapshot snapshot;
     SnapshotOutcome outcome = origin.shader.code.count ? SNAPSHOT_LOST : SNAPSHOT_UNFIT;
@@ -59,7 +59,7 @@ typedef struct {
 
 static bool write_chosen(void *context, const RecordedShape *shape, const char *file, Error *why_not) {
     const DraftWriting *writing = context;
-    SnapshotOutcome outcome = write_case(writing->folder, shape, file, false, why_not);
+    SnapshotOutcome outcome = write_case(writing->folder, shape, file, 0, why_not);
     if (outcome == SNAPSHOT_LOST) {
         recording_note_lost_data(writing->recording);
     }
@@ -87,8 +87,8 @@ void draft_write(CaptureDraft *draft, Recording *recording, Profile *profile) {
 void draft_mark_cold(const CaptureDraft *draft, Profile *profile) {
     for (size_t i = 0; i < profile->cases.count; i++) {
         ProfileCase *saved = &profile->cases.items[i];
-        if (saved->cold && write_case(draft->folder, draft->saved.items[i], saved->file, true, &(Error){0}) !=
-                               SNAPSHOT_WRITTEN) {
+        if (saved->cold && write_case(draft->folder, draft->saved.items[i], saved->file,
+                                      saved->other_work_bytes, &(Error){0}) != SNAPSHOT_WRITTEN) {
             saved->cold = false;
             saved->replay_ns = saved->warm_ns;
         }

@@ -84,6 +84,7 @@ static const JsonField case_fields[] = {
     {FIELD(ProfileCase, replay_ns, FIELD_MEASURED)},
     {FIELD(ProfileCase, warm_ns, FIELD_MEASURED)},
     {FIELD(ProfileCase, cold_ns, FIELD_MEASURED)},
+    {FIELD(ProfileCase, other_work_bytes, FIELD_U64)},
     {FIELD(ProfileCase, cold, FIELD_BOOL)},
 };
 static const JsonRecord case_record = RECORD(ProfileCase, case_fields);

@@ -83,7 +83,8 @@ typedef struct {
     const char *reason; // why it differs or failed
     double replay_ns;   // one of the next two
     double warm_ns, cold_ns;
-    bool cold; // the case asks for --evict
+    uint64_t other_work_bytes; // under which it took cold_ns; 0 where that was --evict
+    bool cold;                 // the case asks for that
 } ProfileCase;
 
 typedef struct {

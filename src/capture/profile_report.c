@@ -45,6 +45,7 @@ static const char *what_cases_cover(Arena *arena, const Profile *profile) {
     size_t not_run = 0;
     size_t timed = 0;
     size_t off = 0;
+    size_t cold = 0;
     double covered_ns = 0;
     LIST_EACH (const ProfileCase, saved, &profile->cases) {
         matching += saved->replay == REPLAY_MATCHES;
@@ -52,6 +53,7 @@ static const char *what_cases_cover(Arena *arena, const Profile *profile) {
         covered_ns += saved->replay == REPLAY_MATCHES ? saved->gpu_ns : 0;
         timed += saved->replay_ns > 0 && saved->program_ns > 0;
         off += replay_is_off(saved);
+        cold += saved->cold;
     }
     size_t count = profile->cases.count;
     if (!count) {
@@ -77,6 +79,9 @@ static const char *what_cases_cover(Arena *arena, const Profile *profile) {
     } else if (timed) {
         text_add(&text, " %s within 10%% or 1.5 µs of that in the program.",
                  timed == 1 ? "Its time is" : "Each one's time is");
+    }
+    if (cold) {
+        text_add(&text, " The caches were cooled to suit for %s.", format_count(arena, cold, "case"));
     }
     return text_string(&text);
 }
@@ -218,7 +223,9 @@ static void add_legend(Document *document, const Table *kernels, const Profile *
         table_shows(kernels, "replay") ? " Replay: the cases' time over that in the program; " OFF_MARK
                                          " when one is off by both 10% and 1.5 µs."
                                        : "",
-        has_cold ? " Cold: timed with the cache evicted, since that came much nearer to the program." : "");
+        has_cold ? " Cold: timed after other work has cooled the caches, with the amount chosen to come near "
+                   "the program's time."
+                 : "");
 }
 
 static void add_section(Document *document, const char *heading, Table table) {

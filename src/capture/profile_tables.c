@@ -168,6 +168,9 @@ Table profile_case_table(Arena *arena, const Profile *profile) {
         table_add_number(&table, "samples", shape ? count_cell(arena, shape->samples) : (Cell){0});
         table_add_number(&table, "warm", (Cell){format_time(arena, saved->warm_ns)});
         table_add_number(&table, "cold", (Cell){format_time(arena, saved->cold_ns)});
+        table_add_number(
+            &table, "other work",
+            (Cell){saved->other_work_bytes ? format_other_work(arena, saved->other_work_bytes) : NULL});
         table_add_number(&table, "replay",
                          ratio_cell(arena, saved->program_ns > 0 ? saved->replay_ns / saved->program_ns : 0,
                                     replay_is_off(saved), saved->cold));

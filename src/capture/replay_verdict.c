@@ -5,18 +5,37 @@
 #include "model/format.h"
 
 #define FAR_FASTER 0.7
-#define NOISE 0.03 // of two runs of one dispatch
+#define FINEST_STEP 1.1 // between two amounts of other work
+#define NOISE 0.03      // of two runs of one dispatch
+
+static double tolerance_ns(double program_ns) {
+    return fmax(REPLAY_TOLERANCE * program_ns, REPLAY_TOLERANCE_NS);
+}
 
 bool replay_is_off(const ProfileCase *saved) {
     return saved->replay_ns > 0 && saved->program_ns > 0 &&
-           fabs(saved->replay_ns - saved->program_ns) >
-               fmax(REPLAY_TOLERANCE * saved->program_ns, REPLAY_TOLERANCE_NS);
+           fabs(saved->replay_ns - saved->program_ns) > tolerance_ns(saved->program_ns);
 }
 
-// A CPU's times vary more than its cache changes them.
-bool replay_wants_cold(const DeviceInfo *device, const VariantResult *warm, double program_ns) {
-    return device->kind != DEVICE_SOFTWARE && variant_has_time(warm) &&
-           warm->median_ns < (1 - NOISE) * program_ns;
+// The least, the most, and then halfway on a logarithmic scale, since caches come in all sizes.
+uint64_t replay_next_other_work(const DeviceInfo *device, const ReplayTries *tries, double program_ns) {
+    const VariantResult *latest = tries->items[tries->count - 1].result;
+    // A CPU's times vary more than its cache changes them. Half the tolerance leaves room for another run.
+    if (device->kind == DEVICE_SOFTWARE || !variant_has_time(latest) ||
+        fabs(latest->median_ns - program_ns) <= tolerance_ns(program_ns) / 2) {
+        return 0;
+    }
+    uint64_t too_little = 0;
+    uint64_t too_much = UINT64_MAX;
+    LIST_EACH (const ReplayTry, each, tries) {
+        *(each->result->median_ns < program_ns ? &too_little : &too_much) = each->other_work_bytes;
+    }
+    double halfway = round(sqrt((double)too_little * (double)too_much) / OTHER_WORK_UNIT);
+    uint64_t next = !too_little              ? OTHER_WORK_UNIT
+                    : too_much == UINT64_MAX ? EVICTION_BYTES
+                                             : (uint64_t)halfway * OTHER_WORK_UNIT;
+    return next > too_little && next < too_much && (double)too_much > FINEST_STEP * (double)too_little ? next
+                                                                                                       : 0;
 }
 
 const char *replay_difference(Arena *arena, const VariantResult *variant) {
@@ -34,7 +53,8 @@ const char *replay_difference(Arena *arena, const VariantResult *variant) {
     return NULL;
 }
 
-void replay_judge(Arena *arena, ProfileCase *saved, const VariantResult *warm, const VariantResult *cold) {
+void replay_judge(Arena *arena, ProfileCase *saved, const ReplayTries *tries) {
+    const VariantResult *warm = tries->items[0].result;
     if (warm->status == STATUS_SKIPPED) {
         saved->replay = REPLAY_FAILED;
         saved->reason = format_reason(warm);
@@ -43,7 +63,15 @@ void replay_judge(Arena *arena, ProfileCase *saved, const VariantResult *warm, c
     saved->reason = replay_difference(arena, warm);
     saved->replay = saved->reason ? REPLAY_DIFFERS : REPLAY_MATCHES;
     saved->warm_ns = variant_has_time(warm) ? warm->median_ns : 0;
-    saved->cold_ns = variant_has_time(cold) ? cold->median_ns : 0;
+    for (const ReplayTry *each = tries->items + 1; each < tries->items + tries->count; each++) {
+        double ns = each->result->median_ns;
+        if (variant_has_time(each->result) &&
+            (!saved->other_work_bytes ||
+             fabs(ns - saved->program_ns) < fabs(saved->cold_ns - saved->program_ns))) {
+            saved->cold_ns = ns;
+            saved->other_work_bytes = each->other_work_bytes;
+        }
+    }
     saved->cold = saved->cold_ns > (1 + NOISE) * saved->warm_ns &&
                   fabs(saved->cold_ns - saved->program_ns) < 0.5 * fabs(saved->warm_ns - saved->program_ns);
     saved->replay_ns = saved->cold ? saved->cold_ns : saved->warm_ns;

@@ -218,7 +218,7 @@ static bool make_pass(SavedResources *saved, CasePass *pass) {
 
 static CaseExtras extras_of(Arena *arena, const SnapshotOrigin *origin) {
     CaseExtras extras = {.queue = origin->device->has_graphics_queue ? QUEUE_GRAPHICS : QUEUE_COMPUTE,
-                         .evict = origin->evict};
+                         .other_work_bytes = origin->other_work_bytes};
     LIST_ADD(arena, &extras.comments, origin->about);
     LIST_ADD(arena, &extras.comments,
              "`expect` is the program's own output, which `rtol: 0` asks for exactly. Remove `expect` to try "

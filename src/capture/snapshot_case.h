@@ -14,7 +14,7 @@ typedef struct {
     LayerKernel kernel;
     const LayerDevice *device;
     Bytes push; // of the snapshot's shape
-    bool evict;
+    uint64_t other_work_bytes;
 } SnapshotOrigin;
 
 typedef enum {

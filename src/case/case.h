@@ -24,8 +24,9 @@ typedef struct {
     bool names_shapes;       // it has `shapes`
     FileCache *files;
     const char *name;    // among several cases of one run; else null
-    QueueKind own_queue; // these two only where it differs from that run
+    QueueKind own_queue; // these only where it differs from that run
     bool own_eviction;
+    uint64_t own_other_work;
 } Case;
 
 // Reads the operands, of which at most one is a case file. `files` must last as long as the case.

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "model/format.h"
 
 // The file's stem, or its path where another has that stem. Neither depends on the order of the operands.
 static bool name_case(Arena *arena, const StringList *paths, size_t index, const char **name, Error *error) {
@@ -49,7 +50,7 @@ static bool check_same_settings(Arena *arena, const Case *first, const Case *oth
         const char *ours = setting_of(arena, first, option);
         const char *theirs = setting_of(arena, other, option);
         bool may_differ =
-            option == OPTION_EVICT ||
+            option == OPTION_EVICT || option == OPTION_OTHER_WORK ||
             (option == OPTION_QUEUE && first->options.settings.queue && other->options.settings.queue);
         if (!may_differ && !text_equal(ours, theirs)) {
             return FAIL(
@@ -92,17 +93,26 @@ static void settle_own_settings(Arena *arena, CaseList *list) {
     bool queues_differ = false;
     LIST_EACH (const Case, loaded, &list->cases) {
         shared->evict &= loaded->options.settings.evict;
+        if (loaded->options.settings.other_work_bytes != shared->other_work_bytes) {
+            shared->other_work_bytes = 0;
+        }
         queues_differ |= loaded->options.settings.queue != shared->queue;
     }
     LIST_EACH (Case, loaded, &list->cases) {
         loaded->own_queue = queues_differ ? loaded->options.settings.queue : QUEUE_ANY;
         loaded->own_eviction = loaded->options.settings.evict && !shared->evict;
+        loaded->own_other_work = shared->other_work_bytes ? 0 : loaded->options.settings.other_work_bytes;
         LIST_EACH (ShapeEntry, shape, &loaded->shapes) {
             if (loaded->own_queue) {
                 LIST_ADD(arena, &shape->params, (Param){"queue", queue_name(loaded->own_queue)});
             }
             if (loaded->own_eviction) {
                 LIST_ADD(arena, &shape->params, (Param){"cache", "cold"});
+            }
+            if (loaded->own_other_work) {
+                LIST_ADD(
+                    arena, &shape->params,
+                    (Param){option_key(OPTION_OTHER_WORK), format_other_work(arena, loaded->own_other_work)});
             }
         }
     }

@@ -125,6 +125,7 @@ bool case_open_points(Arena *arena, const Case *loaded, size_t index, const Poin
     *shape = (Shape){.name = entry->params.count ? params_format(arena, &entry->params) : NULL};
     shape->queue = loaded->own_queue;
     shape->evict = loaded->own_eviction;
+    shape->other_work_bytes = loaded->own_other_work;
     shape->table = ARENA_NEW(arena, ResourceTable, 1);
     CaseVariants compiled;
     if (!case_variants_load(arena, loaded->files, &option_list, &loaded->variants, &shape->variants, error) ||

@@ -11,6 +11,7 @@ typedef struct {
     CaseSpec spec;
     QueueKind queue; // these two as in an Experiment
     bool evict;
+    uint64_t other_work_bytes;
     StringList warnings;
     bool baseline_is_extra; // its tuned values are not among those of --tune, so it takes no other form
     Slot free_slot;         // that no shader uses

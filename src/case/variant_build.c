@@ -313,6 +313,7 @@ bool plans_to_experiment(Arena *arena, const Shape *shape, const VariantPlans *p
                                .robust = shape->spec.robust,
                                .queue = shape->queue,
                                .evict = shape->evict,
+                               .other_work_bytes = shape->other_work_bytes,
                                .warnings = shape->warnings};
     Builder builder = {arena, shape, push_limit, experiment, .last_probe = experiment, .error = error};
     LIST_EACH (const VariantPlan, plan, plans) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "case/writer_passes.h"
 #include "case/writer_resources.h"
+#include "model/format.h"
 
 static bool put_points(CaseWriter *writer, int root, const CasePoints *points) {
     if (points->count == 1) {
@@ -61,8 +62,9 @@ static void put_settings(CaseWriter *writer, int root, const CaseExtras *extras)
     if (extras->queue) {
         writer_put(writer, root, option_key(OPTION_QUEUE), queue_name(extras->queue));
     }
-    if (extras->evict) {
-        writer_put(writer, root, option_key(OPTION_EVICT), "true");
+    if (extras->other_work_bytes) {
+        writer_put(writer, root, option_key(OPTION_OTHER_WORK),
+                   format_other_work(writer->arena, extras->other_work_bytes));
     }
 }
 

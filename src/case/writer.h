@@ -15,7 +15,7 @@ typedef struct {
     StringList comments; // lines for the top of the file
     StoredFiles stored;  // that exist, and are only named
     QueueKind queue;
-    bool evict;
+    uint64_t other_work_bytes;
 } CaseExtras;
 
 // Writes the case file at `path`, and beside it its modules and data, whose names start with its stem. The

@@ -8,10 +8,10 @@
 #include "worker/weigh_job.h"
 
 static bool is_for_captures(OptionId option) {
-    static const OptionId options[] = {OPTION_THRESHOLD, OPTION_MAX_TIME, OPTION_EVICT,  OPTION_TIMEOUT,
-                                       OPTION_JOBS,      OPTION_SEED,     OPTION_DEVICE, OPTION_QUEUE,
-                                       OPTION_VALIDATE,  OPTION_FORMAT,   OPTION_OUTPUT, OPTION_DETAILS,
-                                       OPTION_RTOL,      OPTION_ATOL};
+    static const OptionId options[] = {OPTION_THRESHOLD, OPTION_MAX_TIME, OPTION_EVICT,     OPTION_TIMEOUT,
+                                       OPTION_JOBS,      OPTION_SEED,     OPTION_DEVICE,    OPTION_QUEUE,
+                                       OPTION_VALIDATE,  OPTION_FORMAT,   OPTION_OUTPUT,    OPTION_DETAILS,
+                                       OPTION_RTOL,      OPTION_ATOL,     OPTION_OTHER_WORK};
     for (size_t i = 0; i < COUNT_OF(options); i++) {
         if (options[i] == option) {
             return true;

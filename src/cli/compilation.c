@@ -35,8 +35,8 @@ static bool read_targets(Arena *arena, const OptionList *option_list, Chips *chi
         return REFUSE(error, device,
                       "it chooses the device of the target " LOCAL_TARGET "; add that to --target");
     }
-    static const OptionId of_running[] = {OPTION_CHECK, OPTION_DUMP,      OPTION_EVICT,   OPTION_QUEUE,
-                                          OPTION_PLOTS, OPTION_THRESHOLD, OPTION_MAX_TIME};
+    static const OptionId of_running[] = {OPTION_CHECK, OPTION_DUMP,      OPTION_EVICT,    OPTION_QUEUE,
+                                          OPTION_PLOTS, OPTION_THRESHOLD, OPTION_MAX_TIME, OPTION_OTHER_WORK};
     for (size_t i = 0; i < COUNT_OF(of_running); i++) {
         const OptionValue *given = option_last(option_list, of_running[i]);
         if (given) {

@@ -68,6 +68,7 @@ static const JsonField settings_fields[] = {
     {FIELD(Settings, max_time_s, FIELD_NUMBER)},
     {FIELD(Settings, seed, FIELD_U64)},
     {FIELD(Settings, evict, FIELD_BOOL)},
+    {FIELD(Settings, other_work_bytes, FIELD_U64)},
     {FIELD_AS("check", Settings, check_only, FIELD_BOOL)},
     {FIELD(Settings, compile_only, FIELD_BOOL)},
     {FIELD(Settings, validate, FIELD_BOOL)},

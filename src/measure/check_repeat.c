@@ -45,9 +45,8 @@ static bool suits_a_copy(const LoadedExperiment *loaded, uint64_t size) {
     LIST_EACH (Storage *const, storage, &loaded->storages) {
         bytes += resource_size((*storage)->resource);
     }
-    return device->kind != DEVICE_SOFTWARE && size >= WORTH_A_COPY && size % sizeof(uint32_t) == 0 &&
-           size <= MIN_OF(device->limits.storage_buffer_bytes, (uint64_t)INT32_MAX) &&
-           bytes <= device->limits.memory_bytes / 8;
+    return device->kind != DEVICE_SOFTWARE && size >= WORTH_A_COPY &&
+           instrument_can_bind(loaded->engine->gpu, size) && bytes <= device->limits.memory_bytes / 8;
 }
 
 bool repeat_remember(LoadedExperiment *loaded, const Scan *scan, Error *error) {

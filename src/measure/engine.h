@@ -33,8 +33,14 @@ static inline GpuMode engine_mode(const Engine *engine, const Experiment *experi
     return (GpuMode){experiment->robust, experiment->queue ? experiment->queue : engine->queue};
 }
 
-static inline bool engine_evicts(const Engine *engine, const Experiment *experiment) {
-    return engine->settings->evict || experiment->evict;
+static inline uint64_t engine_other_work(const Engine *engine, const Experiment *experiment) {
+    return experiment->other_work_bytes ? experiment->other_work_bytes : engine->settings->other_work_bytes;
+}
+
+// What is read before each sample.
+static inline uint64_t engine_evicted_bytes(const Engine *engine, const Experiment *experiment) {
+    return engine->settings->evict || experiment->evict ? EVICTION_BYTES
+                                                        : engine_other_work(engine, experiment);
 }
 
 // Any but a discrete GPU shares cores, memory or power with the host, whose work would then be in its times.

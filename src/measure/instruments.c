@@ -5,9 +5,6 @@
 #include "measure/embedded_spirv.h"
 #include "stats/stats.h"
 
-// Vulkan does not tell the size of a cache. This is twice the largest that a desktop GPU has.
-#define EVICTION_BYTES ((uint64_t)256 << 20)
-
 bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error) {
     GpuPipeline *pipeline = gpu_pipeline(gpu, &instrument->dispatch, robust, error);
     if (!pipeline) {
@@ -23,6 +20,11 @@ bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buf
         {instrument->buffer, 0, buffer_bytes}, instrument->inputs[0], instrument->inputs[1]};
     instrument->work = gpu_work_create(gpu, &(GpuPass){&instrument->dispatch, pipeline, bound}, 1, error);
     return instrument->work != NULL;
+}
+
+bool instrument_can_bind(const Gpu *gpu, uint64_t bytes) {
+    return bytes % sizeof(uint32_t) == 0 &&
+           bytes <= MIN_OF(gpu_info(gpu)->limits.storage_buffer_bytes, (uint64_t)INT32_MAX);
 }
 
 static bool take_word(void *word, GpuChunk chunk, Error *error) {
@@ -47,12 +49,20 @@ bool instruments_open(Gpu *gpu, bool robust, Instruments *instruments, Error *er
            (info->kind == DEVICE_SOFTWARE || instrument_open(gpu, robust, &instruments->gauge, 4, error));
 }
 
-bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, Error *error) {
+bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, uint64_t bytes,
+                               Error *error) {
+    enum { GROUP_BYTES = 16384 };
+    if (instruments->evict.work && instruments->evicted_bytes == bytes) {
+        return true;
+    }
     const DeviceInfo *info = gpu_info(gpu);
     uint64_t ballast =
-        MIN_OF(EVICTION_BYTES, MIN_OF(info->limits.storage_buffer_bytes, info->limits.memory_bytes / 4));
-    instruments->evict.dispatch = (Dispatch){.shader = built_in_shader("evict"), .groups = {16384}};
-    return instruments->evict.work || instrument_open(gpu, robust, &instruments->evict, ballast, error);
+        MIN_OF(bytes, MIN_OF(info->limits.storage_buffer_bytes, info->limits.memory_bytes / 4));
+    instrument_close(gpu, &instruments->evict);
+    instruments->evict.dispatch =
+        (Dispatch){built_in_shader("evict"), .groups = {(uint32_t)(bytes / GROUP_BYTES)}};
+    instruments->evicted_bytes = bytes;
+    return instrument_open(gpu, robust, &instruments->evict, ballast, error);
 }
 
 void instrument_close(Gpu *gpu, Instrument *instrument) {

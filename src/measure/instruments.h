@@ -14,16 +14,20 @@ typedef struct {
 bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error);
 void instrument_close(Gpu *gpu, Instrument *instrument);
 
+// Whether its shader can see all of such a buffer, as words.
+bool instrument_can_bind(const Gpu *gpu, uint64_t bytes);
+
 // Runs it once, and reads the one word of its buffer.
 bool instrument_ask(Gpu *gpu, const Instrument *instrument, uint32_t *answer, Error *error);
 
 // Zero is closed. It must stay where it is while it is open.
 typedef struct {
     Instrument empty, gauge, evict;
+    uint64_t evicted_bytes;
 } Instruments;
 
 bool instruments_open(Gpu *gpu, bool robust, Instruments *instruments, Error *error); // but for eviction
-bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, Error *error);
+bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, uint64_t bytes, Error *error);
 void instruments_close(Gpu *gpu, Instruments *instruments);
 
 // The median of `count` brackets in one submission.

@@ -197,7 +197,11 @@ void loaded_record_restoring(const LoadedExperiment *loaded, const LoadedVariant
             has_restored = true;
         }
     }
-    if (engine->instruments.evict.work && engine_evicts(engine, loaded->timed)) {
+    if (engine_other_work(engine, loaded->timed)) {
+        // On NVIDIA's GPUs any fill empties the instruction caches, just as a large kernel does.
+        gpu_record_fill(engine->gpu, engine->instruments.empty.buffer, 0);
+    }
+    if (engine_evicted_bytes(engine, loaded->timed)) {
         gpu_record_work(engine->gpu, engine->instruments.evict.work);
     } else if (has_restored) {
         // After a small copy or fill, an H100 takes 2.7 µs longer over the next dispatch.

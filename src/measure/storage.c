@@ -4,6 +4,7 @@
 
 #include "data/fill.h"
 #include "data/slices.h"
+#include "measure/embedded_spirv.h"
 
 bool storage_open(Gpu *gpu, Storage *storage, GpuUses uses, Error *error) {
     const Resource *resource = storage->resource;
@@ -17,6 +18,7 @@ bool storage_open(Gpu *gpu, Storage *storage, GpuUses uses, Error *error) {
 }
 
 void storage_close(Gpu *gpu, Storage *storage) {
+    instrument_close(gpu, &storage->restorer);
     gpu_image_destroy(gpu, storage->image);
     gpu_buffer_destroy(gpu, storage->memory);
     gpu_buffer_destroy(gpu, storage->copy);
@@ -109,10 +111,27 @@ bool storage_fetch(Gpu *gpu, Storage *storage, Error *error) {
     return gpu_submit(gpu, NULL, error);
 }
 
+static bool open_restorer(Gpu *gpu, Storage *storage, bool robust, Error *error) {
+    enum { GROUP_BYTES = 1024, MOST_GROUPS = 2048 };
+    uint64_t size = resource_size(storage->resource);
+    uint32_t groups = (uint32_t)MIN_OF(size / GROUP_BYTES + 1, MOST_GROUPS);
+    Instrument *restorer = &storage->restorer;
+    *restorer = (Instrument){{built_in_shader("restore"), .groups = {groups}}, {{storage->memory, 0, size}}};
+    if (resource_is_output(storage->resource)) {
+        return instrument_open(gpu, robust, restorer, sizeof(uint32_t), error) &&
+               gpu_buffer_fill(gpu, restorer->buffer, POISON_WORD, error);
+    }
+    return instrument_open(gpu, robust, restorer, size, error) &&
+           upload_fill(gpu, storage, restorer->buffer, error);
+}
+
 // Samples fetch nothing, so an image's buffer keeps what to restore it from.
-bool storage_prepare_samples(Gpu *gpu, Storage *storage, Error *error) {
+bool storage_prepare_samples(Gpu *gpu, Storage *storage, bool robust, Error *error) {
     if (!storage->restored || storage->image) {
         return storage_reset(gpu, storage, POISON_WORD, error);
+    }
+    if (instrument_can_bind(gpu, resource_size(storage->resource))) {
+        return storage->restorer.work || open_restorer(gpu, storage, robust, error);
     }
     if (storage->copy || resource_is_output(storage->resource)) {
         return true;
@@ -122,7 +141,9 @@ bool storage_prepare_samples(Gpu *gpu, Storage *storage, Error *error) {
 }
 
 void storage_record_restoring(Gpu *gpu, const Storage *storage) {
-    if (storage->image) {
+    if (storage->restorer.work) {
+        gpu_record_work(gpu, storage->restorer.work);
+    } else if (storage->image) {
         gpu_record_image_write(gpu, storage->image, storage->memory);
     } else if (storage->copy) {
         gpu_record_copy(gpu, storage->memory, storage->copy);

@@ -1,7 +1,7 @@
 // A resource's memory on the device, and how it gets the contents that a run starts from.
 #pragma once
 
-#include "gpu/gpu.h"
+#include "measure/instruments.h"
 
 typedef struct {
     uint64_t at;
@@ -17,10 +17,11 @@ typedef struct {
     uint64_t seed;
     LIST(PlacedAddress) addresses; // those of the resource, as the device has them
 
-    bool holds_fill; // nothing has changed it since it was filled
-    bool restored;   // before each sample, since a variant could see what an earlier one left
-    GpuBuffer *copy; // of a buffer's fill that is restored
-    GpuBuffer *seen; // a copy of what `passed` found in it: see check_repeat.h
+    bool holds_fill;     // nothing has changed it since it was filled
+    bool restored;       // before each sample, since a variant could see what an earlier one left
+    Instrument restorer; // open where a shader can do that
+    GpuBuffer *copy;     // of the fill, where none can
+    GpuBuffer *seen;     // a copy of what `passed` found in it: see check_repeat.h
     const struct Scan *passed;
 } Storage;
 
@@ -40,5 +41,5 @@ bool storage_fetch(Gpu *gpu, Storage *storage, Error *error);
 void storage_hide_addresses(const Storage *storage, GpuChunk chunk);
 
 // Once before the samples, and then in front of each.
-bool storage_prepare_samples(Gpu *gpu, Storage *storage, Error *error);
+bool storage_prepare_samples(Gpu *gpu, Storage *storage, bool robust, Error *error);
 void storage_record_restoring(Gpu *gpu, const Storage *storage);

@@ -26,7 +26,8 @@ typedef struct {
 
 static bool prepare_buffers(LoadedExperiment *loaded, LoadedVariant *variant, Error *error) {
     LIST_EACH (LoadedResource, held, &variant->resources) {
-        if (held->storage && !storage_prepare_samples(loaded->engine->gpu, held->storage, error)) {
+        if (held->storage &&
+            !storage_prepare_samples(loaded->engine->gpu, held->storage, loaded->timed->robust, error)) {
             return false;
         }
     }
@@ -213,8 +214,9 @@ bool time_variants(LoadedExperiment *loaded, Error *error) {
     if (timer.variants.count == 0) {
         return true;
     }
-    if (engine_evicts(loaded->engine, loaded->timed) &&
-        !instruments_open_eviction(timer.gpu, loaded->timed->robust, &loaded->engine->instruments, error)) {
+    uint64_t evicted = engine_evicted_bytes(loaded->engine, loaded->timed);
+    if (evicted && !instruments_open_eviction(timer.gpu, loaded->timed->robust, &loaded->engine->instruments,
+                                              evicted, error)) {
         return false;
     }
     loaded_announce(

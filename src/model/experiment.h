@@ -65,9 +65,10 @@ typedef struct Experiment {
     LIST(Variant) variants; // the first is the baseline
     bool robust;            // robust buffer access, for all variants
 
-    QueueKind queue;     // QUEUE_ANY: that of the run
-    bool evict;          // as under --evict, whatever the run does
-    StringList warnings; // known beforehand; they go into its result
+    QueueKind queue;           // QUEUE_ANY: that of the run
+    bool evict;                // as under --evict, whatever the run does
+    uint64_t other_work_bytes; // 0: that of the run
+    StringList warnings;       // known beforehand; they go into its result
 
     // When the device cannot run the baseline, a study skips the experiment and a user's case fails.
     bool optional;

@@ -1,5 +1,6 @@
 #include "model/format.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,6 +16,10 @@ const char *format_whole(Arena *arena, double number) {
 
 const char *format_count(Arena *arena, size_t count, const char *noun) {
     return arena_format(arena, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *format_other_work(Arena *arena, uint64_t bytes) {
+    return arena_format(arena, "%" PRIu64 "M", bytes / OTHER_WORK_UNIT);
 }
 
 const char *format_estimate(Arena *arena, double number) {

@@ -14,6 +14,8 @@ const char *format_estimate(Arena *arena, double number);
 
 const char *format_date(Arena *arena, const char *date); // a result's, as "2026-03-14 09:26 UTC"
 
+const char *format_other_work(Arena *arena, uint64_t bytes); // as the flag takes it: "24M"
+
 const char *format_change(Arena *arena, double ratio); // "+10.2%"
 
 // "16", or "16 to 24", of the values that `word` words.

@@ -11,6 +11,7 @@ typedef struct {
     double max_time_s; // the sampling budget of one experiment
     uint64_t seed;
     bool evict;
+    uint64_t other_work_bytes; // read before each sample, and the code is dropped from its caches; 0: neither
     bool check_only;
     bool compile_only; // nothing runs, and nothing is timed
     bool validate;
@@ -24,6 +25,10 @@ typedef struct {
     const char *isa_folder;    // null: machine code is not saved
     const char *target;        // under compile_only, what the device stands for
 } Settings;
+
+// Vulkan does not tell the size of a cache. This is twice the largest that a desktop GPU has.
+#define EVICTION_BYTES ((uint64_t)256 << 20)
+#define OTHER_WORK_UNIT ((uint64_t)1 << 20)
 
 #define DEFAULT_SETTINGS ((Settings){.threshold_percent = 1, .max_time_s = 2, .seed = 1, .timeout_s = 60})
 

@@ -172,6 +172,14 @@ static bool settle_count(const OptionList *option_list, OptionId option, uint32_
     return true;
 }
 
+static bool settle_other_work(const OptionList *option_list, uint64_t *bytes, Error *error) {
+    const OptionValue *given = option_last(option_list, OPTION_OTHER_WORK);
+    return !given ||
+           (text_to_size(given->value, bytes) && *bytes % OTHER_WORK_UNIT == 0 && *bytes <= EVICTION_BYTES) ||
+           REFUSE(error, given, "expected whole mebibytes from 1M to 256M, or 0 for none, not '%s'",
+                  given->value);
+}
+
 static const char *settle_path(Arena *arena, const OptionList *option_list, OptionId option) {
     const OptionValue *given = option_last(option_list, option);
     return given ? option_value_path(arena, given, given->value) : NULL;
@@ -204,6 +212,7 @@ static bool settle_settings(Arena *arena, const Options *options, Settings *sett
     }
     settings->seed = value.bits;
     return settle_count(option_list, OPTION_JOBS, MAX_JOBS, &settings->jobs, error) &&
+           settle_other_work(option_list, &settings->other_work_bytes, error) &&
            settle_number(arena, option_list, OPTION_THRESHOLD, "%", &settings->threshold_percent, error) &&
            settle_number(arena, option_list, OPTION_MAX_TIME, "s", &settings->max_time_s, error) &&
            settle_number(arena, option_list, OPTION_TIMEOUT, "s", &settings->timeout_s, error);

@@ -240,6 +240,8 @@ const OptionInfo option_table[OPTION_COUNT] = {
                     "Keep the trials here, and resume from those that it has"},
     [OPTION_EVICT] = {"--evict", NULL, SYNTAX_SWITCH, MEASURING, IN_CASE,
                       "Evict the GPU's cache before each sample"},
+    [OPTION_OTHER_WORK] = {"--other-work", "SIZE", SYNTAX_ONE, MEASURING, IN_CASE,
+                           "Cool the caches before each sample, as other kernels that read this much would"},
     [OPTION_TIMEOUT] = {"--timeout", "SECONDS", SYNTAX_ONE, MEASURING | COMPILE | CAPTURE, IN_CASE,
                         "The longest wait for the device (default 60)"},
     [OPTION_JOBS] = {"--jobs", "N", SYNTAX_ONE, MEASURING | COMPILE | CAPTURE, IN_CASE,

@@ -150,6 +150,11 @@ static void warn_of_conditions(Arena *arena, Diff *diff) {
     if (diff->timed && old->settings.evict != new->settings.evict) {
         WARN(arena, diff, "only the %s run evicted the cache", old->settings.evict ? "old" : "new");
     }
+    if (diff->timed && old->settings.other_work_bytes != new->settings.other_work_bytes) {
+        WARN(arena, diff, "--other-work differs: %s, then %s",
+             format_other_work(arena, old->settings.other_work_bytes),
+             format_other_work(arena, new->settings.other_work_bytes));
+    }
     if (old->settings.seed != new->settings.seed) {
         WARN(arena, diff, "the seeds differ, and so do random inputs; outputs were not compared");
     }

@@ -107,6 +107,10 @@ void report_add_devices(Document *document, const Report *report) {
         if (result->settings.evict && !result->settings.check_only) {
             text_add(&about, ", cache evicted before each sample");
         }
+        if (result->settings.other_work_bytes && !result->settings.check_only) {
+            text_add(&about, ", %s of other work before each sample",
+                     format_other_work(arena, result->settings.other_work_bytes));
+        }
         const char *origin = report->count > 1 ? result_file_and_date(arena, result) : NULL;
         if (origin) {
             text_add(&about, "; %s", origin);

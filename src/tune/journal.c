@@ -58,7 +58,7 @@ static void mix_text(uint64_t *hash, const char *text) {
 static bool decides_times(OptionId option) {
     bool names_space = option == OPTION_TUNE || option == OPTION_WHERE || option == OPTION_FORMS;
     return (option >= OPTION_DEFINE && option < OPTION_DUMP && option != OPTION_INCLUDE && !names_space) ||
-           option == OPTION_EVICT || option == OPTION_QUEUE;
+           option == OPTION_EVICT || option == OPTION_OTHER_WORK || option == OPTION_QUEUE;
 }
 
 // A module shows nothing of the code that other values of a macro select.

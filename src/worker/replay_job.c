@@ -4,12 +4,15 @@
 
 #include "base/path.h"
 #include "capture/replay_verdict.h"
+#include "model/format.h"
 #include "worker/case_series.h"
 #include "worker/measure_job.h"
 
-// The worker gives each case an experiment, named after its file, and some a second one.
-static const char *cold_id(Arena *arena, const char *id) {
-    return arena_format(arena, "%s (cold)", id);
+// The worker gives each case an experiment, named after its file, and one more for each further try.
+static const char *try_id(Arena *arena, const char *id, uint64_t other_work_bytes) {
+    return other_work_bytes
+               ? arena_format(arena, "%s (%s of other work)", id, format_other_work(arena, other_work_bytes))
+               : id;
 }
 
 // ---- In the worker
@@ -33,14 +36,20 @@ static bool make_replay(Arena *arena, const CaseSeries *series, size_t index, Ex
 static bool measure_replay(Bench *bench, const CaseSeries *series, size_t index, Experiment experiment,
                            Error *error) {
     const Job *job = series->context;
-    const ExperimentResult *warm = bench_measure(bench, &experiment, error);
-    if (!warm || !replay_wants_cold(series->device, warm->variants.items, job->replayed_ns.items[index])) {
-        return warm != NULL;
-    }
-    experiment.id = cold_id(bench_arena(bench), experiment.id);
-    experiment.evict = true;
-    bench_expect(bench, 1);
-    return bench_measure(bench, &experiment, error) != NULL;
+    Arena *arena = bench_arena(bench);
+    ReplayTries tries = {0};
+    do {
+        experiment.id = try_id(arena, series->cases.items[index].id, experiment.other_work_bytes);
+        bench_expect(bench, tries.count > 0);
+        const ExperimentResult *result = bench_measure(bench, &experiment, error);
+        if (!result) {
+            return false;
+        }
+        LIST_ADD(arena, &tries, (ReplayTry){experiment.other_work_bytes, result->variants.items});
+        experiment.other_work_bytes =
+            replay_next_other_work(series->device, &tries, job->replayed_ns.items[index]);
+    } while (experiment.other_work_bytes);
+    return true;
 }
 
 bool replay_job_serve(Arena *arena, WorkerLink *link, const Job *job, const Options *options, Error *error) {
@@ -105,21 +114,27 @@ static Job make_job(Arena *arena, const char *folder, const Settings *settings, 
     return job;
 }
 
-static const VariantResult *find_replay(const Result *result, const char *id) {
+// Follows the worker's tries. False when it ended before the last.
+static bool take_answer(Arena *arena, const Result *result, ProfileCase *saved) {
+    const char *id = path_stem(arena, saved->file);
+    ReplayTries tries = {0};
+    uint64_t bytes = 0;
     const ExperimentResult *experiment = result_experiment(result, id);
-    return experiment ? experiment->variants.items : NULL;
+    while (experiment) {
+        LIST_ADD(arena, &tries, (ReplayTry){bytes, experiment->variants.items});
+        bytes = replay_next_other_work(&result->device, &tries, saved->program_ns);
+        experiment = bytes ? result_experiment(result, try_id(arena, id, bytes)) : NULL;
+    }
+    if (tries.count) {
+        replay_judge(arena, saved, &tries);
+    }
+    return tries.count && !bytes;
 }
 
 // Returns the case that the worker was at when it ended; null when it got through them.
 static ProfileCase *take_answers(Arena *arena, const Result *result, const CaseQueue *queue) {
     LIST_EACH (ProfileCase *const, saved, queue) {
-        const char *id = path_stem(arena, (*saved)->file);
-        const VariantResult *warm = find_replay(result, id);
-        const VariantResult *cold = find_replay(result, cold_id(arena, id));
-        if (warm) {
-            replay_judge(arena, *saved, warm, cold);
-        }
-        if (!warm || (!cold && replay_wants_cold(&result->device, warm, (*saved)->program_ns))) {
+        if (!take_answer(arena, result, *saved)) {
             return *saved;
         }
     }

@@ -1,6 +1,8 @@
 // Which cases are kept, and what their replays say.
 #include "support/testing.h"
 
+#include <math.h>
+
 #include <string.h>
 
 #include "capture/case_choice.h"
@@ -96,23 +98,61 @@ static void the_number_of_cases_is_limited_and_that_is_said(void **state) {
     assert_contains(profile.kernels.items[0].not_saved, "keeps 100 cases");
 }
 
-static ProfileCase judged(Arena *arena, double program_ns, double warm_ns, double cold_ns) {
+// A kernel on a GPU whose cache holds its data beside `room` mebibytes of other work, and none beside twice
+// that.
+typedef struct {
+    double warm_ns, cold_code_ns, cold_ns, room;
+} CachedKernel;
+
+static double time_after(CachedKernel kernel, uint64_t bytes) {
+    double lost = fmin(fmax((double)bytes / OTHER_WORK_UNIT / kernel.room - 1, 0), 1);
+    return bytes ? kernel.cold_code_ns + lost * (kernel.cold_ns - kernel.cold_code_ns) : kernel.warm_ns;
+}
+
+static ProfileCase replayed(Arena *arena, CachedKernel kernel, double program_ns, size_t most_tries) {
+    ReplayTries tries = {0};
+    uint64_t bytes = 0;
+    do {
+        VariantResult result = {.median_ns = time_after(kernel, bytes)};
+        LIST_ADD(arena, &tries, (ReplayTry){bytes, arena_copy(arena, &result, sizeof result)});
+        assert_in_range(tries.count, 1, most_tries);
+        bytes = replay_next_other_work(&(DeviceInfo){.kind = DEVICE_DISCRETE}, &tries, program_ns);
+    } while (bytes);
     ProfileCase saved = {.program_ns = program_ns};
-    replay_judge(arena, &saved, &(VariantResult){.median_ns = warm_ns},
-                 &(VariantResult){.median_ns = cold_ns});
+    replay_judge(arena, &saved, &tries);
     return saved;
 }
 
+static const CachedKernel product = {27e3, 31e3, 46e3, 20};
+
+static void other_work_is_found_for_a_time_between_warm_and_cold(void **state) {
+    assert_int_equal(replayed(*state, product, 32e3, 2).other_work_bytes, OTHER_WORK_UNIT);
+    assert_int_equal(replayed(*state, product, 45e3, 3).other_work_bytes, EVICTION_BYTES);
+    for (unsigned room = 2; room <= 128; room *= 2) {
+        CachedKernel kernel = {27e3, 31e3, 46e3, room};
+        ProfileCase saved = replayed(*state, kernel, 39e3, 9);
+        assert_true(saved.cold && !replay_is_off(&saved));
+        assert_near(saved.replay_ns, time_after(kernel, saved.other_work_bytes), 0);
+    }
+}
+
+static void a_time_that_no_cache_explains_stays_off(void **state) {
+    ProfileCase slow_replay = replayed(*state, product, 22e3, 1);
+    ProfileCase idle_clock = replayed(*state, product, 142e3, 3);
+    ProfileCase nearer = replayed(*state, product, 55e3, 3);
+    assert_true(replay_is_off(&slow_replay) && !slow_replay.cold);
+    assert_true(replay_is_off(&idle_clock) && !idle_clock.cold);
+    assert_true(replay_is_off(&nearer) && nearer.cold);
+}
+
 static void a_case_is_cold_only_when_that_is_clearly_nearer(void **state) {
-    assert_near(judged(*state, 30e3, 20e3, 31e3).replay_ns, 31e3, 0);
-    assert_false(judged(*state, 22e3, 20e3, 31e3).cold);
-    assert_false(judged(*state, 30e3, 20e3, 20.2e3).cold);
-    assert_false(judged(*state, 30e3, 20e3, 0).cold);
-    assert_false(judged(*state, 142e3, 27.3e3, 29.6e3).cold); // an H100 at its idle clock
-    VariantResult warm = {.median_ns = 20e3};
-    assert_true(replay_wants_cold(&(DeviceInfo){.kind = DEVICE_DISCRETE}, &warm, 22e3));
-    assert_false(replay_wants_cold(&(DeviceInfo){.kind = DEVICE_DISCRETE}, &warm, 20.2e3));
-    assert_false(replay_wants_cold(&(DeviceInfo){.kind = DEVICE_SOFTWARE}, &warm, 40e3));
+    assert_false(replayed(*state, product, 28e3, 1).cold);
+    assert_false(replayed(*state, product, 0, 1).cold);
+    assert_false(replayed(*state, (CachedKernel){20e3, 31e3, 31e3, 20}, 22e3, 2).cold);
+    assert_false(replayed(*state, (CachedKernel){20e3, 20.2e3, 20.2e3, 20}, 30e3, 3).cold);
+    assert_false(replayed(*state, (CachedKernel){20e3, 0, 0, 20}, 30e3, 2).cold);
+    ReplayTries warm = {&(ReplayTry){0, &(VariantResult){.median_ns = 20e3}}, 1};
+    assert_int_equal(replay_next_other_work(&(DeviceInfo){.kind = DEVICE_SOFTWARE}, &warm, 40e3), 0);
 }
 
 static void replays_that_are_far_faster_as_a_whole_raise_a_doubt(void **state) {
@@ -140,10 +180,10 @@ static void an_output_within_a_tolerance_does_not_match(void **state) {
     OutputResult output = {.written = 1, .reference = REFERENCE_EXPECTED};
     VariantResult variant = {.outputs = {&output, 1}};
     ProfileCase saved = {0};
-    replay_judge(*state, &saved, &variant, NULL);
+    replay_judge(*state, &saved, &(ReplayTries){&(ReplayTry){0, &variant}, 1});
     assert_int_equal(saved.replay, REPLAY_MATCHES);
     output.max_error = 1e-9;
-    replay_judge(*state, &saved, &variant, NULL);
+    replay_judge(*state, &saved, &(ReplayTries){&(ReplayTry){0, &variant}, 1});
     assert_int_equal(saved.replay, REPLAY_DIFFERS);
 }
 
@@ -153,6 +193,8 @@ int main(void) {
         TEST(a_case_stands_only_for_shapes_with_its_grid_and_its_time),
         TEST(a_case_stands_for_other_sizes_that_are_seen_to_take_as_long),
         TEST(the_number_of_cases_is_limited_and_that_is_said),
+        TEST(other_work_is_found_for_a_time_between_warm_and_cold),
+        TEST(a_time_that_no_cache_explains_stays_off),
         TEST(a_case_is_cold_only_when_that_is_clearly_nearer),
         TEST(replays_that_are_far_faster_as_a_whole_raise_a_doubt),
         TEST(a_time_is_off_only_beyond_both_tolerances),

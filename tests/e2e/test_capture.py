@@ -251,3 +251,26 @@ def test_the_cases_of_one_run_keep_their_own_queue_and_cache(unswitch, faulty):
     result = unswitch.json("run", "a.yaml", "c.yaml", "--check")
     assert [each["params"].get("cache") for each in result["experiments"]] == [None, "cold"]
     assert not result["settings"]["evict"]
+    unswitch.write("d.yaml", case % "graphics, other-work: 24 MiB")
+    result = unswitch.json("run", "d.yaml", "a.yaml", "--check")
+    assert [each["params"].get("other-work") for each in result["experiments"]] == ["24M", None]
+    assert result["settings"]["other_work_bytes"] == 0
+    result = unswitch.json("run", "d.yaml", "a.yaml", "--check", "--other-work", "2M")
+    assert not any("other-work" in each["params"] for each in result["experiments"])
+    assert result["settings"]["other_work_bytes"] == 2 << 20
+    for size in ("24", "1G", "much"):
+        assert "from 1M to 256M" in unswitch("run", "a.yaml", "--other-work", size, status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_case_whose_replay_is_too_fast_gets_other_work(unswitch, faulty):
+    program = ("env", "-u", "LD_LIBRARY_PATH", HOST, "pipelines")
+    done, _ = faulty("capture", "c", "--top", 1, "--max-time", 0.001, "--", *program, status=0, fault="cache")
+    case = profile_in(unswitch.folder / "c")["cases"][0]
+    assert case["replay"] == "matches" and case["warm_ns"] == 100 and case["cold_ns"] > 100
+    # Whether that comes near the program is up to the CPU's noise.
+    asked = f"other-work: {case['other_work_bytes'] >> 20}M"
+    assert (asked in (unswitch.folder / "c" / case["file"]).read_text()) == case["cold"]
+    assert case["replay_ns"] == case["cold_ns" if case["cold"] else "warm_ns"]
+    assert not case["cold"] or "The caches were cooled" in words(done.stderr)
+    unswitch("run", "c", "--check")

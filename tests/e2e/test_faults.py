@@ -199,16 +199,26 @@ def test_compile_takes_the_present_device_where_it_reports_and_submits_nothing(f
     assert "vkCreateComputePipelines" in calls and not {"vkQueueSubmit", "vkAllocateMemory"} & set(calls)
 
 
-@pytest.mark.parametrize("flags", [(), ("--evict",)])
-def test_each_sample_is_restored_outside_a_bracket_that_barriers_close(faulty, flags):
+@pytest.mark.parametrize(
+    "flags, between",
+    [
+        ((), "Dispatch"),
+        (("--evict",), "Dispatch"),
+        (("--other-work", "1M"), "FillBuffer PipelineBarrier Dispatch"),
+    ],
+)
+def test_each_sample_is_restored_outside_a_bracket_that_barriers_close(faulty, flags, between):
     # lavapipe runs commands in order whatever the barriers, so only the recording can show this.
     done, calls = faulty(*RUN, *flags, "--format", "json", status=0)
     commands = " ".join(call.removeprefix("vkCmd") for call in calls if call.startswith("vkCmd"))
     bracket = "PipelineBarrier WriteTimestamp PipelineBarrier Dispatch WriteTimestamp"
     samples = len(json.loads(done.stdout)["experiments"][0]["variants"][0]["samples_ns"])
     assert commands.count("WriteTimestamp") == 2 * commands.count(bracket)
-    # The dispatch between them evicts, or else takes the delay that follows a copy.
-    assert commands.count(f"CopyBuffer PipelineBarrier Dispatch {bracket}") > samples
+    # The first dispatch restores. The one between evicts, or else takes the delay that would follow a copy.
+    assert commands.count(f"PipelineBarrier Dispatch PipelineBarrier {between} {bracket}") > samples
+
+
+RESTORING = "vkCmdPipelineBarrier vkCmdDispatch " * 2 + "vkCmdPipelineBarrier vkCmdWriteTimestamp"
 
 
 @pytest.mark.parametrize("groups, is_restored", [("1", False), ("{indirect: data}", True)])
@@ -220,8 +230,7 @@ def test_a_buffer_that_no_shader_reads_is_restored_only_as_a_grid(unswitch, faul
     )
     unswitch.write("case.yaml", f"buffers: {{data: 'u32:64:const:1'}}\npasses: {passes}\n")
     _, calls = faulty("run", "case.yaml", "--max-time", 0.001, status=0)
-    restoring = "vkCmdCopyBuffer vkCmdPipelineBarrier vkCmdDispatch vkCmdPipelineBarrier vkCmdWriteTimestamp"
-    assert (restoring in " ".join(calls)) == is_restored
+    assert (RESTORING in " ".join(calls)) == is_restored
 
 
 def test_an_output_that_the_shader_reads_is_poisoned_anew_for_each_sample(unswitch, faulty):
@@ -243,8 +252,7 @@ def test_an_output_that_the_shader_reads_is_poisoned_anew_for_each_sample(unswit
         status=0,
     )
     samples = len(json.loads(done.stdout)["experiments"][0]["variants"][0]["samples_ns"])
-    restoring = "vkCmdFillBuffer vkCmdPipelineBarrier vkCmdDispatch vkCmdPipelineBarrier vkCmdWriteTimestamp"
-    assert " ".join(calls).count(restoring) > samples
+    assert " ".join(calls).count(RESTORING) > samples
 
 
 def test_no_loader_no_driver_and_no_layer_each_get_their_own_message(unswitch):
@@ -260,7 +268,8 @@ def test_no_loader_no_driver_and_no_layer_each_get_their_own_message(unswitch):
 
 
 def test_a_missing_barrier_fails_the_run_under_validation(faulty):
-    done, _ = faulty(*RUN, status=1, validate=True, fault_drop="vkCmdPipelineBarrier")
+    # With the fills of --other-work, since Debian 12's layer reports no hazard between these dispatches.
+    done, _ = faulty(*RUN, "--other-work", "1M", status=1, validate=True, fault_drop="vkCmdPipelineBarrier")
     assert "the validation layer gave" in done.stderr and "hazard" in done.stderr.lower()
 
 

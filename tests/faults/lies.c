@@ -14,6 +14,7 @@ static bool has_two_queues(void) {
 }
 
 static bool on_second_queue;
+static atomic_bool has_filled;
 static long devices_described, devices_made;
 static atomic_long pipelines, building;
 static _Thread_local VkPipelineLayout newest_layout;
@@ -21,6 +22,12 @@ static _Thread_local VkPipelineLayout newest_layout;
 bool is_dropped(const char *command) {
     return is_set("FAULT_DROP", command) ||
            (is_set("FAULT", "idle-twin") && devices_made == 1 && strcmp(command, "vkCmdDispatch") == 0);
+}
+
+void note_call(const char *name) {
+    if (strcmp(name, "vkCmdFillBuffer") == 0) {
+        has_filled = true;
+    }
 }
 
 // The twin is lavapipe again. It is listed first and called discrete, so it is also the first to be made.
@@ -74,9 +81,10 @@ void spoiled_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice physical,
 void spoiled_vkGetPhysicalDeviceProperties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *out) {
     real_vkGetPhysicalDeviceProperties(physical, out);
     bool is_twin = is_set("FAULT", "idle-twin") && devices_described++ == 0;
-    out->deviceType = is_twin || is_set("FAULT", "discrete") || is_set("FAULT", "dip")
-                          ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
-                          : out->deviceType;
+    out->deviceType =
+        is_twin || is_set("FAULT", "discrete") || is_set("FAULT", "dip") || is_set("FAULT", "cache")
+            ? VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU
+            : out->deviceType;
     out->limits.timestampPeriod *= is_set("FAULT", "narrow-stamps") ? NARROW_PERIOD
                                    : is_set("FAULT", "fast-stamps") ? 100
                                                                     : 1;
@@ -90,8 +98,9 @@ VkResult lying_vkGetQueryPoolResults(VkDevice device, VkQueryPool pool, uint32_t
     // The engine's three pipelines come first. The clock dips while one of the next few is the newest.
     const char *dipped = getenv("DIPPED_PIPELINES");
     bool is_dipping = pipelines > 3 && dipped && pipelines <= 3 + strtol(dipped, NULL, 10);
+    bool is_cached = is_set("FAULT", "cache") && !atomic_exchange(&has_filled, false);
     for (uint32_t i = 0; i < count; i++) {
-        if (has_two_queues()) {
+        if (has_two_queues() || is_cached) {
             stamps[i] = (uint64_t)i * (is_set("FAULT", "fast-queue") && on_second_queue ? 10 : 100);
         } else if (is_set("FAULT", "dip")) {
             stamps[i] = (uint64_t)i * (is_dipping ? 108 : 100);

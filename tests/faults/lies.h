@@ -13,6 +13,7 @@ void log_call(const char *name);
 void crash(void);
 bool is_set(const char *variable, const char *value);
 bool is_dropped(const char *command);
+void note_call(const char *name);
 
 #define DECLARE_REAL(name, ...) extern PFN_##name real_##name;
 FALLIBLE_CALLS(DECLARE_REAL)

@@ -9,7 +9,8 @@
 //   FATAL_VALUE=N     building a pipeline whose first constant is N crashes
 //   FAULT=KIND        memory, lost, crash or hang, for that call; or one of these for the whole run:
 //     no-timestamps, zero-stamps, fast-stamps, narrow-stamps (36 bits that wrap, and a fractional period),
-//     statistics, discrete, two-queues (of equal speed), fast-queue, idle-twin, dip (with DIPPED_PIPELINES=N)
+//     statistics, discrete, two-queues (of equal speed), fast-queue, idle-twin, dip (with
+//     DIPPED_PIPELINES=N), cache (work takes next to no time unless its submission has a fill)
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -83,6 +84,7 @@ QUERIES(DEFINE_REAL)
         if (object) {                                  \
             log_call(#name);                           \
         }                                              \
+        note_call(#name);                              \
         real_##name arguments;                         \
     }
 // NOLINTEND(bugprone-macro-parentheses)
