@@ -22,16 +22,21 @@ static void compare_by_bits(Resource *resource) {
         (Tolerance){.has_rtol = true, .has_atol = true, .by_bits = resource->kind == RESOURCE_BUFFER};
 }
 
-static void allow_rounding(Resource *resource) {
-    resource->tolerance = (Tolerance){0};
-}
-
 // What cancels to near zero keeps the error of its larger terms, so the default atol grows with rtol.
 static void allow_as_asked(Resource *resource) {
     Tolerance *tolerance = &resource->tolerance;
     if (!tolerance->has_atol && scalar_is_float(resource->type)) {
         tolerance->has_atol = true;
         tolerance->atol = tolerance->rtol * typical_magnitude(resource->type, resource->expected);
+    }
+}
+
+// Vulkan lets a sine be off by 2^-11, and a compiler may work one out better than the GPU does.
+static void allow_rounding(Resource *resource) {
+    resource->tolerance = (Tolerance){0};
+    if (resource->kind == RESOURCE_BUFFER && resource->type == SCALAR_F32) {
+        resource->tolerance = (Tolerance){.has_rtol = true, .rtol = 1e-3};
+        allow_as_asked(resource);
     }
 }
 

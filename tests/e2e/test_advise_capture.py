@@ -169,7 +169,7 @@ def test_a_tolerance_admits_a_twin_that_differs_and_all_say_so(unswitch, flag, k
 
 
 def test_a_twin_beyond_the_tolerance_is_treated_as_without_one(unswitch):
-    _, kernel = capture_off_by(unswitch, 1e-6)
+    _, kernel = capture_off_by(unswitch, 1e-4)
     report, plan = advise(unswitch, "--rtol", "1e-8")
     assert planned_members(plan, kernel) == ["rounds", "mask"]
     assert not any(each["inexact"] for each in plan["kernels"]) and "a larger --rtol" in report
@@ -191,7 +191,7 @@ def test_a_case_that_changed_nothing_vouches_for_no_twin(unswitch):
 
 
 def test_a_kernel_whose_twin_differs_beyond_rounding_is_never_planned(unswitch):
-    _, kernel = capture_off_by(unswitch, 1)
+    _, kernel = capture_off_by(unswitch, 1e-2)
     _, plan = advise(unswitch)
     reason = reasons(plan)[kernel["name"]]
     assert "a twin gave other output, beyond rounding" in reason and "\n" not in reason
