@@ -5,10 +5,6 @@
 #include "bound_sets.h"
 #include "profile.h"
 
-CommandBuffer *command_buffer_of(Device *device, VkCommandBuffer handle) {
-    return map_find(&device->command_buffers, KEY(handle));
-}
-
 // Vulkan allows whatever leads here only when the command buffer is not running.
 static void reset(CommandBuffer *commands) {
     if (!commands) {

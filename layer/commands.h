@@ -37,15 +37,20 @@ typedef struct CommandBuffer {
     size_t place; // in its pool's list
 
     BoundKernel bound;
-    uint8_t push[LAYER_MAX_PUSH_BYTES]; // zeros where nothing was pushed
-    LIST(VkCommandBuffer) secondaries;  // once for each time that it executes them
     DispatchCounts applied;
-    struct Recording *recording; // profile.c's
-    struct BoundSets *sets;      // the snapshots'
+    union { // zeros where nothing was pushed
+        uint8_t push[LAYER_MAX_PUSH_BYTES];
+        uint64_t push_words[LAYER_MAX_PUSH_BYTES / sizeof(uint64_t)];
+    };
+    LIST(VkCommandBuffer) secondaries; // once for each time that it executes them
+    struct Recording *recording;       // profile.c's
+    struct BoundSets *sets;            // the snapshots'
 } CommandBuffer;
 
 // Null when the layer had no memory for it.
-CommandBuffer *command_buffer_of(Device *device, VkCommandBuffer handle);
+static inline CommandBuffer *command_buffer_of(Device *device, VkCommandBuffer handle) {
+    return map_find(&device->command_buffers, KEY(handle));
+}
 
 void commands_close(Device *device);
 

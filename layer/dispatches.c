@@ -82,7 +82,7 @@ static void rebind(CommandBuffer *commands, VkPipeline kernel) {
 static void bind_twin(CommandBuffer *commands) {
     commands->applied.all++;
     if (commands->bound.known) {
-        VkPipeline twin = twin_for(commands->bound.known, commands->push);
+        VkPipeline twin = twin_for(commands->bound.known, commands->push_words);
         commands->applied.planned++;
         commands->applied.replaced += twin != VK_NULL_HANDLE;
         rebind(commands, twin ? twin : commands->bound.original);

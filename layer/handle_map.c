@@ -1,140 +1,145 @@
 #include "handle_map.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/random.h"
 #include "log.h"
 
-typedef struct MapEntry {
-    uint64_t key;
-    void *value;
+typedef struct {
+    _Atomic uint64_t key;
+    void *_Atomic value;
 } MapEntry;
 
-typedef struct {
-    const HandleMap *map;
-    uint64_t key, changes;
-    void *value;
-} Lookup;
+typedef struct MapTable {
+    struct MapTable *outgrown; // kept, since a reader may still be in it
+    size_t capacity;
+    MapEntry entries[];
+} MapTable;
 
-// Recording a dispatch takes seven lookups, and a program may be waiting for its recording thread. So each
-// thread keeps its answers until any map changes. Not in _Thread_local, whose allocation aborts when it
-// fails.
-enum { KEPT_LOOKUPS = 128 };
-static pthread_key_t kept_lookups;
-static bool can_keep_lookups;
-static _Atomic uint64_t changes;
-
-__attribute__((constructor)) static void make_key(void) {
-    can_keep_lookups = pthread_key_create(&kept_lookups, free) == 0;
-}
-
-// Null when there is no memory.
-static Lookup *lookups_of_thread(void) {
-    Lookup *kept = can_keep_lookups ? pthread_getspecific(kept_lookups) : NULL;
-    if (can_keep_lookups && !kept && (kept = calloc(KEPT_LOOKUPS, sizeof *kept)) &&
-        pthread_setspecific(kept_lookups, kept) != 0) {
-        free(kept);
-        return NULL;
-    }
-    return kept;
-}
-
-static size_t home_of(const HandleMap *map, uint64_t key) {
-    return random_at(key, 0) & (map->capacity - 1);
+static size_t home_of(const MapTable *table, uint64_t key) {
+    return ((key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32) & (table->capacity - 1);
 }
 
 // The key's entry, or the free one that it would take.
-static MapEntry *entry_of(const HandleMap *map, uint64_t key) {
-    size_t i = home_of(map, key);
-    while (map->entries[i].key && map->entries[i].key != key) {
-        i = (i + 1) & (map->capacity - 1);
+static MapEntry *entry_of(MapTable *table, uint64_t key) {
+    size_t i = home_of(table, key);
+    while (table->entries[i].key && table->entries[i].key != key) {
+        i = (i + 1) & (table->capacity - 1);
     }
-    return &map->entries[i];
+    return &table->entries[i];
+}
+
+static void *value_of(const HandleMap *map, uint64_t key) {
+    MapTable *table = map->table;
+    return table ? entry_of(table, key)->value : NULL;
+}
+
+// A program may be waiting for its recording thread, so the lock is taken only if a change got in the way.
+void *map_find(HandleMap *map, uint64_t key) {
+    uint64_t version = map->version;
+    void *value = value_of(map, key);
+    if (version % 2 || version != map->version) {
+        pthread_mutex_lock(&map->lock);
+        value = value_of(map, key);
+        pthread_mutex_unlock(&map->lock);
+    }
+    return value;
+}
+
+static void begin_change(HandleMap *map) {
+    pthread_mutex_lock(&map->lock);
+    map->version++;
+}
+
+static void end_change(HandleMap *map) {
+    map->version++;
+    pthread_mutex_unlock(&map->lock);
+}
+
+static void set_entry(MapEntry *entry, uint64_t key, void *value) {
+    entry->key = key;
+    entry->value = value;
 }
 
 static bool grow(HandleMap *map) {
-    HandleMap larger = {.capacity = map->capacity ? 2 * map->capacity : 64};
-    larger.entries = LAYER_NEW(MapEntry, larger.capacity);
-    if (!larger.entries) {
+    MapTable *old = map->table;
+    size_t capacity = old ? 2 * old->capacity : 64;
+    MapTable *larger = layer_alloc(1, sizeof(MapTable) + capacity * sizeof(MapEntry));
+    if (!larger) {
         return false;
     }
-    for (size_t i = 0; i < map->capacity; i++) {
-        if (map->entries[i].key) {
-            *entry_of(&larger, map->entries[i].key) = map->entries[i];
+    larger->outgrown = old;
+    larger->capacity = capacity;
+    for (size_t i = 0; old && i < old->capacity; i++) {
+        const MapEntry *entry = &old->entries[i];
+        if (entry->key) {
+            set_entry(entry_of(larger, entry->key), entry->key, entry->value);
         }
     }
-    free(map->entries);
-    map->entries = larger.entries;
-    map->capacity = larger.capacity;
+    map->table = larger;
     return true;
 }
 
-void *map_find(HandleMap *map, uint64_t key) {
-    Lookup *kept = lookups_of_thread();
-    Lookup *lookup = kept ? &kept[random_at(key, (uintptr_t)map) % KEPT_LOOKUPS] : &(Lookup){0};
-    if (!kept || lookup->map != map || lookup->key != key || lookup->changes != changes) {
-        pthread_mutex_lock(&map->lock);
-        *lookup = (Lookup){map, key, changes, map->count ? entry_of(map, key)->value : NULL};
-        pthread_mutex_unlock(&map->lock);
-    }
-    return lookup->value;
-}
-
 bool map_put(HandleMap *map, uint64_t key, void *value) {
-    pthread_mutex_lock(&map->lock);
-    bool has_room = 2 * map->count < map->capacity || grow(map);
+    begin_change(map);
+    const MapTable *table = map->table;
+    bool has_room = (table && 2 * map->count < table->capacity) || grow(map);
     if (has_room) {
-        MapEntry *entry = entry_of(map, key);
+        MapEntry *entry = entry_of(map->table, key);
         map->count += entry->key == 0;
-        *entry = (MapEntry){key, value};
-        changes++;
+        set_entry(entry, key, value);
     }
-    pthread_mutex_unlock(&map->lock);
+    end_change(map);
     return has_room;
 }
 
 // Later entries move back, so that no search stops short at the hole.
-static void remove_entry(HandleMap *map, size_t hole) {
-    size_t mask = map->capacity - 1;
-    for (size_t i = (hole + 1) & mask; map->entries[i].key; i = (i + 1) & mask) {
-        if (((i - home_of(map, map->entries[i].key)) & mask) >= ((i - hole) & mask)) {
-            map->entries[hole] = map->entries[i];
+static void remove_entry(MapTable *table, size_t hole) {
+    size_t mask = table->capacity - 1;
+    for (size_t i = (hole + 1) & mask; table->entries[i].key; i = (i + 1) & mask) {
+        const MapEntry *entry = &table->entries[i];
+        if (((i - home_of(table, entry->key)) & mask) >= ((i - hole) & mask)) {
+            set_entry(&table->entries[hole], entry->key, entry->value);
             hole = i;
         }
     }
-    map->entries[hole] = (MapEntry){0};
-    map->count--;
-    changes++;
+    set_entry(&table->entries[hole], 0, NULL);
 }
 
 void *map_take(HandleMap *map, uint64_t key) {
-    pthread_mutex_lock(&map->lock);
-    MapEntry *entry = map->count ? entry_of(map, key) : NULL;
+    begin_change(map);
+    MapTable *table = map->table;
+    MapEntry *entry = table ? entry_of(table, key) : NULL;
     void *value = entry ? entry->value : NULL;
     if (entry && entry->key) {
-        remove_entry(map, (size_t)(entry - map->entries));
+        remove_entry(table, (size_t)(entry - table->entries));
+        map->count--;
     }
-    pthread_mutex_unlock(&map->lock);
+    end_change(map);
     return value;
+}
+
+static void table_each(const MapTable *table, void (*visit)(void *value)) {
+    for (size_t i = 0; table && i < table->capacity; i++) {
+        if (table->entries[i].key) {
+            visit(table->entries[i].value);
+        }
+    }
 }
 
 void map_each(HandleMap *map, void (*visit)(void *value)) {
     pthread_mutex_lock(&map->lock);
-    for (size_t i = 0; i < map->capacity; i++) {
-        if (map->entries[i].key) {
-            visit(map->entries[i].value);
-        }
-    }
+    table_each(map->table, visit);
     pthread_mutex_unlock(&map->lock);
 }
 
 void map_clear(HandleMap *map, void (*release)(void *value)) {
-    HandleMap old = {.entries = map->entries, .capacity = map->capacity};
+    MapTable *table = map->table;
     *map = (HandleMap){0};
-    changes++;
     if (release) {
-        map_each(&old, release);
+        table_each(table, release);
     }
-    free(old.entries);
+    for (MapTable *outgrown; table; table = outgrown) {
+        outgrown = table->outgrown;
+        free(table);
+    }
 }

@@ -9,9 +9,10 @@
 
 // Zero is an empty map, as it is a free mutex in glibc and musl.
 typedef struct {
+    _Atomic uint64_t version; // odd during a change
+    struct MapTable *_Atomic table;
+    size_t count;
     pthread_mutex_t lock;
-    struct MapEntry *entries;
-    size_t count, capacity;
 } HandleMap;
 
 #define KEY(handle) ((uint64_t)(handle))
@@ -25,5 +26,5 @@ void *map_take(HandleMap *map, uint64_t key); // removes it
 
 void map_each(HandleMap *map, void (*visit)(void *value)); // which must not use the map
 
-// Empties the map, and hands each value to `release`, which may be null.
+// Empties the map, and hands each value to `release`, which may be null. No other thread may be using it.
 void map_clear(HandleMap *map, void (*release)(void *value));

@@ -14,18 +14,18 @@ typedef struct Twin {
     struct Twin *older;
     bool is_learned;
     _Atomic(VkPipeline) handle; // null until it is built, and if that fails
-    uint64_t push[];            // the pushed bytes that it serves, and zeros for those of other members
+    uint64_t push[];            // the pushed bytes that it serves in the planned members
 } Twin;
 
 enum { PUSH_WORDS = LAYER_MAX_PUSH_BYTES / sizeof(uint64_t) };
 
 struct TwinSet {
+    _Atomic(Twin *) newest;    // read with no lock
+    size_t words;              // up to the last of the planned members
+    uint64_t mask[PUSH_WORDS]; // of their bytes
     Device *device;
     PipelineRecipe recipe;
     const PlannedKernel *planned;
-    uint64_t mask[PUSH_WORDS]; // of the planned members' bytes
-    size_t words;              // up to the last of those
-    _Atomic(Twin *) newest;    // read with no lock
     pthread_mutex_t adding;
     uint32_t learned;
 };
@@ -81,9 +81,18 @@ static size_t push_bytes(const TwinSet *set) {
     return set->words * sizeof(uint64_t);
 }
 
+// The program waits for this at every dispatch, so it takes whole words and not members.
+static bool serves(const TwinSet *set, const Twin *twin, const uint64_t *push) {
+    uint64_t differing = 0;
+    for (size_t i = 0; i < set->words; i++) {
+        differing |= (twin->push[i] ^ push[i]) & set->mask[i];
+    }
+    return !differing;
+}
+
 static Twin *find(const TwinSet *set, const uint64_t *push) {
     Twin *twin = set->newest;
-    while (twin && memcmp(twin->push, push, push_bytes(set)) != 0) {
+    while (twin && !serves(set, twin, push)) {
         twin = twin->older;
     }
     return twin;
@@ -171,13 +180,7 @@ void twin_set_destroy(void *twin_set) {
     free(set);
 }
 
-// The program waits for this at every dispatch, so it takes whole words and not members.
-VkPipeline twin_for(TwinSet *set, const uint8_t *pushed) {
-    uint64_t push[PUSH_WORDS];
-    for (size_t i = 0; i < set->words; i++) {
-        memcpy(&push[i], pushed + i * sizeof *push, sizeof *push);
-        push[i] &= set->mask[i];
-    }
+VkPipeline twin_for(TwinSet *set, const uint64_t *push) {
     const Twin *twin = find(set, push);
     if (twin) {
         return twin->handle;

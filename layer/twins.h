@@ -13,4 +13,4 @@ void twin_set_destroy(void *twin_set);
 
 // The twin for these pushed bytes; null while there is none. New values start a build. It never waits for
 // one.
-VkPipeline twin_for(TwinSet *set, const uint8_t *pushed);
+VkPipeline twin_for(TwinSet *set, const uint64_t *push);
