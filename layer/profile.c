@@ -29,6 +29,7 @@ typedef struct Recording {
     Measurement stretch;     // that is under way; it joins the others if it ever ends
     uint32_t stretch_length; // so far; it stays once the stretch has been given up
     bool gave_up_stretch;
+    Stopwatch ahead;  // for the next measurement, if it is reset
     size_t collected; // of the measurements, since the last submission
     bool is_pending;  // so it is in the profile's list
     // It was submitted while it ran, so a flag no longer says that its copies are at rest.
@@ -80,6 +81,12 @@ typedef struct {
 
 static bool take_stopwatch(CommandBuffer *commands, uint32_t spare, Stopwatch *watch) {
     Profile *profile = commands->device->profile;
+    Stopwatch *ahead = &commands->recording->ahead;
+    if (ahead->is_reset) {
+        *watch = *ahead;
+        ahead->is_reset = false;
+        return true;
+    }
     *watch = (Stopwatch){commands->device, &profile->stopwatches, .commands = commands->handle,
                          .timestamp_bits = commands->pool->family.timestampValidBits};
     return stopwatch_take(commands->device, &profile->stopwatches, spare, &watch->index);
@@ -163,6 +170,17 @@ bool profile_before_dispatch(CommandBuffer *commands, const DispatchCall *call) 
     return bracket.ends;
 }
 
+// A reset empties NVIDIA's instruction caches. Done this early, it lets the program's dispatches refill them.
+static void reset_ahead(CommandBuffer *commands) {
+    Stopwatch *ahead = &commands->recording->ahead;
+    pthread_mutex_lock(&commands->device->profile->lock);
+    ahead->is_reset = take_stopwatch(commands, STOPWATCHES_FOR_NEW_SHAPES, ahead);
+    pthread_mutex_unlock(&commands->device->profile->lock);
+    if (ahead->is_reset) {
+        stopwatch_record_reset(ahead);
+    }
+}
+
 void profile_after_dispatch(CommandBuffer *commands) {
     const Measurement *measurement = newest(commands->recording);
     stopwatch_record_stop(&measurement->watch);
@@ -170,6 +188,7 @@ void profile_after_dispatch(CommandBuffer *commands) {
         snapshot_record_after(measurement->snapshot, commands);
     }
     stopwatch_record_close(&measurement->watch);
+    reset_ahead(commands);
 }
 
 static void write_snapshot(Measurement *measurement) {
@@ -277,6 +296,9 @@ void profile_reset(CommandBuffer *commands) {
     }
     if (recording->stretch_length) {
         stopwatch_give_back(&profile->stopwatches, recording->stretch.watch.index);
+    }
+    if (recording->ahead.is_reset) {
+        stopwatch_give_back(&profile->stopwatches, recording->ahead.index);
     }
     pthread_mutex_unlock(&profile->lock);
     free(recording->counts.items);

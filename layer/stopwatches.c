@@ -51,9 +51,15 @@ static void record_stamp(const Stopwatch *watch, uint32_t stamp) {
                                           watch->index * STAMP_COUNT + stamp);
 }
 
-void stopwatch_record_open(const Stopwatch *watch) {
+void stopwatch_record_reset(const Stopwatch *watch) {
     watch->device->next.CmdResetQueryPool(watch->commands, watch->all->queries, watch->index * STAMP_COUNT,
                                           STAMP_COUNT);
+}
+
+void stopwatch_record_open(const Stopwatch *watch) {
+    if (!watch->is_reset) {
+        stopwatch_record_reset(watch);
+    }
     if (watch->has_copies) {
         record_stamp(watch, STAMP_OPEN);
         record_full_barrier(watch->device, watch->commands);

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t index;
     VkCommandBuffer commands;
     uint32_t timestamp_bits;
+    bool is_reset;   // so `open` need not do that
     bool has_copies; // a snapshot's, which come between `open` and `start`, and between `stop` and `close`
 } Stopwatch;
 
@@ -32,6 +33,8 @@ typedef struct {
 bool stopwatch_take(const Device *device, Stopwatches *all, uint32_t spare, uint32_t *index);
 void stopwatch_give_back(Stopwatches *all, uint32_t index);
 void stopwatches_destroy(const Device *device, Stopwatches *all);
+
+void stopwatch_record_reset(const Stopwatch *watch);
 
 // Each ends in a full barrier, but for the dispatch, which follows `start` as it does in the tool's samples.
 void stopwatch_record_open(const Stopwatch *watch);
