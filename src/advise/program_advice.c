@@ -137,6 +137,10 @@ ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, cons
         weigh_members(arena, &advice, result, &kernel);
         weigh_constants(arena, &advice, result, &kernel);
         if (!kernel.reason) {
+            WeighedCases cases = weighed_cases(arena, question, result, asked, asked->deciding);
+            LIST_EACH (const Weighed, each, &cases) {
+                advice.cold_cases += each->result->other_work_bytes > 0;
+            }
             advice.planned++;
             advice.saved = saving_add(advice.saved, advised_saving(&kernel));
         }

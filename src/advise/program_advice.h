@@ -25,6 +25,7 @@ typedef struct {
     double threshold_percent;
     LIST(KernelAdvice) kernels; // the planned ones first, by the time that they save
     size_t planned;
+    size_t cold_cases; // of the planned kernels: those that were timed after other work
     TimeSaved saved;
     double kept_part; // see saving_kept_part; it is in every TimeSaved here
 } ProgramAdvice;

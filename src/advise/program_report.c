@@ -115,6 +115,10 @@ static void add_ranking(AdviceReport *report) {
             "The program's dispatches overlap, so only %.0f%% of what they save alone is counted.",
             100 * advice->kept_part);
     }
+    if (advice->cold_cases) {
+        document_add_text(document, TONE_FAINT, "Caches were cooled by --other-work for %s.",
+                          format_count(document->arena, advice->cold_cases, "case"));
+    }
 }
 
 static const char *with_share(const AdviceReport *report, const char *heading, double gpu_ns) {

@@ -81,7 +81,8 @@ static const char *what_cases_cover(Arena *arena, const Profile *profile) {
                  timed == 1 ? "Its time is" : "Each one's time is");
     }
     if (cold) {
-        text_add(&text, " The caches were cooled to suit for %s.", format_count(arena, cold, "case"));
+        text_add(&text, " %s had the caches cooled to bring the time nearer.",
+                 format_count(arena, cold, "case"));
     }
     return text_string(&text);
 }
@@ -223,8 +224,8 @@ static void add_legend(Document *document, const Table *kernels, const Profile *
         table_shows(kernels, "replay") ? " Replay: the cases' time over that in the program; " OFF_MARK
                                          " when one is off by both 10% and 1.5 µs."
                                        : "",
-        has_cold ? " Cold: timed after other work has cooled the caches, with the amount chosen to come near "
-                   "the program's time."
+        has_cold ? " Cold: timed with the caches cooled as far as came nearest to the program, so that ratio "
+                   "is a fit."
                  : "");
 }
 
@@ -277,8 +278,11 @@ static void add_cases(Document *document, const Profile *profile) {
         document_add_text(
             document, TONE_FAINT,
             "Share and dispatches: of all that the case stands for. In program: its own time there, "
-            "the median of so many samples.%s",
-            table_shows(&cases, "warm") ? " Warm: the replay's time." : "");
+            "the median of so many samples.%s%s",
+            table_shows(&cases, "warm") ? " Warm: the replay's time with all in the caches." : "",
+            table_shows(&cases, "other work")
+                ? " Cold: the nearest time that it took after other work, which read that much."
+                : "");
     }
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "model/format.h"
 
 // The file's stem, or its path where another has that stem. Neither depends on the order of the operands.
 static bool name_case(Arena *arena, const StringList *paths, size_t index, const char **name, Error *error) {
@@ -106,13 +105,8 @@ static void settle_own_settings(Arena *arena, CaseList *list) {
             if (loaded->own_queue) {
                 LIST_ADD(arena, &shape->params, (Param){"queue", queue_name(loaded->own_queue)});
             }
-            if (loaded->own_eviction) {
+            if (loaded->own_eviction || (loaded->own_other_work && !shared->evict)) {
                 LIST_ADD(arena, &shape->params, (Param){"cache", "cold"});
-            }
-            if (loaded->own_other_work) {
-                LIST_ADD(
-                    arena, &shape->params,
-                    (Param){option_key(OPTION_OTHER_WORK), format_other_work(arena, loaded->own_other_work)});
             }
         }
     }

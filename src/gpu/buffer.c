@@ -8,11 +8,6 @@ typedef struct {
     bool guarded;
 } BufferKind;
 
-// vkCmdFillBuffer fills whole words.
-static uint64_t whole_words(uint64_t size) {
-    return (size + 3) / 4 * 4;
-}
-
 static uint64_t allocated_size(const GpuBuffer *buffer) {
     return buffer->start + whole_words(buffer->size) + (buffer->start ? GPU_GUARD_BYTES : 0);
 }

@@ -109,6 +109,11 @@ PipelineFacts *gpu_pipeline_facts(GpuPipeline *pipeline);
 
 // ---- Buffers, in the device's own memory
 
+// A buffer has this much memory, since fills and the engine's shaders take whole words.
+static inline uint64_t whole_words(uint64_t size) {
+    return (size + 3) / 4 * 4;
+}
+
 // It may hold what an earlier one did.
 GpuBuffer *gpu_buffer_create(Gpu *gpu, uint64_t size, Error *error);
 void gpu_buffer_destroy(Gpu *gpu, GpuBuffer *buffer);

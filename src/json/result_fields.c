@@ -188,6 +188,7 @@ static const JsonField experiment_fields[] = {
     {FIELD(ExperimentResult, params, FIELD_PARAMS)},
     {FIELD(ExperimentResult, warnings, FIELD_STRINGS)},
     {FIELD(ExperimentResult, floor_ns, FIELD_MEASURED)},
+    {FIELD(ExperimentResult, other_work_bytes, FIELD_U64)},
     {FIELD(ExperimentResult, resolution_ns, FIELD_MEASURED)},
     {FIELD(ExperimentResult, host_clock_ratio, FIELD_MEASURED)},
     {FIELD(ExperimentResult, clock_slowdown, FIELD_MEASURED)},

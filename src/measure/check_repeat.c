@@ -45,7 +45,7 @@ static bool suits_a_copy(const LoadedExperiment *loaded, uint64_t size) {
     LIST_EACH (Storage *const, storage, &loaded->storages) {
         bytes += resource_size((*storage)->resource);
     }
-    return device->kind != DEVICE_SOFTWARE && size >= WORTH_A_COPY &&
+    return device->kind != DEVICE_SOFTWARE && size >= WORTH_A_COPY && size == whole_words(size) &&
            instrument_can_bind(loaded->engine->gpu, size) && bytes <= device->limits.memory_bytes / 8;
 }
 

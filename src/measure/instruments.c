@@ -17,14 +17,13 @@ bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buf
         return false;
     }
     GpuDescriptor bound[] = {
-        {instrument->buffer, 0, buffer_bytes}, instrument->inputs[0], instrument->inputs[1]};
+        {instrument->buffer, 0, whole_words(buffer_bytes)}, instrument->inputs[0], instrument->inputs[1]};
     instrument->work = gpu_work_create(gpu, &(GpuPass){&instrument->dispatch, pipeline, bound}, 1, error);
     return instrument->work != NULL;
 }
 
 bool instrument_can_bind(const Gpu *gpu, uint64_t bytes) {
-    return bytes % sizeof(uint32_t) == 0 &&
-           bytes <= MIN_OF(gpu_info(gpu)->limits.storage_buffer_bytes, (uint64_t)INT32_MAX);
+    return whole_words(bytes) <= MIN_OF(gpu_info(gpu)->limits.storage_buffer_bytes, (uint64_t)INT32_MAX);
 }
 
 static bool take_word(void *word, GpuChunk chunk, Error *error) {

@@ -14,7 +14,7 @@ typedef struct {
 bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error);
 void instrument_close(Gpu *gpu, Instrument *instrument);
 
-// Whether its shader can see all of such a buffer, as words.
+// Whether its shader can see all of such a buffer.
 bool instrument_can_bind(const Gpu *gpu, uint64_t bytes);
 
 // Runs it once, and reads the one word of its buffer.

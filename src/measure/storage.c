@@ -116,7 +116,8 @@ static bool open_restorer(Gpu *gpu, Storage *storage, bool robust, Error *error)
     uint64_t size = resource_size(storage->resource);
     uint32_t groups = (uint32_t)MIN_OF(size / GROUP_BYTES + 1, MOST_GROUPS);
     Instrument *restorer = &storage->restorer;
-    *restorer = (Instrument){{built_in_shader("restore"), .groups = {groups}}, {{storage->memory, 0, size}}};
+    *restorer = (Instrument){{built_in_shader("restore"), .groups = {groups}},
+                             {{storage->memory, 0, whole_words(size)}}};
     if (resource_is_output(storage->resource)) {
         return instrument_open(gpu, robust, restorer, sizeof(uint32_t), error) &&
                gpu_buffer_fill(gpu, restorer->buffer, POISON_WORD, error);

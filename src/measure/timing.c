@@ -108,6 +108,7 @@ static bool check_clocks(Timer *timer, Error *error) {
 
 static void record_results(Timer *timer, const Sampled *sampled) {
     LoadedExperiment *loaded = timer->loaded;
+    loaded->result->other_work_bytes = engine_other_work(loaded->engine, loaded->timed);
     loaded->result->resolution_ns = resolution_ns(timer);
     loaded->result->warm_up_ns += sampled->warm_up_ns;
     loaded->result->sampling_ns += sampled->sampling_ns;

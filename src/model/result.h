@@ -82,12 +82,13 @@ typedef struct {
     LIST(VariantResult) variants; // the first is the baseline
     StringList warnings;          // reasons to doubt its times
 
-    double resolution_ns;    // the step in which timestamps advanced
-    double floor_ns;         // an empty dispatch in the same bracket
-    double host_clock_ratio; // the device's time for the submissions over the host's
-    double clock_slowdown;   // how many times longer than at its best clock the GPU took; 0 when it did not
-    double warm_up_ns;       // host time
-    double sampling_ns;      // host time
+    uint64_t other_work_bytes; // before each of its samples
+    double resolution_ns;      // the step in which timestamps advanced
+    double floor_ns;           // an empty dispatch in the same bracket
+    double host_clock_ratio;   // the device's time for the submissions over the host's
+    double clock_slowdown;     // how many times longer than at its best clock the GPU took; 0 when it did not
+    double warm_up_ns;         // host time
+    double sampling_ns;        // host time
 
     const Tuning *tuning; // only from `tune`
 } ExperimentResult;

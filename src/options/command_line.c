@@ -174,10 +174,18 @@ static bool settle_count(const OptionList *option_list, OptionId option, uint32_
 
 static bool settle_other_work(const OptionList *option_list, uint64_t *bytes, Error *error) {
     const OptionValue *given = option_last(option_list, OPTION_OTHER_WORK);
-    return !given ||
-           (text_to_size(given->value, bytes) && *bytes % OTHER_WORK_UNIT == 0 && *bytes <= EVICTION_BYTES) ||
-           REFUSE(error, given, "expected whole mebibytes from 1M to 256M, or 0 for none, not '%s'",
-                  given->value);
+    const OptionValue *evict = option_last(option_list, OPTION_EVICT);
+    if (given &&
+        (!text_to_size(given->value, bytes) || *bytes % OTHER_WORK_UNIT || *bytes > EVICTION_BYTES)) {
+        return REFUSE(error, given, "expected whole mebibytes from 1M to 256M, or 0 for none, not '%s'",
+                      given->value);
+    }
+    if (given && *bytes && option_is_on(option_list, OPTION_EVICT)) {
+        *bytes = EVICTION_BYTES;
+    } else if (given && evict && evict->origin.layer > given->origin.layer) {
+        *bytes = 0; // --evict=false asks for warm caches, whichever key of a case cools them
+    }
+    return true;
 }
 
 static const char *settle_path(Arena *arena, const OptionList *option_list, OptionId option) {

@@ -92,6 +92,7 @@ static void compare_code(Diff *diff, Change *change) {
 static void compare_experiments(Arena *arena, Diff *diff, const ExperimentResult *old,
                                 const ExperimentResult *new) {
     size_t regressions = diff->regressions;
+    size_t timed = diff->timed;
     bool seems_slower = false;
     for (size_t i = 0; i < (new ? new->variants.count : 0); i++) {
         const VariantResult *variant = &new->variants.items[i];
@@ -114,6 +115,11 @@ static void compare_experiments(Arena *arena, Diff *diff, const ExperimentResult
         diff->regressions += change.ratio.verdict == VERDICT_SLOWER;
         diff->became_wrong += became_wrong(&change);
         LIST_ADD(arena, &diff->changes, change);
+    }
+    if (old && new && diff->timed > timed && old->other_work_bytes != new->other_work_bytes) {
+        WARN(arena, diff, "%s had another --other-work: %s, then %s", new->id,
+             format_other_work(arena, old->other_work_bytes),
+             format_other_work(arena, new->other_work_bytes));
     }
     if (new != NULL && seems_slower && (new->clock_slowdown > 0)) {
         WARN(arena, diff,
@@ -149,11 +155,6 @@ static void warn_of_conditions(Arena *arena, Diff *diff) {
     }
     if (diff->timed && old->settings.evict != new->settings.evict) {
         WARN(arena, diff, "only the %s run evicted the cache", old->settings.evict ? "old" : "new");
-    }
-    if (diff->timed && old->settings.other_work_bytes != new->settings.other_work_bytes) {
-        WARN(arena, diff, "--other-work differs: %s, then %s",
-             format_other_work(arena, old->settings.other_work_bytes),
-             format_other_work(arena, new->settings.other_work_bytes));
     }
     if (old->settings.seed != new->settings.seed) {
         WARN(arena, diff, "the seeds differ, and so do random inputs; outputs were not compared");

@@ -127,8 +127,8 @@ def planned_members(plan, kernel):
 
 def test_a_member_that_changes_only_the_sign_of_zero_stays_pushed(unswitch):
     _, kernel = capture_scaling(unswitch, 0)
-    report, plan = advise(unswitch)
-    assert planned_members(plan, kernel) == ["rounds", "mask"]
+    report, plan = advise(unswitch, "--other-work", "1M")
+    assert planned_members(plan, kernel) == ["rounds", "mask"] and "cooled by --other-work for" in report
     assert f"Left pushed, to keep the output's rounding: scale of {kernel['name']}" in report
     assert "--rtol 1e-3 allows that" in report and "Not bit for bit" not in report
     assert plan["rtol"] is None and not any(each["inexact"] for each in plan["kernels"])

@@ -252,12 +252,18 @@ def test_the_cases_of_one_run_keep_their_own_queue_and_cache(unswitch, faulty):
     assert [each["params"].get("cache") for each in result["experiments"]] == [None, "cold"]
     assert not result["settings"]["evict"]
     unswitch.write("d.yaml", case % "graphics, other-work: 24 MiB")
-    result = unswitch.json("run", "d.yaml", "a.yaml", "--check")
-    assert [each["params"].get("other-work") for each in result["experiments"]] == ["24M", None]
-    assert result["settings"]["other_work_bytes"] == 0
-    result = unswitch.json("run", "d.yaml", "a.yaml", "--check", "--other-work", "2M")
-    assert not any("other-work" in each["params"] for each in result["experiments"])
-    assert result["settings"]["other_work_bytes"] == 2 << 20
+    result = unswitch.json("run", "d.yaml", "a.yaml", "--max-time", 0.001)
+    states = [(each["params"].get("cache"), each["other_work_bytes"]) for each in result["experiments"]]
+    assert states == [("cold", 24 << 20), (None, 0)] and result["settings"]["other_work_bytes"] == 0
+    for flag, mebibytes in (
+        ("--other-work=2M", 2),
+        ("--other-work=0", 0),
+        ("--evict", 256),
+        ("--evict=false", 0),
+    ):
+        assert (
+            unswitch.json("run", "d.yaml", "--check", flag)["settings"]["other_work_bytes"] == mebibytes << 20
+        )
     for size in ("24", "1G", "much"):
         assert "from 1M to 256M" in unswitch("run", "a.yaml", "--other-work", size, status=2).stderr
 
@@ -272,5 +278,5 @@ def test_a_case_whose_replay_is_too_fast_gets_other_work(unswitch, faulty):
     asked = f"other-work: {case['other_work_bytes'] >> 20}M"
     assert (asked in (unswitch.folder / "c" / case["file"]).read_text()) == case["cold"]
     assert case["replay_ns"] == case["cold_ns" if case["cold"] else "warm_ns"]
-    assert not case["cold"] or "The caches were cooled" in words(done.stderr)
+    assert not case["cold"] or "had the caches cooled" in words(done.stderr)
     unswitch("run", "c", "--check")

@@ -12,7 +12,7 @@ static bool copy_out(void *contents, GpuChunk chunk, Error *error) {
     return true;
 }
 
-static void assert_restored(Arena *arena, const Resource *resource, bool by_shader) {
+static void assert_restored(Arena *arena, const Resource *resource) {
     Error error;
     Gpu *gpu = gpu_open(&(GpuDesc){.device = "llvmpipe", .validate = true, .timeout_s = 60}, &error);
     assert_succeeds(gpu && gpu_start(gpu, (GpuMode){0}, &error), &error);
@@ -31,24 +31,23 @@ static void assert_restored(Arena *arena, const Resource *resource, bool by_shad
                         gpu_buffer_read(gpu, storage.memory, copy_out, restored, &error),
                     &error);
     assert_memory_equal(restored, first, size);
-    assert_int_equal(storage.restorer.work != NULL, by_shader);
     storage_close(gpu, &storage);
     assert_succeeds(gpu_close(gpu, &error), &error);
 }
 
-static void a_shader_restores_whole_words_and_a_command_the_rest(void **state) {
+static void a_fill_and_the_poison_come_back_to_the_last_byte(void **state) {
     enum { MORE_THAN_ITS_THREADS = 600001 };
     const FillKind fills[] = {FILL_INDEX, FILL_POISON};
     for (size_t i = 0; i < COUNT_OF(fills); i++) {
         Fill fill = {fills[i]};
-        assert_restored(*state, &(Resource){.type = SCALAR_U32, .count = 1, .fill = fill}, true);
-        assert_restored(*state, &(Resource){.type = SCALAR_U32, .count = MORE_THAN_ITS_THREADS, .fill = fill},
-                        true);
-        assert_restored(*state, &(Resource){.type = SCALAR_U8, .count = 7, .fill = fill}, false);
+        assert_restored(*state, &(Resource){.type = SCALAR_U32, .count = 1, .fill = fill});
+        assert_restored(*state,
+                        &(Resource){.type = SCALAR_U32, .count = MORE_THAN_ITS_THREADS, .fill = fill});
+        assert_restored(*state, &(Resource){.type = SCALAR_U8, .count = 7, .fill = fill});
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {TEST(a_shader_restores_whole_words_and_a_command_the_rest)};
+    const struct CMUnitTest tests[] = {TEST(a_fill_and_the_poison_come_back_to_the_last_byte)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

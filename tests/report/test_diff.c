@@ -127,7 +127,7 @@ static void unlike_conditions_are_warned_of(void **state) {
     new.device.name = "Other GPU";
     new.device.driver = "Other 3";
     new.settings.evict = true;
-    new.settings.other_work_bytes = 24 * OTHER_WORK_UNIT;
+    new.experiments.items[0].other_work_bytes = 24 * OTHER_WORK_UNIT;
     new.incomplete = "interrupted";
     new.experiments.items[0].variants.items[0].outputs.items[0].count = 1;
     Diff diff = diff_results(*state, &old, &new, 5);
@@ -135,7 +135,7 @@ static void unlike_conditions_are_warned_of(void **state) {
     assert_contains(warnings, "devices differ: Example GPU, then Other GPU");
     assert_contains(warnings, "drivers differ");
     assert_contains(warnings, "only the new run evicted");
-    assert_contains(warnings, "--other-work differs: 0M, then 24M");
+    assert_contains(warnings, "had another --other-work: 0M, then 24M");
     assert_contains(warnings, "incomplete: interrupted");
     assert_contains(warnings, "1 variant differ in size");
 }
