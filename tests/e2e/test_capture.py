@@ -212,6 +212,16 @@ def test_a_capture_is_reported_and_can_be_moved_and_run(unswitch):
     assert [each["variants"][0]["status"] for each in experiments] == ["ok"] * len(profile["cases"])
 
 
+@pytest.mark.skipif(not CURRENT_STACK, reason="Debian 12's lavapipe cannot list the commands that it runs")
+def test_queries_are_reset_after_a_sample_and_before_none_but_the_first(unswitch):
+    # On NVIDIA's GPUs a reset just before a dispatch makes it fetch its code again.
+    done = unswitch("capture", "c", "--max-data", 0, "--", HOST, "modes", 1, env={"LVP_CMD_DEBUG": "1"})
+    commands = words(done.stderr).replace("VK_CMD_", "").replace("PIPELINE_BARRIER2 ", "")
+    assert profile_in(unswitch.folder / "c")["timed_dispatches"] == 6
+    assert commands.count("RESET_QUERY_POOL DISPATCH") == 1
+    assert commands.count("FILL_BUFFER RESET_QUERY_POOL") == 6
+
+
 def test_only_takes_the_names_of_the_report(unswitch):
     unswitch("capture", "c", "--max-data", 0, "--", HOST, "pipelines")
     for kernel in profile_in(unswitch.folder / "c")["kernels"]:
