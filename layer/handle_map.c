@@ -118,25 +118,13 @@ void *map_take(HandleMap *map, uint64_t key) {
     return value;
 }
 
-static void table_each(const MapTable *table, void (*visit)(void *value)) {
-    for (size_t i = 0; table && i < table->capacity; i++) {
-        if (table->entries[i].key) {
-            visit(table->entries[i].value);
-        }
-    }
-}
-
-void map_each(HandleMap *map, void (*visit)(void *value)) {
-    pthread_mutex_lock(&map->lock);
-    table_each(map->table, visit);
-    pthread_mutex_unlock(&map->lock);
-}
-
 void map_clear(HandleMap *map, void (*release)(void *value)) {
     MapTable *table = map->table;
     *map = (HandleMap){0};
-    if (release) {
-        table_each(table, release);
+    for (size_t i = 0; release && table && i < table->capacity; i++) {
+        if (table->entries[i].key) {
+            release(table->entries[i].value);
+        }
     }
     for (MapTable *outgrown; table; table = outgrown) {
         outgrown = table->outgrown;

@@ -24,7 +24,5 @@ bool map_put(HandleMap *map, uint64_t key, void *value);
 
 void *map_take(HandleMap *map, uint64_t key); // removes it
 
-void map_each(HandleMap *map, void (*visit)(void *value)); // which must not use the map
-
 // Empties the map, and hands each value to `release`, which may be null. No other thread may be using it.
 void map_clear(HandleMap *map, void (*release)(void *value));

@@ -1,7 +1,7 @@
 // What to weigh next in a capture, by the results so far. It knows no device.
 //
 // First each kernel's twins are timed. Where one gives other output, they are timed again with the user's
-// tolerance, if there is one. Failing that they are checked with the usual tolerance, and a difference beyond
+// tolerance, if there is one. Failing that they are checked with one for rounding, and a difference beyond
 // it bars the kernel. Otherwise they are timed with their sums fused. If that does not mend them, the
 // members that change the rounding are sought, and a twin without them is timed. The constants come last,
 // since the plan does not need them.

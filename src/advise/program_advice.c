@@ -61,6 +61,7 @@ static void choose_members(Arena *arena, const ProgramAdvice *advice, const Weig
     uint64_t dispatches = 0;
     LIST_EACH (const Weighed, each, cases) {
         kernel->weighed_ns += each->weighing->saved->gpu_ns;
+        kernel->cold_cases += each->result->other_work_bytes > 0;
         dispatches += each->weighing->saved->dispatches;
     }
     kernel->chosen = saving_choose(sets, over_first, kernel->weighed_ns, advice->threshold_percent);
@@ -137,10 +138,7 @@ ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, cons
         weigh_members(arena, &advice, result, &kernel);
         weigh_constants(arena, &advice, result, &kernel);
         if (!kernel.reason) {
-            WeighedCases cases = weighed_cases(arena, question, result, asked, asked->deciding);
-            LIST_EACH (const Weighed, each, &cases) {
-                advice.cold_cases += each->result->other_work_bytes > 0;
-            }
+            advice.cold_cases += kernel.cold_cases;
             advice.planned++;
             advice.saved = saving_add(advice.saved, advised_saving(&kernel));
         }

@@ -15,6 +15,7 @@ typedef struct {
     double each_ns;     // what one of them saves when it is timed alone
     double compile_ns;  // of all the chosen set's pipelines
 
+    size_t cold_cases;             // that were timed after other work
     KernelConstants idle;          // movable ones that cost nothing when pushed, in any case
     const char *constants_failure; // why they could not be weighed
 } KernelAdvice;
@@ -25,7 +26,7 @@ typedef struct {
     double threshold_percent;
     LIST(KernelAdvice) kernels; // the planned ones first, by the time that they save
     size_t planned;
-    size_t cold_cases; // of the planned kernels: those that were timed after other work
+    size_t cold_cases; // of the planned kernels
     TimeSaved saved;
     double kept_part; // see saving_kept_part; it is in every TimeSaved here
 } ProgramAdvice;

@@ -14,7 +14,7 @@ typedef enum {
     WEIGH_FUSED_SUMS,      // see rewrite/fuse_sums.c
     WEIGH_EXACT_MEMBERS,   // those that CHECK_BITS found
     WEIGH_CONSTANTS,
-    CHECK_ROUNDING, // untimed, with the usual tolerance
+    CHECK_ROUNDING, // untimed, with a tolerance for rounding
     CHECK_BITS,     // untimed
 } WeighingKind;
 

@@ -9,7 +9,7 @@ typedef struct {
     const char *id;   // of its experiment
     Params params;
     CaseSpec spec;
-    QueueKind queue; // these two as in an Experiment
+    QueueKind queue; // these three as in an Experiment
     bool evict;
     uint64_t other_work_bytes;
     StringList warnings;
