@@ -93,8 +93,7 @@ static Value compare(uint32_t opcode, uint64_t a, uint64_t b, uint32_t width) {
     }
 }
 
-// `width` is that of `a`. The caller cuts the result to its own.
-static Value operate(uint32_t opcode, uint64_t a, uint64_t b, uint32_t width) {
+Value evaluate_operator(uint32_t opcode, uint64_t a, uint64_t b, uint32_t width) {
     if (opcode >= SpvOpUGreaterThan && opcode <= SpvOpSLessThanEqual) {
         return compare(opcode, a, b, width);
     }
@@ -191,8 +190,9 @@ static Value component(const Evaluator *evaluator, const Instruction *operation,
     if (opcode == SpvOpSelect) {
         return !a.known ? unknown : a.bits ? b : part_of(value_at(evaluator, operation, 6), index);
     }
-    Value result =
-        a.known && b.known ? operate(opcode, a.bits, b.bits, width_of(module, first_type)) : unknown;
+    Value result = a.known && b.known
+                       ? evaluate_operator(opcode, a.bits, b.bits, width_of(module, first_type))
+                       : unknown;
     result.bits = low_bits(result.bits, width_of(module, operation->type));
     return result;
 }

@@ -15,5 +15,9 @@ typedef struct Value {
 // defaults.
 const Value *evaluate_constants(Arena *arena, const Module *module, const SpecValues *spec);
 
+// Of integers or booleans; unknown for any other opcode. `width` is that of `a`, and the caller cuts the
+// result to its own.
+Value evaluate_operator(uint32_t opcode, uint64_t a, uint64_t b, uint32_t width);
+
 // The literal of an OpConstant or an OpSpecConstant, or of their True and False forms.
 uint64_t literal_bits(const Module *module, const Instruction *constant);

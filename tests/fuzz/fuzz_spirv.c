@@ -3,6 +3,7 @@
 
 #include "rewrite/host_values.h"
 #include "rewrite/rewrite.h"
+#include "rewrite/unroll_loops.h"
 #include "rewrite/workgroup_size.h"
 #include "spirv/read.h"
 #include "spirv/requirements.h"
@@ -68,6 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
             }
         }
         spirv_set_workgroup_size(&arena, &shader, (uint32_t[]){8, 2, 1}, &error);
+        unroll_loops(&arena, &shader, &(PipelineSpecs){&shader.spec, 1}, &(ShaderCode){0}, &error);
         spirv_requirements(&arena, &shader, &needs, &error);
     }
     arena_free(&arena);

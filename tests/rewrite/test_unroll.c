@@ -1,0 +1,111 @@
+// Which loops are marked for unrolling.
+#include "base/text.h"
+#include "rewrite/unroll_loops.h"
+#include "support/spirv_modules.h"
+
+// In a pipeline for each value of constant 0; the list ends with 0.
+static size_t count_unrolled(Arena *arena, Shader shader, const uint32_t *values) {
+    PipelineSpecs pipelines = {0};
+    for (; *values; values++) {
+        SpecValues spec = {0};
+        LIST_ADD(arena, &spec, (SpecValue){0, {SCALAR_U32, *values}});
+        LIST_ADD(arena, &pipelines, spec);
+    }
+    ShaderCode code;
+    assert_true(unroll_loops(arena, &shader, &pipelines, &code, &(Error){0}));
+    size_t marked = count_parts(disassemble(arena, code), " Unroll") -
+                    count_parts(disassemble(arena, shader.code), " Unroll");
+    assert_int_equal(code.words != shader.code.words, marked > 0);
+    return marked;
+}
+
+static Shader shader_doing(Arena *arena, const char *body) {
+    return compile(arena, "vulkan1.2",
+                   arena_format(arena,
+                                "#extension GL_EXT_control_flow_attributes : require\n"
+                                "layout(constant_id = 0) const int N = 1;"
+                                "layout(binding = 0) buffer B { int b[]; };"
+                                "void other() { b[0]++; }"
+                                "void main() { int n = N, own = int(gl_LocalInvocationID.x); %s }",
+                                body));
+}
+
+static void a_loop_is_marked_up_to_the_value_that_makes_it_too_long(void **state) {
+    static const struct {
+        const char *loop;
+        uint32_t largest;
+    } cases[] = {
+        {"for (int i = 0; i < n; i++) b[i]++;", 64},
+        {"for (int i = 0; N >= i; i++) b[i]++;", 63},
+        {"for (int i = n; i > 0; i--) b[i]++;", 64},
+        {"for (int i = -n; i <= n; i++) b[i]++;", 31},
+        {"for (int i = own; i < n; i += 128) b[i]++;", 64 * 128},
+        {"for (int i = 0; i < n; i += 128) b[i + 1]++;", 64},
+        {"for (uint i = 0; i < uint(n) / 8; i++) b[i]++;", 64 * 8 + 7},
+        {"if (own < 5) n++; for (int i = 0; i < (n & ~3); i++) b[i]++;", 66},
+        {"if (own < 5) n = 2; for (int i = 0; i < n; i++) b[i]++;", 64},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Shader shader = shader_doing(*state, cases[i].loop);
+        uint32_t largest = cases[i].largest;
+        assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){largest, 0}), 1);
+        assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){largest + 1, 0}), 0);
+    }
+}
+
+static void a_loop_must_be_short_in_every_pipeline(void **state) {
+    Shader shader = shader_doing(*state, "for (uint i = 0; i < uint(n); i++) b[i]++;");
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){1, 8, 0}), 1);
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, 1000, 8, 0}), 0);
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, UINT32_MAX, 0}), 0);
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){1, 0}), 0);
+}
+
+static void a_loop_with_a_hint_or_of_unknown_cost_is_left(void **state) {
+    static const char *const loops[] = {
+        "for (int i = 0; i < b[0]; i++) b[i]++;",
+        "n += own; for (int i = 0; i < n; i++) b[i]++;",
+        "for (float x = 0; x < n; x += 1e-6) b[0]++;",
+        "for (int i = 0; i < n; i++) other();",
+        "[[dont_unroll]] for (int i = 0; i < n; i++) b[i]++;",
+    };
+    for (size_t i = 0; i < COUNT_OF(loops); i++) {
+        assert_int_equal(count_unrolled(*state, shader_doing(*state, loops[i]), (uint32_t[]){8, 0}), 0);
+    }
+}
+
+static void nested_loops_are_marked_from_the_inside_while_the_code_is_small(void **state) {
+    const char *outer = "for (int i = 0; i < n; i++) for (int j = 0; j < n; j++)";
+    const char *inner = "for (int k = 0; k < n; k++) b[k]++;";
+    Shader plain = shader_doing(*state, arena_format(*state, "%s %s", outer, inner));
+    assert_int_equal(count_unrolled(*state, plain, (uint32_t[]){8, 0}), 3);
+    assert_int_equal(count_unrolled(*state, plain, (uint32_t[]){32, 0}), 2);
+    Shader hinted = shader_doing(*state, arena_format(*state, "%s [[unroll]] %s", outer, inner));
+    assert_int_equal(count_unrolled(*state, hinted, (uint32_t[]){32, 0}), 1);
+}
+
+// for (i = 0; !(i >= N); i += 4), as an optimizer leaves it
+static void a_counter_may_be_a_phi(void **state) {
+    Shader shader =
+        assemble(*state, 3,
+                 HEADING "OpDecorate %n SpecId 0 " TYPES
+                         "%bool = OpTypeBool %n = OpSpecConstant %uint 1 %zero = OpConstant %uint 0 %four = "
+                         "OpConstant %uint 4" MAIN(
+                             "OpBranch %head %head = OpLabel %i = OpPhi %uint %zero %start %next %body "
+                             "%done = OpUGreaterThanEqual %bool %i %n OpLoopMerge %end %body None "
+                             "OpBranchConditional %done %end %body "
+                             "%body = OpLabel %next = OpIAdd %uint %i %four OpBranch %head %end = OpLabel"));
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){256, 0}), 1);
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){257, 0}), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_loop_is_marked_up_to_the_value_that_makes_it_too_long),
+        TEST(a_loop_must_be_short_in_every_pipeline),
+        TEST(a_loop_with_a_hint_or_of_unknown_cost_is_left),
+        TEST(nested_loops_are_marked_from_the_inside_while_the_code_is_small),
+        TEST(a_counter_may_be_a_phi),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
