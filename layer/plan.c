@@ -34,13 +34,15 @@ static void add_kernel(const void *content, uint64_t bytes) {
         return;
     }
     uint64_t numbers = (uint64_t)record->member_count * record->value_count;
+    uint64_t words = (uint64_t)record->word_count + record->unrolled_word_count;
     if (bytes != sizeof *record + record->member_count * sizeof(LayerPlanMember) +
-                     numbers * sizeof(uint64_t) + record->word_count * sizeof(uint32_t)) {
+                     numbers * sizeof(uint64_t) + words * sizeof(uint32_t)) {
         return;
     }
     PlannedKernel kernel = {record, (const void *)(record + 1)};
     kernel.values = (const void *)(kernel.members + record->member_count);
     kernel.code = (ShaderCode){(const void *)(kernel.values + numbers), record->word_count};
+    kernel.unrolled_code = (ShaderCode){kernel.code.words + kernel.code.count, record->unrolled_word_count};
     for (uint32_t i = 0; i < record->member_count; i++) {
         const LayerPlanMember *member = &kernel.members[i];
         if (member->bytes > sizeof(uint64_t) || member->offset > LAYER_MAX_PUSH_BYTES - member->bytes) {

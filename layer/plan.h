@@ -8,7 +8,7 @@ typedef struct {
     const LayerPlanKernel *record;
     const LayerPlanMember *members;
     const uint64_t *values;
-    ShaderCode code;
+    ShaderCode code, unrolled_code; // the second may have no words
 } PlannedKernel;
 
 // Once. With no folder, or files that cannot be read, nothing is planned.

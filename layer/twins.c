@@ -48,6 +48,12 @@ static bool add_constant(Constants *constants, uint32_t id, uint32_t bytes, uint
     return LAYER_ADD(&constants->entries, entry) && LAYER_ADD(&constants->data, bits);
 }
 
+// A new value may make a loop so long that unrolling it would never end.
+static ShaderCode code_of(const Twin *twin) {
+    const PlannedKernel *planned = twin->set->planned;
+    return planned->unrolled_code.count && !twin->is_learned ? planned->unrolled_code : planned->code;
+}
+
 static void build(BuildJob *job) {
     Twin *twin = (Twin *)job;
     const TwinSet *set = twin->set;
@@ -65,8 +71,7 @@ static void build(BuildJob *job) {
     }
     VkSpecializationInfo info = {(uint32_t)constants.entries.count, constants.entries.items,
                                  constants.data.count * sizeof(uint64_t), constants.data.items};
-    VkPipeline handle =
-        ok ? recipe_build(set->device, &set->recipe, set->planned->code, &info) : VK_NULL_HANDLE;
+    VkPipeline handle = ok ? recipe_build(set->device, &set->recipe, code_of(twin), &info) : VK_NULL_HANDLE;
     free(constants.entries.items);
     free(constants.data.items);
     LayerApplied *counts = plan_counts();

@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "advise/exact_search.h"
+#include "advise/program_advice.h"
 #include "advise/weighing.h"
 #include "base/path.h"
 
 // For a kernel's pipelines of one round, one after another.
 #define MOST_CONSTANTS_COMPILE_NS 20e9
+#define MOST_ROLLED_COMPILE_NS 5e9 // unrolled, they take several times as long
 #define MOST_SEARCH_COMPILE_NS 60e9
 
 typedef struct KernelAgenda KernelAgenda;
@@ -30,8 +32,9 @@ struct KernelAgenda {
 struct Agenda {
     Arena *arena;
     ProgramQuestion *question;
+    double threshold_percent;
     LIST(KernelAgenda) kernels;
-    bool has_constants;
+    bool is_in_last_round;
 };
 
 static void add_weighings(Agenda *agenda, KernelAgenda *each, WeighingKind kind, const char *name,
@@ -46,9 +49,9 @@ static void add_weighings(Agenda *agenda, KernelAgenda *each, WeighingKind kind,
     }
 }
 
-Agenda *agenda_open(Arena *arena, ProgramQuestion *question) {
+Agenda *agenda_open(Arena *arena, ProgramQuestion *question, double threshold_percent) {
     Agenda *agenda = ARENA_NEW(arena, Agenda, 1);
-    *agenda = (Agenda){arena, question};
+    *agenda = (Agenda){arena, question, threshold_percent};
     LIST_EACH (KernelQuestion, kernel, &question->kernels) {
         KernelAgenda each = {kernel};
         if (kernel->sets.count) {
@@ -168,13 +171,14 @@ static void seek_exact_members(Agenda *agenda, KernelAgenda *each) {
     }
 }
 
-static bool has_sums_to_fuse(const KernelQuestion *kernel) {
+// Whether the set's `fused` and `unrolled` each find something to change.
+static bool takes_effect(const KernelQuestion *kernel, MemberSet set) {
     Arena scratch = {0};
-    Rewrite rewrite = kernel_twin_rewrite(&scratch, kernel, kernel->sets.items[0].members, WEIGH_FUSED_SUMS);
-    Rewritten rewritten;
-    bool has_some = spirv_rewrite(&scratch, &rewrite, &rewritten, &(Error){0}) && rewritten.fused_sums;
+    KernelTwin twin;
+    bool does = kernel_twin_make(&scratch, kernel, &set, &twin, &(Error){0}) &&
+                (!set.fused || twin.rewritten.fused_sums) && (!set.unrolled || twin.has_short_loops);
     arena_free(&scratch);
-    return has_some;
+    return does;
 }
 
 static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *result) {
@@ -183,9 +187,13 @@ static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *res
     if (kernel->fault) {
         return;
     }
-    if (has_sums_to_fuse(kernel)) {
+    MemberSets fused = {0};
+    LIST_EACH (const MemberSet, set, &kernel->sets) {
+        LIST_ADD(agenda->arena, &fused, (MemberSet){set->members, set->pipelines, .fused = true});
+    }
+    if (fused.count && takes_effect(kernel, fused.items[0])) {
         each->next = after_fused_sums;
-        add_weighings(agenda, each, WEIGH_FUSED_SUMS, "fused-sums", kernel->sets);
+        add_weighings(agenda, each, WEIGH_FUSED_SUMS, "fused-sums", fused);
     } else {
         seek_exact_members(agenda, each);
     }
@@ -195,6 +203,7 @@ static void after_fused_sums(Agenda *agenda, KernelAgenda *each, const Result *r
     if (latest_fault(agenda->arena, each, result, 0, each->kernel->sets.count)) {
         seek_exact_members(agenda, each);
     } else {
+        each->kernel->sets = each->latest.items[0].sets;
         each->kernel->deciding = WEIGH_FUSED_SUMS;
     }
 }
@@ -210,6 +219,26 @@ static void after_search_round(Agenda *agenda, KernelAgenda *each, const Result 
     }
     exact_search_take(&each->search, passed);
     search_on(agenda, each);
+}
+
+// Unrolling often changes the rounding, so a twin with its sums fused as well is timed at once.
+static void add_unrolled(Agenda *agenda, const KernelAdvice *advice) {
+    Arena *arena = agenda->arena;
+    KernelAgenda *each = &agenda->kernels.items[advice->question - agenda->question->kernels.items];
+    MemberSet set = *advised_set(advice);
+    MemberSets sets = {0};
+    LIST_ADD(arena, &sets, set);
+    set.unrolled = true;
+    if (advice->compile_ns > MOST_ROLLED_COMPILE_NS || !takes_effect(each->kernel, set)) {
+        return;
+    }
+    LIST_ADD(arena, &sets, set);
+    set.fused = true;
+    if (!sets.items[0].fused && takes_effect(each->kernel, set)) {
+        LIST_ADD(arena, &sets, set);
+    }
+    add_weighings(agenda, each, advised_is_inexact(advice) ? WEIGH_INEXACT_UNROLLED : WEIGH_UNROLLED,
+                  "unrolled", sets);
 }
 
 static void add_constants(Agenda *agenda, KernelAgenda *each) {
@@ -246,8 +275,15 @@ Weighings agenda_next(Agenda *agenda, const Result *result) {
             }
         }
     }
-    if (!unanswered(agenda, result).count && !agenda->has_constants) {
-        agenda->has_constants = true;
+    if (!unanswered(agenda, result).count && !agenda->is_in_last_round) {
+        agenda->is_in_last_round = true;
+        ProgramAdvice advice =
+            program_advise(agenda->arena, agenda->question, result, agenda->threshold_percent);
+        LIST_EACH (const KernelAdvice, kernel, &advice.kernels) {
+            if (kernel->timed.count) {
+                add_unrolled(agenda, kernel);
+            }
+        }
         LIST_EACH (KernelAgenda, each, &agenda->kernels) {
             add_constants(agenda, each);
         }

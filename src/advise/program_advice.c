@@ -26,10 +26,11 @@ static WeighedCases weighed_cases(Arena *arena, const ProgramQuestion *question,
     return cases;
 }
 
-static const char *first_fault(Arena *arena, const WeighedCases *cases) {
+// Among the variants from `first` to `last`.
+static const char *first_fault(Arena *arena, const WeighedCases *cases, size_t first, size_t last) {
     const char *fault = cases->count ? NULL : "it was not measured";
     LIST_EACH (const Weighed, each, cases) {
-        for (size_t i = 0; !fault && i < each->result->variants.count; i++) {
+        for (size_t i = first; !fault && i <= last; i++) {
             fault = weighing_fault(arena, each->weighing, each->result, i);
         }
     }
@@ -49,33 +50,72 @@ static TimeSaved saved_by(const ProgramAdvice *advice, const WeighedCases *cases
     return sum;
 }
 
-static void choose_members(Arena *arena, const ProgramAdvice *advice, const WeighedCases *cases,
-                           KernelAdvice *kernel) {
-    const MemberSets *sets = &kernel->question->sets;
-    TimeSaved *over_first = ARENA_NEW(arena, TimeSaved, sets->count);
-    kernel->saved = ARENA_NEW(arena, TimeSaved, sets->count);
-    for (size_t i = 0; i < sets->count; i++) {
-        kernel->saved[i] = saved_by(advice, cases, 1 + i, 0);
-        over_first[i] = i ? saved_by(advice, cases, 1 + i, 1) : (TimeSaved){0};
-    }
-    uint64_t dispatches = 0;
+// From the dispatches that the kernel's cases stand for, timed alone.
+static TimeSaved in_program(const ProgramAdvice *advice, const KernelAdvice *kernel, TimeSaved saved) {
+    return saving_scale(
+        saving_of_kernel(kernel->question->kernel, kernel->weighed_dispatches, kernel->weighed_ns, saved),
+        advice->kept_part);
+}
+
+// Plans the twin of that variant, which is `timed` among the kernel's.
+static void choose(const ProgramAdvice *advice, const WeighedCases *cases, size_t variant, size_t timed,
+                   KernelAdvice *kernel) {
+    TimeSaved saved = saved_by(advice, cases, variant, 0);
+    kernel->chosen = timed;
+    kernel->each_ns = saved.ns / (double)MAX_OF(kernel->weighed_dispatches, 1);
+    kernel->compile_ns = 0;
     LIST_EACH (const Weighed, each, cases) {
-        kernel->weighed_ns += each->weighing->saved->gpu_ns;
-        kernel->cold_cases += each->result->other_work_bytes > 0;
-        dispatches += each->weighing->saved->dispatches;
-    }
-    kernel->chosen = saving_choose(sets, over_first, kernel->weighed_ns, advice->threshold_percent);
-    kernel->each_ns = advised_saving(kernel).ns / (double)MAX_OF(dispatches, 1);
-    LIST_EACH (const Weighed, each, cases) {
-        kernel->compile_ns += each->result->variants.items[1 + kernel->chosen].compile_ns *
+        kernel->compile_ns += each->result->variants.items[variant].compile_ns *
                               (double)advised_set(kernel)->pipelines / (double)cases->count;
     }
-    if (saving_is_none(advised_saving(kernel), kernel->weighed_ns, advice->threshold_percent)) {
-        kernel->reason = "no faster with the push members specialized";
+    kernel->reason = saving_is_none(saved, kernel->weighed_ns, advice->threshold_percent)
+                         ? "no faster with the push members specialized"
+                         : NULL;
+}
+
+static void choose_members(Arena *arena, const ProgramAdvice *advice, const WeighedCases *cases,
+                           KernelAdvice *kernel) {
+    LIST_EACH (const Weighed, each, cases) {
+        kernel->weighed_dispatches += each->weighing->saved->dispatches;
+        kernel->weighed_ns += each->weighing->saved->gpu_ns;
+        kernel->cold_cases += each->result->other_work_bytes > 0;
     }
+    const MemberSets *sets = &kernel->question->sets;
+    TimeSaved *over_first = ARENA_NEW(arena, TimeSaved, sets->count);
     for (size_t i = 0; i < sets->count; i++) {
-        kernel->saved[i] =
-            saving_of_kernel(kernel->question->kernel, dispatches, kernel->weighed_ns, kernel->saved[i]);
+        LIST_ADD(arena, &kernel->timed,
+                 (TimedSet){sets->items[i], in_program(advice, kernel, saved_by(advice, cases, 1 + i, 0))});
+        over_first[i] = i ? saved_by(advice, cases, 1 + i, 1) : (TimeSaved){0};
+    }
+    kernel->rolled = saving_choose(sets, over_first, kernel->weighed_ns, advice->threshold_percent);
+    choose(advice, cases, 1 + kernel->rolled, kernel->rolled, kernel);
+}
+
+// Variant 1 is the rolled twin again. The first after it that gives the output must beat it by the threshold.
+static void weigh_unrolling(Arena *arena, const ProgramAdvice *advice, const Result *result,
+                            KernelAdvice *kernel) {
+    WeighedCases cases = weighed_cases(arena, advice->question, result, kernel->question,
+                                       advised_is_inexact(kernel) ? WEIGH_INEXACT_UNROLLED : WEIGH_UNROLLED);
+    if (!cases.count) {
+        return;
+    }
+    const MemberSets *sets = &cases.items[0].weighing->sets;
+    size_t variant = 2;
+    while (variant < sets->count && first_fault(arena, &cases, variant, variant)) {
+        variant++;
+    }
+    const char *fault = first_fault(arena, &cases, 0, 1);
+    kernel->unrolling_failure = fault ? fault : first_fault(arena, &cases, variant, variant);
+    if (kernel->unrolling_failure) {
+        return;
+    }
+    LIST_ADD(arena, &kernel->timed,
+             (TimedSet){sets->items[variant - 1],
+                        in_program(advice, kernel, saved_by(advice, &cases, variant, 0))});
+    TimeSaved over_rolled = saved_by(advice, &cases, variant, 1);
+    if (over_rolled.low_ns > kernel->weighed_ns * advice->threshold_percent / 100) {
+        choose(advice, &cases, variant, kernel->timed.count - 1, kernel);
+        kernel->unrolling_ns = in_program(advice, kernel, over_rolled).ns;
     }
 }
 
@@ -89,10 +129,11 @@ static void weigh_members(Arena *arena, const ProgramAdvice *advice, const Resul
         return;
     }
     WeighedCases cases = weighed_cases(arena, advice->question, result, question, question->deciding);
-    kernel->reason = question->fault ? question->fault : first_fault(arena, &cases);
+    kernel->reason = question->fault ? question->fault : first_fault(arena, &cases, 0, question->sets.count);
     kernel->is_in_doubt = kernel->reason != NULL;
     if (!kernel->reason) {
         choose_members(arena, advice, &cases, kernel);
+        weigh_unrolling(arena, advice, result, kernel);
     }
 }
 
@@ -132,7 +173,8 @@ bool advice_is_abroad(const ProgramAdvice *advice) {
 
 ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, const Result *result,
                              double threshold_percent) {
-    ProgramAdvice advice = {question, &result->device, threshold_percent};
+    ProgramAdvice advice = {question, &result->device, threshold_percent,
+                            .kept_part = saving_kept_part(&question->profile)};
     LIST_EACH (const KernelQuestion, asked, &question->kernels) {
         KernelAdvice kernel = {asked};
         weigh_members(arena, &advice, result, &kernel);
@@ -143,13 +185,6 @@ ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, cons
             advice.saved = saving_add(advice.saved, advised_saving(&kernel));
         }
         LIST_ADD(arena, &advice.kernels, kernel);
-    }
-    advice.kept_part = saving_kept_part(&question->profile);
-    advice.saved = saving_scale(advice.saved, advice.kept_part);
-    LIST_EACH (KernelAdvice, kernel, &advice.kernels) {
-        for (size_t i = 0; kernel->saved && i < kernel->question->sets.count; i++) {
-            kernel->saved[i] = saving_scale(kernel->saved[i], advice.kept_part);
-        }
     }
     if (advice.kernels.count) {
         qsort(advice.kernels.items, advice.kernels.count, sizeof(KernelAdvice), by_saving);

@@ -6,14 +6,23 @@
 #include "model/result.h"
 
 typedef struct {
+    MemberSet set;
+    TimeSaved saved;
+} TimedSet;
+
+typedef struct {
     const KernelQuestion *question;
-    const char *reason; // why it is not planned; null when it is
-    bool is_in_doubt;   // that reason is a fault, not a finding
-    TimeSaved *saved;   // for each of its sets; null when they were not weighed
-    size_t chosen;      // among those
-    double weighed_ns;  // the time of the dispatches that its cases stand for
-    double each_ns;     // what one of them saves when it is timed alone
-    double compile_ns;  // of all the chosen set's pipelines
+    const char *reason;          // why it is not planned; null when it is
+    bool is_in_doubt;            // that reason is a fault, not a finding
+    LIST(TimedSet) timed;        // its sets, then perhaps `rolled` unrolled; empty when they were not weighed
+    size_t rolled, chosen;       // among those: the best of its sets, and the one to plan
+    uint64_t weighed_dispatches; // that its cases stand for
+    double weighed_ns;           // their time
+    double each_ns;              // what one of them saves when it is timed alone
+    double compile_ns;           // of all the chosen set's pipelines
+
+    double unrolling_ns;           // the part of its saving that comes from unrolling
+    const char *unrolling_failure; // why an unrolled twin was of no use
 
     size_t cold_cases;             // that were timed after other work
     KernelConstants idle;          // movable ones that cost nothing when pushed, in any case
@@ -39,9 +48,13 @@ ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, cons
 bool advice_is_abroad(const ProgramAdvice *advice);
 
 static inline const MemberSet *advised_set(const KernelAdvice *kernel) {
-    return &kernel->question->sets.items[kernel->chosen];
+    return &kernel->timed.items[kernel->chosen].set;
 }
 
 static inline TimeSaved advised_saving(const KernelAdvice *kernel) {
-    return kernel->saved[kernel->chosen];
+    return kernel->timed.items[kernel->chosen].saved;
+}
+
+static inline bool advised_is_inexact(const KernelAdvice *kernel) {
+    return kernel->question->inexact && kernel->question->inexact[kernel->rolled];
 }

@@ -16,28 +16,41 @@ static const char *values_in(Arena *arena, const ProfileShape *shape, const Move
     return text_join(arena, &values, ", ");
 }
 
+static const char *add_module(Arena *arena, const ProfileKernel *kernel, ShaderCode code,
+                              AdvisedPlan *advised) {
+    TwinModule module = {plan_module_file(arena, kernel->hash, code), code};
+    LIST_ADD(arena, &advised->modules, module);
+    return module.file;
+}
+
 static bool add_kernel(Arena *arena, const KernelAdvice *advice, AdvisedPlan *advised, Error *error) {
     const KernelQuestion *question = advice->question;
     const ProfileKernel *kernel = question->kernel;
-    Rewrite rewrite = kernel_twin_rewrite(arena, question, advised_set(advice)->members, question->deciding);
+    Rewrite rewrite = kernel_twin_rewrite(arena, question, &advice->timed.items[advice->rolled].set);
+    const MemberSet *set = advised_set(advice);
     Rewritten rewritten;
-    if (!spirv_rewrite(arena, &rewrite, &rewritten, error)) {
+    KernelTwin unrolled = {0};
+    if (!spirv_rewrite(arena, &rewrite, &rewritten, error) ||
+        (set->unrolled && !kernel_twin_make(arena, question, set, &unrolled, error))) {
         return FAIL_AT(error, "kernel %s: ", kernel->name);
     }
     PlanKernel planned = {kernel->name,
                           kernel->hash,
-                          plan_module_file(arena, kernel->hash, rewritten.code),
+                          add_module(arena, kernel, rewritten.code, advised),
                           kernel->module_file,
                           kernel->entry,
-                          .inexact = question->inexact && question->inexact[advice->chosen],
+                          .inexact = advised_is_inexact(advice),
                           .saved = advised_saving(advice),
                           .compile_ns = advice->compile_ns};
+    if (set->unrolled) {
+        planned.unrolled_file = add_module(arena, kernel, unrolled.rewritten.code, advised);
+    }
     LIST_EACH (const HostValue, value, &rewritten.host_values) {
         const BlockMember *member = value->key.member;
         LIST_ADD(arena, &planned.members,
                  (PlanMember){member->path, member->offset, member->type, value->spec_id});
     }
-    ProfileShapes shapes = members_pipelines(arena, kernel, advised_set(advice)->members);
+    ProfileShapes shapes = members_pipelines(arena, kernel, set->members);
     LIST_EACH (const ProfileShape *const, shape, &shapes) {
         LIST_ADD(arena, &planned.values, values_in(arena, *shape, &rewrite.moves));
     }
@@ -45,7 +58,6 @@ static bool add_kernel(Arena *arena, const KernelAdvice *advice, AdvisedPlan *ad
     source_change_add(arena, &change, &question->interface, &rewrite, &rewritten);
     change_leave_room_before_ids(&change);
     LIST_ADD(arena, &advised->plan.kernels, planned);
-    LIST_ADD(arena, &advised->modules, rewritten.code);
     LIST_ADD(arena, &advised->changes, change);
     return true;
 }
@@ -95,13 +107,13 @@ bool advised_plan_make(Arena *arena, const ProgramAdvice *advice, LayerDeviceIds
     return true;
 }
 
-static void remove_earlier_modules(Arena *arena, const char *folder, const Plan *plan) {
+static void remove_earlier_modules(Arena *arena, const char *folder, const AdvisedPlan *advised) {
     const char *modules = path_in(arena, folder, PLAN_MODULES_FOLDER);
     StringList names = os_list_folder(arena, modules);
     LIST_EACH (const char *, name, &names) {
         bool stays = strspn(*name, "0123456789abcdef") != 16 || !text_equal(*name + 16, ".spv");
-        LIST_EACH (const PlanKernel, kernel, &plan->kernels) {
-            stays |= text_equal(path_file_name(kernel->module_file), *name);
+        LIST_EACH (const TwinModule, module, &advised->modules) {
+            stays |= text_equal(path_file_name(module->file), *name);
         }
         if (!stays) {
             os_remove_tree(path_in(arena, modules, *name));
@@ -112,18 +124,16 @@ static void remove_earlier_modules(Arena *arena, const char *folder, const Plan 
 
 bool advised_plan_write(const char *folder, const AdvisedPlan *advised, Error *error) {
     Arena arena = {0};
-    const Plan *plan = &advised->plan;
     bool ok = os_make_folders(path_in(&arena, folder, PLAN_MODULES_FOLDER), error);
-    for (size_t i = 0; ok && i < plan->kernels.count; i++) {
-        ShaderCode code = advised->modules.items[i];
-        ok = os_write_file(path_in(&arena, folder, plan->kernels.items[i].module_file), code.words,
-                           code.count * sizeof *code.words, error);
+    LIST_EACH (const TwinModule, module, &advised->modules) {
+        Bytes code = shader_code_bytes(module->code);
+        ok = ok && os_write_file(path_in(&arena, folder, module->file), code.data, code.size, error);
     }
     Text json = {.arena = &arena};
-    plan_to_json(&json, plan);
+    plan_to_json(&json, &advised->plan);
     ok = ok && os_write_file(path_in(&arena, folder, PLAN_FILE), json.data, json.length, error);
     if (ok) {
-        remove_earlier_modules(&arena, folder, plan);
+        remove_earlier_modules(&arena, folder, advised);
     }
     arena_free(&arena);
     return ok;

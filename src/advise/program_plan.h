@@ -4,11 +4,15 @@
 #include "advise/program_advice.h"
 #include "model/source_change.h"
 
-// Its lists go with the plan's kernels, which are the advice's first.
+typedef struct {
+    const char *file;
+    ShaderCode code;
+} TwinModule;
+
 typedef struct {
     Plan plan;
-    LIST(ShaderCode) modules;
-    SourceChanges changes;
+    LIST(TwinModule) modules;
+    SourceChanges changes; // one for each of the plan's kernels, which are the advice's first
 } AdvisedPlan;
 
 bool advised_plan_make(Arena *arena, const ProgramAdvice *advice, LayerDeviceIds ids, AdvisedPlan *advised,

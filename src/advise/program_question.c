@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "base/path.h"
+#include "rewrite/unroll_loops.h"
 #include "spirv/read.h"
 #include "spirv/validate.h"
 
@@ -9,15 +10,47 @@ Scalar shape_value(const ProfileShape *shape, Key key) {
     return (Scalar){key.type, profile_pushed(shape, key.member->offset, (uint32_t)scalar_size(key.type))};
 }
 
-Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, KeySet members, WeighingKind kind) {
-    Rewrite rewrite = {kernel->shader, FORM_SPEC, .fuses_sums = kind == WEIGH_FUSED_SUMS};
+Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, const MemberSet *set) {
+    Rewrite rewrite = {kernel->shader, FORM_SPEC, .fuses_sums = set->fused};
     for (size_t i = 0; i < kernel->kernel->push.count; i++) {
-        if (members[i]) {
+        if (set->members[i]) {
             Key key = kernel->keys[i];
             LIST_ADD(arena, &rewrite.moves, (Move){key, shape_value(kernel->kernel->shapes.items, key)});
         }
     }
     return rewrite;
+}
+
+static PipelineSpecs twin_specs(Arena *arena, const KernelQuestion *kernel, KeySet members,
+                                const Rewritten *twin) {
+    ProfileShapes shapes = members_pipelines(arena, kernel->kernel, members);
+    PipelineSpecs specs = {0};
+    LIST_EACH (const ProfileShape *const, shape, &shapes) {
+        SpecValues spec = kernel->shader.spec;
+        LIST_EACH (const HostValue, member, &twin->host_values) {
+            spec_value_set(arena, &spec, (SpecValue){member->spec_id, shape_value(*shape, member->key)});
+        }
+        LIST_ADD(arena, &specs, spec);
+    }
+    return specs;
+}
+
+bool kernel_twin_make(Arena *arena, const KernelQuestion *kernel, const MemberSet *set, KernelTwin *twin,
+                      Error *error) {
+    *twin = (KernelTwin){0};
+    Rewritten *rewritten = &twin->rewritten;
+    Rewrite rewrite = kernel_twin_rewrite(arena, kernel, set);
+    if (!spirv_rewrite(arena, &rewrite, rewritten, error)) {
+        return false;
+    }
+    if (!set->unrolled) {
+        return true;
+    }
+    Shader rolled = {rewritten->code, kernel->shader.entry, kernel->shader.spec};
+    PipelineSpecs specs = twin_specs(arena, kernel, set->members, rewritten);
+    bool ok = unroll_loops(arena, &rolled, &specs, &rewritten->code, error);
+    twin->has_short_loops = rewritten->code.words != rolled.code.words;
+    return ok;
 }
 
 static bool read_shader(Arena *arena, const char *folder, KernelQuestion *question, Error *error) {

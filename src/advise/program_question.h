@@ -11,8 +11,10 @@ typedef LIST(const SpecConstant *) KernelConstants;
 typedef enum {
     WEIGH_MEMBERS,
     WEIGH_INEXACT_MEMBERS, // with the user's tolerance
-    WEIGH_FUSED_SUMS,      // see rewrite/fuse_sums.c
-    WEIGH_EXACT_MEMBERS,   // those that CHECK_BITS found
+    WEIGH_FUSED_SUMS,
+    WEIGH_EXACT_MEMBERS, // those that CHECK_BITS found
+    WEIGH_UNROLLED,      // the chosen twin, then that with its loops unrolled
+    WEIGH_INEXACT_UNROLLED,
     WEIGH_CONSTANTS,
     CHECK_ROUNDING, // untimed, with a tolerance for rounding
     CHECK_BITS,     // untimed
@@ -28,7 +30,7 @@ typedef struct {
     KernelConstants movable, unused; // of those that the program sets
     LIST(const ProfileCase *) cases;
 
-    // What the agenda finds out. Where members change the rounding, it also puts one set in place of `sets`.
+    // What the agenda finds out. To keep the rounding, it may also put others in place of `sets`.
     WeighingKind deciding; // the kind of the weighings by which it is planned
     bool differs;          // some twin's output is not the program's
     bool *inexact;  // for each of `sets`, where all those that differ are within the tolerance; else null
@@ -67,4 +69,13 @@ bool program_question_load(Arena *arena, const char *folder, ProgramQuestion *qu
 Scalar shape_value(const ProfileShape *shape, Key key);
 
 // To the twins' module, whose constants default to the values of the kernel's first shape.
-Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, KeySet members, WeighingKind kind);
+Rewrite kernel_twin_rewrite(Arena *arena, const KernelQuestion *kernel, const MemberSet *set);
+
+// That module, with its short loops unrolled if the set says so.
+typedef struct {
+    Rewritten rewritten;
+    bool has_short_loops; // that were unrolled
+} KernelTwin;
+
+bool kernel_twin_make(Arena *arena, const KernelQuestion *kernel, const MemberSet *set, KernelTwin *twin,
+                      Error *error);

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
+#include "advise/program_changes.h"
 #include "advise/program_tables.h"
 #include "base/path.h"
 #include "capture/profile_report.h"
 #include "capture/profile_tables.h"
 #include "model/format.h"
-#include "report/tables.h"
 
 #define WELL_COVERED 0.9 // of a kernel's time, by its cases
 
@@ -32,14 +32,20 @@ static Block answer(Arena *arena, const ProgramAdvice *advice, const Plan *plan)
                        .text = "No push member is worth specializing, among those that could be weighed."};
     }
     size_t members = 0;
+    size_t unrolled = 0;
     double compile_ns = 0;
     LIST_EACH (const PlanKernel, kernel, &plan->kernels) {
         members += kernel->members.count;
+        unrolled += kernel->unrolled_file != NULL;
         compile_ns += kernel->compile_ns;
     }
     const char *change = arena_format(arena, "%s of %s, in %s", format_count(arena, members, "push member"),
                                       format_count(arena, plan->kernels.count, "kernel"),
                                       format_count(arena, count_twins(plan), "pipeline"));
+    if (unrolled) {
+        change = arena_format(arena, "%s, and unrolling loops in %s", change,
+                              format_count(arena, unrolled, "kernel"));
+    }
     const char *interval = advice_interval(arena, advice, plan->saved);
     if (plan->saved.low_ns <= 0) {
         return (Block){BLOCK_FINDING, TONE_DOUBT,
@@ -156,14 +162,33 @@ static void add_rounding_members(AdviceReport *report) {
     }
 }
 
-static bool is_planned_fused(const KernelAdvice *kernel) {
-    return !kernel->reason && kernel->question->deciding == WEIGH_FUSED_SUMS;
+static void add_unrolled_kernels(AdviceReport *report) {
+    Arena *arena = report->document.arena;
+    StringList names = {0};
+    double saved_ns = 0;
+    LIST_EACH (const KernelAdvice, kernel, &report->advice->kernels) {
+        const char *name = kernel->question->kernel->name;
+        if (!kernel->reason && advised_set(kernel)->unrolled) {
+            LIST_ADD(arena, &names, name);
+            saved_ns += kernel->unrolling_ns;
+        } else if (kernel->unrolling_failure && report->details) {
+            add_remark(report, TONE_PLAIN, "Not unrolled", &(StringList){&name, 1},
+                       kernel->unrolling_failure);
+        }
+    }
+    if (names.count) {
+        const char *heading = arena_format(arena, "Unrolled, for %s of the %s saved",
+                                           advice_percent(arena, report->advice, saved_ns),
+                                           advice_percent(arena, report->advice, report->advice->saved.ns));
+        add_remark(report, TONE_PLAIN, heading, &names,
+                   "the twins mark their short loops with [[unroll]], now that the lengths are known");
+    }
 }
 
 static void add_fused_kernels(AdviceReport *report) {
     StringList names = {0};
     LIST_EACH (const KernelAdvice, kernel, &report->advice->kernels) {
-        if (is_planned_fused(kernel)) {
+        if (!kernel->reason && advised_set(kernel)->fused) {
             LIST_ADD(report->document.arena, &names, kernel->question->kernel->name);
         }
     }
@@ -179,7 +204,8 @@ static void add_tolerance_hint(AdviceReport *report) {
     double gpu_ns = 0;
     LIST_EACH (const KernelAdvice, kernel, &advice->kernels) {
         const KernelQuestion *question = kernel->question;
-        bool is_held_back = question->differs && !question->inexact && !is_planned_fused(kernel);
+        bool is_mended = !kernel->reason && question->deciding == WEIGH_FUSED_SUMS;
+        bool is_held_back = question->differs && !question->inexact && !is_mended;
         gpu_ns += is_held_back ? question->kernel->gpu_ns : 0;
     }
     const char *share = profile_share(report->document.arena, &advice->question->profile, gpu_ns);
@@ -287,77 +313,6 @@ static void add_idle_constants(AdviceReport *report) {
     }
 }
 
-// "mode is 0, 1 or 2"; those that never change have their value as the constant's default.
-static void add_varying_values(Document *document, const PlanKernel *kernel, const SourceChange *change) {
-    Arena *arena = document->arena;
-    StringList clauses = {0};
-    for (size_t i = 0; i < kernel->members.count; i++) {
-        StringList values = {0};
-        LIST_EACH (const char *const, twin, &kernel->values) {
-            const char *value = text_split(arena, *twin, ',').items[i];
-            if (!text_list_has(&values, value)) {
-                LIST_ADD(arena, &values, value);
-            }
-        }
-        if (values.count > 1) {
-            LIST_ADD(arena, &clauses,
-                     arena_format(arena, "%s is %s", change->values.items[i].name,
-                                  text_list_whole(arena, &values, "or")));
-        }
-    }
-    document_add_text(document, TONE_PLAIN, "In the capture, %s%s.", text_join(arena, &clauses, "; "),
-                      !clauses.count                          ? "each value was always its default above"
-                      : clauses.count < kernel->members.count ? "; the others keep their defaults above"
-                                                              : "");
-}
-
-static void add_shared_module(Document *document, const Plan *plan, const PlanKernel *kernel) {
-    for (const PlanKernel *other = plan->kernels.items; other < kernel; other++) {
-        if (text_equal(other->original, kernel->original)) {
-            document_add_text(
-                document, TONE_DOUBT,
-                "This is also the module of %s above: give a member one constant, and set it in both.",
-                other->name);
-            return;
-        }
-    }
-}
-
-// The steps are the same for each kernel, so after the first their code speaks for itself.
-static void drop_repeated_steps(Document *document, size_t first, StringList *said) {
-    size_t kept = first;
-    for (size_t i = first; i < document->blocks.count; i++) {
-        Block block = document->blocks.items[i];
-        if (block.kind != BLOCK_TEXT || !text_list_has(said, block.text)) {
-            document->blocks.items[kept++] = block;
-            LIST_ADD(document->arena, said, block.text);
-        }
-    }
-    document->blocks.count = kept;
-}
-
-static void add_changes(AdviceReport *report) {
-    const AdvisedPlan *advised = report->advised;
-    size_t gaining = 0;
-    StringList said = {0};
-    for (size_t i = 0; i < advised->plan.kernels.count; i++) {
-        const PlanKernel *kernel = &advised->plan.kernels.items[i];
-        if (kernel->saved.ns > 0 && (gaining++ == 0 || report->details)) {
-            SourceChange change = advised->changes.items[i];
-            change.shapes = kernel->name;
-            size_t first = report->document.blocks.count;
-            add_change_steps(&report->document, &change, NULL);
-            drop_repeated_steps(&report->document, first, &said);
-            add_varying_values(&report->document, kernel, &change);
-            add_shared_module(&report->document, &advised->plan, kernel);
-        }
-    }
-    if (gaining > 1 && !report->details) {
-        document_add_text(&report->document, TONE_PLAIN, "--details, or a file of -o, has the same for %s.",
-                          format_count(report->document.arena, gaining - 1, "more kernel"));
-    }
-}
-
 Document program_advice_document(Arena *arena, const ProgramAdvice *advice, const AdvisedPlan *advised,
                                  bool details) {
     AdviceReport report = {{arena}, advice, advised, details};
@@ -368,6 +323,7 @@ Document program_advice_document(Arena *arena, const ProgramAdvice *advice, cons
     document_add(&report.document, answer(arena, advice, &advised->plan));
     add_warnings(&report);
     add_ranking(&report);
+    add_unrolled_kernels(&report);
     add_fused_kernels(&report);
     add_rounding_members(&report);
     add_partly_weighed(&report);
@@ -380,6 +336,6 @@ Document program_advice_document(Arena *arena, const ProgramAdvice *advice, cons
         document_add(&report.document, (Block){BLOCK_HEADING, .text = "The sets of members that were timed"});
         document_add_table(&report.document, &trials);
     }
-    add_changes(&report);
+    add_plan_changes(&report.document, advised, details);
     return report.document;
 }

@@ -50,12 +50,14 @@ static const char *name_members(Arena *arena, const ProfileKernel *kernel, KeySe
 
 static void add_set(Table *table, const ProgramAdvice *advice, const KernelAdvice *kernel, size_t index) {
     Arena *arena = table->arena;
-    const MemberSet *set = &kernel->question->sets.items[index];
-    TimeSaved saved = kernel->saved[index];
+    const MemberSet *set = &kernel->timed.items[index].set;
+    TimeSaved saved = kernel->timed.items[index].saved;
     bool is_unclear = saved.low_ns <= 0 && saved.high_ns >= 0;
     Tone tone = is_unclear ? TONE_DOUBT : saved.ns > 0 ? TONE_GOOD : TONE_BAD;
-    table_add_text(table, "push members",
-                   (Cell){name_members(arena, kernel->question->kernel, set->members)});
+    table_add_text(
+        table, "push members",
+        (Cell){arena_format(arena, "%s%s", name_members(arena, kernel->question->kernel, set->members),
+                            set->unrolled ? "; unrolled" : "")});
     table_add_number(table, "pipelines", (Cell){arena_format(arena, "%zu", set->pipelines)});
     table_add_number(table, "saves",
                      (Cell){advice_percent(arena, advice, saved.ns), tone, is_unclear ? "?" : NULL});
@@ -84,7 +86,7 @@ Table advice_ranking_table(Arena *arena, const ProgramAdvice *advice) {
 Table advice_trial_table(Arena *arena, const ProgramAdvice *advice) {
     Table table = {arena};
     LIST_EACH (const KernelAdvice, kernel, &advice->kernels) {
-        for (size_t i = 0; kernel->saved && i < kernel->question->sets.count; i++) {
+        for (size_t i = 0; i < kernel->timed.count; i++) {
             table_start_row(&table, i == 0);
             table_add_text(&table, "kernel", (Cell){kernel->question->kernel->name});
             table_end_keys(&table);

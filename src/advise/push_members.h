@@ -28,9 +28,11 @@ typedef LIST(const ProfileShape *) ProfileShapes;
 // MOST_KERNEL_PIPELINES.
 ProfileShapes members_pipelines(Arena *arena, const ProfileKernel *kernel, KeySet members);
 
+// What makes a twin.
 typedef struct {
     KeySet members;
     size_t pipelines;
+    bool fused, unrolled; // see fuse_sums.c and unroll_loops.h in rewrite/
 } MemberSet;
 
 typedef LIST(MemberSet) MemberSets;

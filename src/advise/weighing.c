@@ -171,13 +171,13 @@ static void add_probes(Arena *arena, const Weighing *weighing, const Rewritten *
 }
 
 static bool add_members(Arena *arena, const Weighing *weighing, Experiment *experiment, Error *error) {
-    const KernelQuestion *kernel = weighing->kernel;
     Rewritten *twins = ARENA_NEW(arena, Rewritten, weighing->sets.count);
     for (size_t i = 0; i < weighing->sets.count; i++) {
-        Rewrite rewrite = kernel_twin_rewrite(arena, kernel, weighing->sets.items[i].members, weighing->kind);
-        if (!spirv_rewrite(arena, &rewrite, &twins[i], error)) {
+        KernelTwin twin;
+        if (!kernel_twin_make(arena, weighing->kernel, &weighing->sets.items[i], &twin, error)) {
             return false;
         }
+        twins[i] = twin.rewritten;
     }
     add_twins(arena, weighing, twins, experiment);
     add_probes(arena, weighing, twins, experiment);
@@ -200,6 +200,10 @@ static bool plan_constants(Arena *arena, const KernelQuestion *kernel, const Cas
     return true;
 }
 
+static bool has_users_tolerance(const Weighing *weighing) {
+    return weighing->kind == WEIGH_INEXACT_MEMBERS || weighing->kind == WEIGH_INEXACT_UNROLLED;
+}
+
 bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loaded, const DeviceInfo *device,
                          Experiment *experiment, Error *error) {
     Shape shape;
@@ -217,9 +221,9 @@ bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loa
     experiment->id = weighing->id;
     type_as_written(&weighing->kernel->interface, experiment);
     experiment->resources = changed_copy(arena, &experiment->resources,
-                                         weighing->kind == CHECK_ROUNDING          ? allow_rounding
-                                         : weighing->kind == WEIGH_INEXACT_MEMBERS ? allow_as_asked
-                                                                                   : compare_by_bits);
+                                         weighing->kind == CHECK_ROUNDING ? allow_rounding
+                                         : has_users_tolerance(weighing)  ? allow_as_asked
+                                                                          : compare_by_bits);
     experiment->queue = device_queue(device, loaded->options.settings.queue);
     experiment->evict |= loaded->options.settings.evict;
     experiment->other_work_bytes = loaded->options.settings.other_work_bytes;
@@ -235,7 +239,7 @@ const char *weighing_fault(Arena *arena, const Weighing *weighing, const Experim
         return index ? arena_format(arena, "a twin could not run: %s", format_reason(variant))
                      : format_reason(variant);
     }
-    bool may_round = weighing->kind == CHECK_ROUNDING || weighing->kind == WEIGH_INEXACT_MEMBERS;
+    bool may_round = weighing->kind == CHECK_ROUNDING || has_users_tolerance(weighing);
     const char *difference =
         may_round && variant->status == STATUS_OK ? NULL : replay_difference(arena, variant);
     if (difference) {

@@ -49,6 +49,7 @@ static const JsonField kernel_fields[] = {
     {FIELD(PlanKernel, entry, FIELD_TEXT)},
     {FIELD(PlanKernel, members, FIELD_RECORDS), .record = &member_record, .required = true},
     {FIELD(PlanKernel, values, FIELD_STRINGS)},
+    {FIELD_AS("unrolled_module", PlanKernel, unrolled_file, FIELD_TEXT)},
     {FIELD(PlanKernel, inexact, FIELD_BOOL)},
     {FIELD(PlanKernel, saved, FIELD_RECORD), .record = &saved_record},
     {FIELD(PlanKernel, compile_ns, FIELD_MEASURED)},
@@ -155,8 +156,8 @@ static bool check_kernel(const Plan *plan, const PlanKernel *kernel, Error *erro
             return FAIL(error, EXIT_BAD_INPUT, "it has the hash of %s; keep one of the two", other->name);
         }
     }
-    bool ok = check_inside(kernel->module_file, error) && check_inside(kernel->original, error) &&
-              check_members(kernel, error);
+    bool ok = check_inside(kernel->module_file, error) && check_inside(kernel->unrolled_file, error) &&
+              check_inside(kernel->original, error) && check_members(kernel, error);
     LIST_EACH (const char *, values, &kernel->values) {
         uint64_t bits[LAYER_MAX_PUSH_BYTES];
         ok = ok && plan_parse_values(kernel, *values, bits, error);

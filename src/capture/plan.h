@@ -31,8 +31,9 @@ typedef struct {
     const char *original;    // the module that it was made from; may be null
     const char *entry;       // null: the only one
     LIST(PlanMember) members;
-    StringList values; // of the twins to build ahead; each has one for each member: "4096, 1, 0.5"
-    bool inexact;      // a twin's floats differ from the program's, within the plan's tolerance
+    StringList values;         // of the twins to build ahead; each has one for each member: "4096, 1, 0.5"
+    const char *unrolled_file; // for those twins, in place of the module; usually null
+    bool inexact;              // a twin's floats differ from the program's, within the plan's tolerance
 
     // The rest of the plan says why it is as it is, and `apply` has no use for it.
     TimeSaved saved;

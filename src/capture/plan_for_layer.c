@@ -56,19 +56,20 @@ static bool check_constant(const SpecConstant *constant, const PlanKernel *kerne
 }
 
 // A module from elsewhere than `advise` has no such name, and is taken on trust.
-static bool check_own_module(Arena *arena, const PlanKernel *kernel, ShaderCode code, Error *error) {
-    return !text_starts_with(kernel->module_file, PLAN_MODULES_FOLDER "/") ||
-           text_equal(kernel->module_file, plan_module_file(arena, kernel->hash, code)) ||
+static bool check_own_module(Arena *arena, const PlanKernel *kernel, const char *file, ShaderCode code,
+                             Error *error) {
+    return !text_starts_with(file, PLAN_MODULES_FOLDER "/") ||
+           text_equal(file, plan_module_file(arena, kernel->hash, code)) ||
            FAIL(error, EXIT_BAD_INPUT, "%s is not the module that was made for the kernel with this hash",
-                kernel->module_file);
+                file);
 }
 
-static bool load_twin(Arena *arena, const char *folder, const PlanKernel *kernel, PlannedModule *twin,
-                      Error *error) {
+static bool load_twin(Arena *arena, const char *folder, const PlanKernel *kernel, const char *file,
+                      PlannedModule *twin, Error *error) {
     PlannedModule original = {0};
-    const char *path = path_in(arena, folder, kernel->module_file);
+    const char *path = path_in(arena, folder, file);
     bool ok = read_module(arena, path, kernel->entry, twin, error) &&
-              check_own_module(arena, kernel, twin->code, error) &&
+              check_own_module(arena, kernel, file, twin->code, error) &&
               (spirv_validate(twin->code, error) || FAIL_AT(error, "%s: ", path)) &&
               (!kernel->original ||
                read_module(arena, path_in(arena, folder, kernel->original), kernel->entry, &original, error));
@@ -90,12 +91,15 @@ static void add_record(Text *file, LayerRecordKind kind, const void *content, si
 static bool add_kernel(Arena *scratch, Text *file, const char *folder, const PlanKernel *kernel,
                        Error *error) {
     PlannedModule twin = {0};
-    if (!load_twin(scratch, folder, kernel, &twin, error)) {
+    PlannedModule unrolled = {0};
+    if (!load_twin(scratch, folder, kernel, kernel->module_file, &twin, error) ||
+        (kernel->unrolled_file &&
+         !load_twin(scratch, folder, kernel, kernel->unrolled_file, &unrolled, error))) {
         return false;
     }
     Text content = {.arena = scratch};
     LayerPlanKernel head = {kernel->hash, (uint32_t)kernel->members.count, (uint32_t)kernel->values.count,
-                            (uint32_t)twin.code.count};
+                            (uint32_t)twin.code.count, (uint32_t)unrolled.code.count};
     text_add_bytes(&content, (const char *)&head, sizeof head);
     LIST_EACH (const PlanMember, member, &kernel->members) {
         LayerPlanMember record = {member->offset, (uint32_t)scalar_size(member->type), member->constant};
@@ -109,6 +113,8 @@ static bool add_kernel(Arena *scratch, Text *file, const char *folder, const Pla
         text_add_bytes(&content, (const char *)bits, kernel->members.count * sizeof *bits);
     }
     text_add_bytes(&content, (const char *)twin.code.words, twin.code.count * sizeof *twin.code.words);
+    text_add_bytes(&content, (const char *)unrolled.code.words,
+                   unrolled.code.count * sizeof *unrolled.code.words);
     add_record(file, RECORD_PLAN_KERNEL, content.data, content.length);
     return true;
 }

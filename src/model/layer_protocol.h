@@ -49,7 +49,7 @@ typedef enum {
     RECORD_DATA_LOST,   // no content: a snapshot's data could not be written
     RECORD_STOPPED,     // why nothing more is recorded, with a zero: "the host has no memory left"
     RECORD_PLAN,        // LayerPlan; a plan's first
-    RECORD_PLAN_KERNEL, // LayerPlanKernel, its LayerPlanMembers, its values, then the twins' module
+    RECORD_PLAN_KERNEL, // LayerPlanKernel, its LayerPlanMembers, its values, then the twins' modules
 } LayerRecordKind;
 
 typedef struct {
@@ -153,7 +153,7 @@ typedef struct {
     uint32_t member_count;
     uint32_t value_count; // each is a uint64_t for each member; their twins are built with the pipeline
     uint32_t word_count;
-    uint32_t unused;
+    uint32_t unrolled_word_count; // of a second module, for the twins of those values; 0: the first serves
 } LayerPlanKernel;
 
 // A push member that the twins' module takes as a constant.

@@ -15,7 +15,7 @@
 #define LEAST_SAMPLING_S 0.1
 #define MOST_SAMPLING_S 0.5
 
-// In a job's notes, it is followed by its sets and its id.
+// In a job's notes, it is followed by its sets and its id. A set is `fused`, `unrolled` and its members.
 typedef struct {
     size_t kernel, saved; // indices
     size_t set_count, member_count;
@@ -68,8 +68,9 @@ static Weighings unpack_weighings(Arena *arena, const ProgramQuestion *question,
         }
         Weighing weighing = {NULL, kernel, &question->profile.cases.items[head.saved],
                              (WeighingKind)head.kind};
-        for (size_t i = 0; i < head.set_count; i++, at += head.member_count * sizeof(bool)) {
-            LIST_ADD(arena, &weighing.sets, (MemberSet){(const bool *)(notes.data + at)});
+        for (size_t i = 0; i < head.set_count; i++, at += (2 + head.member_count) * sizeof(bool)) {
+            const bool *set = (const bool *)(notes.data + at);
+            LIST_ADD(arena, &weighing.sets, (MemberSet){set + 2, .fused = set[0], .unrolled = set[1]});
         }
         weighing.id = (const char *)notes.data + at;
         at += strlen(weighing.id) + 1;
@@ -114,6 +115,7 @@ static Bytes pack_weighings(Arena *arena, const ProgramQuestion *question, const
                                weighing->sets.count, weighing->kernel->kernel->push.count, weighing->kind};
         text_add_bytes(&notes, (const char *)&head, sizeof head);
         LIST_EACH (const MemberSet, set, &weighing->sets) {
+            text_add_bytes(&notes, (const char *)(bool[]){set->fused, set->unrolled}, 2 * sizeof(bool));
             text_add_bytes(&notes, (const char *)set->members, head.member_count * sizeof(bool));
         }
         text_add_bytes(&notes, weighing->id, strlen(weighing->id) + 1);
@@ -154,7 +156,7 @@ bool weigh_capture(Arena *arena, const Options *options, ProgramQuestion *questi
     progress.note_context = ids;
     progress.on_note = take_ids;
     Job job = {options->settings.command};
-    Agenda *agenda = agenda_open(arena, question);
+    Agenda *agenda = agenda_open(arena, question, options->settings.threshold_percent);
     Weighings left = agenda_next(agenda, result);
     do {
         job.notes = pack_weighings(arena, question, &left);

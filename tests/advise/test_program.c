@@ -166,6 +166,20 @@ typedef struct {
     Result result;
 } MadeUpProgram;
 
+// A negative ratio stands for other output.
+static VariantResult made_up_variant(Arena *arena, double ratio, double compile_ns) {
+    VariantResult variant = {"variant", .median_ns = 1234 * ratio, .compile_ns = compile_ns};
+    variant.ratio =
+        (Ratio){stats_verdict(ratio - 0.002, ratio + 0.002, 1), ratio, ratio - 0.002, ratio + 0.002};
+    for (int i = 0; i < 40; i++) {
+        LIST_ADD(arena, &variant.samples_ns, variant.median_ns);
+    }
+    if (ratio < 0) {
+        LIST_ADD(arena, &variant.outputs, (OutputResult){.written = 1, .max_error = 1e-9});
+    }
+    return variant;
+}
+
 static void add_weighing(Arena *arena, MadeUpProgram *program, size_t index, bool of_constants,
                          double ratio) {
     const ProfileCase *saved = &program->question.profile.cases.items[index];
@@ -174,10 +188,8 @@ static void add_weighing(Arena *arena, MadeUpProgram *program, size_t index, boo
              (Weighing){id, &program->question.kernels.items[index], saved,
                         of_constants ? WEIGH_CONSTANTS : WEIGH_MEMBERS});
     ExperimentResult experiment = {id};
-    LIST_ADD(arena, &experiment.variants, (VariantResult){"original", .median_ns = 1234});
-    Ratio measured = {stats_verdict(ratio - 0.002, ratio + 0.002, 1), ratio, ratio - 0.002, ratio + 0.002};
-    LIST_ADD(arena, &experiment.variants,
-             (VariantResult){"other", .median_ns = 1234 * ratio, .ratio = measured, .compile_ns = 50e6});
+    LIST_ADD(arena, &experiment.variants, made_up_variant(arena, 1, 0));
+    LIST_ADD(arena, &experiment.variants, made_up_variant(arena, ratio, 50e6));
     LIST_ADD(arena, &program->result.experiments, experiment);
 }
 
@@ -241,6 +253,49 @@ static void a_kernel_is_not_planned_if_its_twin_is_slower_or_gives_other_output(
     assert_contains(advice.kernels.items[1].reason, "a twin gave other output");
 }
 
+// For "hot", whose rolled twin takes 0.9 of the time.
+static void add_unrolled(Arena *arena, MadeUpProgram *program, double plain_ratio, double fused_ratio) {
+    const KernelQuestion *kernel = &program->question.kernels.items[1];
+    Weighing weighing = {"unrolled", kernel, &program->question.profile.cases.items[1], WEIGH_UNROLLED};
+    ExperimentResult experiment = {weighing.id};
+    const double ratios[] = {1, 0.9, plain_ratio, fused_ratio};
+    for (size_t i = 0; i < COUNT_OF(ratios); i++) {
+        LIST_ADD(arena, &experiment.variants, made_up_variant(arena, ratios[i], (double)i * 1e9));
+        if (i) {
+            LIST_ADD(arena, &weighing.sets, (MemberSet){kernel->sets.items[0].members, 2, i == 3, i >= 2});
+        }
+    }
+    LIST_ADD(arena, &program->question.weighings, weighing);
+    LIST_ADD(arena, &program->result.experiments, experiment);
+}
+
+static KernelAdvice advise_unrolled(Arena *arena, double plain_ratio, double fused_ratio) {
+    MadeUpProgram *program = make_program(arena, 16e6, 0.99, 0.9);
+    add_unrolled(arena, program, plain_ratio, fused_ratio);
+    return advise(arena, program).kernels.items[0];
+}
+
+static void an_unrolled_twin_is_planned_if_it_is_exact_and_clearly_faster(void **state) {
+    KernelAdvice kernel = advise_unrolled(*state, 0.8, 0.7);
+    assert_true(advised_set(&kernel)->unrolled && !advised_set(&kernel)->fused);
+    assert_near(advised_saving(&kernel).ns, 0.2 * 26e6 / 2, 1);
+    assert_near(kernel.unrolling_ns, 0.1 * 26e6 / 2, 2e5);
+    assert_near(kernel.compile_ns, 4e9, 1);
+
+    kernel = advise_unrolled(*state, -1, 0.7);
+    assert_true(advised_set(&kernel)->unrolled && advised_set(&kernel)->fused);
+    assert_near(kernel.each_ns, 0.3 * 26e3, 1e-6);
+    assert_false(kernel.timed.items[kernel.rolled].set.fused);
+
+    kernel = advise_unrolled(*state, 0.895, 0.895);
+    assert_false(advised_set(&kernel)->unrolled);
+    assert_int_equal(kernel.timed.count, 2);
+
+    kernel = advise_unrolled(*state, -1, -1);
+    assert_true(!kernel.reason && !advised_set(&kernel)->unrolled);
+    assert_contains(kernel.unrolling_failure, "other output");
+}
+
 static const char *report_of(Arena *arena, const MadeUpProgram *program) {
     ProgramAdvice advice = advise(arena, program);
     AdvisedPlan advised = {{.busy_ns = program->question.profile.busy_ns, .saved = advice.saved}};
@@ -281,6 +336,7 @@ int main(void) {
         TEST(kernels_are_ranked_by_the_programs_time_that_they_save),
         TEST(overlapping_dispatches_save_less),
         TEST(a_kernel_is_not_planned_if_its_twin_is_slower_or_gives_other_output),
+        TEST(an_unrolled_twin_is_planned_if_it_is_exact_and_clearly_faster),
         TEST(the_answer_is_a_part_of_the_time_that_the_gpu_was_busy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -34,11 +34,11 @@ def capture(unswitch, *command):
     return profile_in(unswitch.folder / "c")
 
 
-def capture_scaling(unswitch, scale, source=SCALING, target="4K:const:5"):
+def capture_scaling(unswitch, scale, source=SCALING, target="4K:const:5", rounds=2000):
     """With the tool itself as the program. Returns the profile and the kernel."""
     unswitch.write("scaling.comp", source)
     inputs = ("--buffer", "0=f32:4K:const:-1", "--buffer", f"1=f32:{target}", "--threads", "4K")
-    values = ("--push", f"scale={scale},rounds=2000,mask=0", "--spec", "NEVER_READ=1")
+    values = ("--push", f"scale={scale},rounds={rounds},mask=0", "--spec", "NEVER_READ=1")
     profile = capture(unswitch, BINARY, "run", "scaling.comp", *inputs, *values, "--check")
     (kernel,) = [
         each for each in profile["kernels"] if "scale" in [member["name"] for member in each["push"]]
@@ -134,6 +134,16 @@ def test_a_member_that_changes_only_the_sign_of_zero_stays_pushed(unswitch):
     assert plan["rtol"] is None and not any(each["inexact"] for each in plan["kernels"])
 
 
+def assert_same_output_when_applied(unswitch, profile):
+    done = unswitch("apply", "c", "--", *profile["command"], "--dump", "applied")
+    unswitch(*profile["command"][1:], "--dump", "plain")
+    applied, plain = (
+        [path.read_bytes() for path in sorted((unswitch.folder / name).rglob("*.*"))]
+        for name in ("applied", "plain")
+    )
+    assert "Replaced " in done.stderr and applied and applied == plain
+
+
 def test_a_twin_whose_sum_rounds_otherwise_is_mended_by_an_fma(unswitch):
     # A compiler that knows `scale` adds the two constants first, unless the sum is precise.
     profile, kernel = capture_scaling(unswitch, 0.1, SCALING.replace("* scale;", "+ 0.1 + scale * 4;"))
@@ -142,13 +152,40 @@ def test_a_twin_whose_sum_rounds_otherwise_is_mended_by_an_fma(unswitch):
     assert f"Fused, to keep the output's rounding: {kernel['name']}" in report
     assert "Left pushed" not in report and "allows that" not in report
     assert not any(each["inexact"] for each in plan["kernels"])
-    done = unswitch("apply", "c", "--", *profile["command"], "--dump", "applied")
-    unswitch(*profile["command"][1:], "--dump", "plain")
-    applied, plain = (
-        [path.read_bytes() for path in sorted((unswitch.folder / name).rglob("*.*"))]
-        for name in ("applied", "plain")
+    assert_same_output_when_applied(unswitch, profile)
+
+
+# The compiler keeps so long a loop unless it is asked. Unrolled, all of it is worked out beforehand.
+FOLDING = SCALING.replace("x = i;", "x = 7;").replace(
+    "x = x * x + n;", "{" + "x += x * x / (n + 3);" * 8 + "}"
+)
+FOLDING = FOLDING.replace("(x & mask)", "(x & 1 | mask)")
+
+
+def test_a_short_loop_is_unrolled_where_that_gains(unswitch):
+    profile, kernel = capture_scaling(unswitch, 2, FOLDING, rounds=60)
+    report, plan = advise(unswitch, "--details")
+    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
+    hints = [
+        subprocess.check_output(["spirv-dis", unswitch.folder / "c" / planned[key]], text=True).count(
+            " Unroll"
+        )
+        for key in ("module", "unrolled_module")
+    ]
+    assert hints == [0, 1]
+    assert "and unrolling loops in 1 kernel, should save" in report and "Unrolled, for " in report
+    assert "scale, rounds, mask; unrolled" in report and "also write [[unroll]]" in report
+    assert_same_output_when_applied(unswitch, profile)
+
+    unswitch.write(
+        f"c/{planned['unrolled_module']}", (unswitch.folder / "c" / planned["module"]).read_bytes()
     )
-    assert "Replaced " in done.stderr and applied and applied == plain
+    assert "is not the module that was made for" in unswitch("apply", "c", "--", "true", status=2).stderr
+
+
+def test_a_long_loop_is_not_even_tried_unrolled(unswitch):
+    capture_scaling(unswitch, 2, FOLDING, rounds=65)
+    assert "unroll" not in advise(unswitch, "--details")[0].lower()
 
 
 def capture_off_by(unswitch, step):

@@ -148,6 +148,19 @@ def test_new_values_are_learned(unswitch, scene):
     assert "No check has seen the twins for new values" in done.stderr
 
 
+def test_the_unrolled_module_serves_the_planned_values_and_no_new_ones(unswitch):
+    plan = make_plan(unswitch, "modes", 1, spoiled=True)
+    (unswitch.folder / "dir" / "twin.spv").rename(unswitch.folder / "dir" / "spoiled.spv")
+    build_twin(unswitch, ("mode",), spoiled=False)
+    (kernel,) = plan["kernels"]
+    kernel["unrolled_module"] = "spoiled.spv"
+    save(unswitch, plan)
+    assert "the GPU's output is not the CPU's" in apply(unswitch, "modes", 10, 2, status=1).stderr
+    kernel["values"] = []
+    save(unswitch, plan)
+    assert counts(apply(unswitch, "modes", 10, 2))[0] > 0
+
+
 def test_the_cap_leaves_the_later_values_to_the_original(unswitch):
     make_plan(unswitch, "modes", 1, values=("2", "0", "1"))
     done = apply(unswitch, "modes", 2, flags=("--max-twins", 2))
