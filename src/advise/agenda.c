@@ -22,11 +22,12 @@ static KernelStep after_first_timing, after_inexact_timing, after_rounding, afte
 
 struct KernelAgenda {
     KernelQuestion *kernel;
-    KernelStep *next;  // null once its members are settled
+    KernelStep *next;  // null when no answer is awaited
     Weighings latest;  // one for each of its cases
     double compile_ns; // of the original
     bool *differing;   // for each of its first sets
     ExactSearch search;
+    MemberSets unrolling; // the chosen twin, then unrolled ones
 };
 
 struct Agenda {
@@ -34,7 +35,7 @@ struct Agenda {
     ProgramQuestion *question;
     double threshold_percent;
     LIST(KernelAgenda) kernels;
-    bool is_in_last_round;
+    bool has_settled_members;
 };
 
 static void add_weighings(Agenda *agenda, KernelAgenda *each, WeighingKind kind, const char *name,
@@ -221,24 +222,46 @@ static void after_search_round(Agenda *agenda, KernelAgenda *each, const Result 
     search_on(agenda, each);
 }
 
+static KernelAdvice advice_so_far(const Agenda *agenda, const KernelAgenda *each, const Result *result) {
+    return kernel_advise(agenda->arena, agenda->question, each->kernel, result, agenda->threshold_percent);
+}
+
+static void time_inexact_unrolled(Agenda *agenda, KernelAgenda *each, MemberSets sets) {
+    sets.count = 2; // fusing serves only to keep the bits
+    add_weighings(agenda, each, WEIGH_INEXACT_UNROLLED, "inexact-unrolled", sets);
+}
+
+static void after_unrolled(Agenda *agenda, KernelAgenda *each, const Result *result) {
+    if (advice_so_far(agenda, each, result).unrolled_differs) {
+        time_inexact_unrolled(agenda, each, each->unrolling);
+    }
+}
+
 // Unrolling often changes the rounding, so a twin with its sums fused as well is timed at once.
-static void add_unrolled(Agenda *agenda, const KernelAdvice *advice) {
-    Arena *arena = agenda->arena;
-    KernelAgenda *each = &agenda->kernels.items[advice->question - agenda->question->kernels.items];
-    MemberSet set = *advised_set(advice);
-    MemberSets sets = {0};
-    LIST_ADD(arena, &sets, set);
-    set.unrolled = true;
-    if (advice->compile_ns > MOST_ROLLED_COMPILE_NS || !takes_effect(each->kernel, set)) {
+static void add_unrolled(Agenda *agenda, KernelAgenda *each, const Result *result) {
+    KernelAdvice advice = advice_so_far(agenda, each, result);
+    if (!advice.timed.count || advice.compile_ns > MOST_ROLLED_COMPILE_NS) {
         return;
     }
-    LIST_ADD(arena, &sets, set);
+    MemberSet set = *advised_set(&advice);
+    MemberSets sets = {0};
+    LIST_ADD(agenda->arena, &sets, set);
+    set.unrolled = true;
+    if (!takes_effect(each->kernel, set)) {
+        return;
+    }
+    LIST_ADD(agenda->arena, &sets, set);
+    if (advice.is_inexact) {
+        time_inexact_unrolled(agenda, each, sets);
+        return;
+    }
     set.fused = true;
     if (!sets.items[0].fused && takes_effect(each->kernel, set)) {
-        LIST_ADD(arena, &sets, set);
+        LIST_ADD(agenda->arena, &sets, set);
     }
-    add_weighings(agenda, each, advised_is_inexact(advice) ? WEIGH_INEXACT_UNROLLED : WEIGH_UNROLLED,
-                  "unrolled", sets);
+    each->next = question_allows_inexact(agenda->question) ? after_unrolled : NULL;
+    each->unrolling = sets;
+    add_weighings(agenda, each, WEIGH_UNROLLED, "unrolled", sets);
 }
 
 static void add_constants(Agenda *agenda, KernelAgenda *each) {
@@ -275,16 +298,10 @@ Weighings agenda_next(Agenda *agenda, const Result *result) {
             }
         }
     }
-    if (!unanswered(agenda, result).count && !agenda->is_in_last_round) {
-        agenda->is_in_last_round = true;
-        ProgramAdvice advice =
-            program_advise(agenda->arena, agenda->question, result, agenda->threshold_percent);
-        LIST_EACH (const KernelAdvice, kernel, &advice.kernels) {
-            if (kernel->timed.count) {
-                add_unrolled(agenda, kernel);
-            }
-        }
+    if (!unanswered(agenda, result).count && !agenda->has_settled_members) {
+        agenda->has_settled_members = true;
         LIST_EACH (KernelAgenda, each, &agenda->kernels) {
+            add_unrolled(agenda, each, result);
             add_constants(agenda, each);
         }
     }

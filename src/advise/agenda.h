@@ -4,8 +4,8 @@
 // tolerance, if there is one. Failing that they are checked with one for rounding, and a difference beyond
 // it bars the kernel. Otherwise they are timed with their sums fused. If that does not mend them, the
 // members that change the rounding are sought, and a twin without them is timed. Then the best twin is
-// timed against itself with its short loops unrolled. The constants come last, since the plan does not need
-// them.
+// timed against itself with its short loops unrolled, again with the user's tolerance if need be. The
+// constants come last, since the plan does not need them.
 #pragma once
 
 #include "advise/program_question.h"

@@ -89,13 +89,17 @@ static void choose_members(Arena *arena, const ProgramAdvice *advice, const Weig
     }
     kernel->rolled = saving_choose(sets, over_first, kernel->weighed_ns, advice->threshold_percent);
     choose(advice, cases, 1 + kernel->rolled, kernel->rolled, kernel);
+    kernel->is_inexact = kernel->question->inexact && kernel->question->inexact[kernel->rolled];
 }
 
 // Variant 1 is the rolled twin again. The first after it that gives the output must beat it by the threshold.
 static void weigh_unrolling(Arena *arena, const ProgramAdvice *advice, const Result *result,
                             KernelAdvice *kernel) {
-    WeighedCases cases = weighed_cases(arena, advice->question, result, kernel->question,
-                                       advised_is_inexact(kernel) ? WEIGH_INEXACT_UNROLLED : WEIGH_UNROLLED);
+    WeighedCases inexact =
+        weighed_cases(arena, advice->question, result, kernel->question, WEIGH_INEXACT_UNROLLED);
+    WeighedCases cases =
+        inexact.count ? inexact
+                      : weighed_cases(arena, advice->question, result, kernel->question, WEIGH_UNROLLED);
     if (!cases.count) {
         return;
     }
@@ -107,6 +111,9 @@ static void weigh_unrolling(Arena *arena, const ProgramAdvice *advice, const Res
     const char *fault = first_fault(arena, &cases, 0, 1);
     kernel->unrolling_failure = fault ? fault : first_fault(arena, &cases, variant, variant);
     if (kernel->unrolling_failure) {
+        LIST_EACH (const Weighed, each, &cases) {
+            kernel->unrolled_differs |= !fault && experiment_has_wrong_variant(each->result);
+        }
         return;
     }
     LIST_ADD(arena, &kernel->timed,
@@ -115,7 +122,7 @@ static void weigh_unrolling(Arena *arena, const ProgramAdvice *advice, const Res
     TimeSaved over_rolled = saved_by(advice, &cases, variant, 1);
     if (over_rolled.low_ns > kernel->weighed_ns * advice->threshold_percent / 100) {
         choose(advice, &cases, variant, kernel->timed.count - 1, kernel);
-        kernel->unrolling_ns = in_program(advice, kernel, over_rolled).ns;
+        kernel->is_inexact = inexact.count > 0;
     }
 }
 
@@ -171,13 +178,25 @@ bool advice_is_abroad(const ProgramAdvice *advice) {
     return !text_equal(advice->device->name, advice->question->profile.device.name);
 }
 
+static ProgramAdvice empty_advice(const ProgramQuestion *question, const Result *result,
+                                  double threshold_percent) {
+    return (ProgramAdvice){question, &result->device, threshold_percent,
+                           .kept_part = saving_kept_part(&question->profile)};
+}
+
+KernelAdvice kernel_advise(Arena *arena, const ProgramQuestion *question, const KernelQuestion *kernel,
+                           const Result *result, double threshold_percent) {
+    ProgramAdvice program = empty_advice(question, result, threshold_percent);
+    KernelAdvice advice = {kernel};
+    weigh_members(arena, &program, result, &advice);
+    return advice;
+}
+
 ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, const Result *result,
                              double threshold_percent) {
-    ProgramAdvice advice = {question, &result->device, threshold_percent,
-                            .kept_part = saving_kept_part(&question->profile)};
+    ProgramAdvice advice = empty_advice(question, result, threshold_percent);
     LIST_EACH (const KernelQuestion, asked, &question->kernels) {
-        KernelAdvice kernel = {asked};
-        weigh_members(arena, &advice, result, &kernel);
+        KernelAdvice kernel = kernel_advise(arena, question, asked, result, threshold_percent);
         weigh_constants(arena, &advice, result, &kernel);
         if (!kernel.reason) {
             advice.cold_cases += kernel.cold_cases;

@@ -16,13 +16,14 @@ typedef struct {
     bool is_in_doubt;            // that reason is a fault, not a finding
     LIST(TimedSet) timed;        // its sets, then perhaps `rolled` unrolled; empty when they were not weighed
     size_t rolled, chosen;       // among those: the best of its sets, and the one to plan
+    bool is_inexact;             // the twin to plan needs the user's tolerance
     uint64_t weighed_dispatches; // that its cases stand for
     double weighed_ns;           // their time
     double each_ns;              // what one of them saves when it is timed alone
     double compile_ns;           // of all the chosen set's pipelines
 
-    double unrolling_ns;           // the part of its saving that comes from unrolling
     const char *unrolling_failure; // why an unrolled twin was of no use
+    bool unrolled_differs;         // that failure is in its output
 
     size_t cold_cases;             // that were timed after other work
     KernelConstants idle;          // movable ones that cost nothing when pushed, in any case
@@ -44,6 +45,10 @@ typedef struct {
 ProgramAdvice program_advise(Arena *arena, const ProgramQuestion *question, const Result *result,
                              double threshold_percent);
 
+// One kernel's part of that, without its constants, from the weighings that `result` has so far.
+KernelAdvice kernel_advise(Arena *arena, const ProgramQuestion *question, const KernelQuestion *kernel,
+                           const Result *result, double threshold_percent);
+
 // Whether it was measured on another device than the capture's.
 bool advice_is_abroad(const ProgramAdvice *advice);
 
@@ -53,8 +58,4 @@ static inline const MemberSet *advised_set(const KernelAdvice *kernel) {
 
 static inline TimeSaved advised_saving(const KernelAdvice *kernel) {
     return kernel->timed.items[kernel->chosen].saved;
-}
-
-static inline bool advised_is_inexact(const KernelAdvice *kernel) {
-    return kernel->question->inexact && kernel->question->inexact[kernel->rolled];
 }

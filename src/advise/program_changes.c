@@ -31,9 +31,11 @@ static void add_varying_values(Document *document, const PlanKernel *kernel, con
 static void add_unrolling(Document *document, const PlanKernel *kernel) {
     if (kernel->unrolled_file) {
         document_add_text(document, TONE_PLAIN,
-                          "In the shader, also write [[unroll]] before each loop whose length the constants "
-                          "now fix at %d turns or fewer. "
-                          "That needs the extension GL_EXT_control_flow_attributes.",
+                          "In the shader, also write [[unroll]] (GL_EXT_control_flow_attributes) before each "
+                          "loop that now counts up to a constant, "
+                          "has no break and calls no function. Start with inner loops, and stop at %d turns "
+                          "in all. With a value that makes such a loop long, "
+                          "the compile may never end.",
                           MOST_UNROLLED_TURNS);
     }
 }

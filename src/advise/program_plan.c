@@ -39,7 +39,7 @@ static bool add_kernel(Arena *arena, const KernelAdvice *advice, AdvisedPlan *ad
                           add_module(arena, kernel, rewritten.code, advised),
                           kernel->module_file,
                           kernel->entry,
-                          .inexact = advised_is_inexact(advice),
+                          .inexact = advice->is_inexact,
                           .saved = advised_saving(advice),
                           .compile_ns = advice->compile_ns};
     if (set->unrolled) {

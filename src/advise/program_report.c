@@ -165,23 +165,23 @@ static void add_rounding_members(AdviceReport *report) {
 static void add_unrolled_kernels(AdviceReport *report) {
     Arena *arena = report->document.arena;
     StringList names = {0};
-    double saved_ns = 0;
+    double rolled_ns = report->advice->saved.ns;
     LIST_EACH (const KernelAdvice, kernel, &report->advice->kernels) {
         const char *name = kernel->question->kernel->name;
         if (!kernel->reason && advised_set(kernel)->unrolled) {
             LIST_ADD(arena, &names, name);
-            saved_ns += kernel->unrolling_ns;
-        } else if (kernel->unrolling_failure && report->details) {
+            rolled_ns += kernel->timed.items[kernel->rolled].saved.ns - advised_saving(kernel).ns;
+        } else if (kernel->unrolling_failure && (report->details || !kernel->unrolled_differs)) {
             add_remark(report, TONE_PLAIN, "Not unrolled", &(StringList){&name, 1},
                        kernel->unrolling_failure);
         }
     }
     if (names.count) {
-        const char *heading = arena_format(arena, "Unrolled, for %s of the %s saved",
-                                           advice_percent(arena, report->advice, saved_ns),
-                                           advice_percent(arena, report->advice, report->advice->saved.ns));
-        add_remark(report, TONE_PLAIN, heading, &names,
-                   "the twins mark their short loops with [[unroll]], now that the lengths are known");
+        add_remark(report, TONE_PLAIN, "Unrolled", &names,
+                   arena_format(arena,
+                                "the twins mark their short loops with [[unroll]], so that the compiler "
+                                "writes out each turn. Without that the plan would save %s",
+                                advice_percent(arena, report->advice, rolled_ns)));
     }
 }
 
@@ -205,7 +205,8 @@ static void add_tolerance_hint(AdviceReport *report) {
     LIST_EACH (const KernelAdvice, kernel, &advice->kernels) {
         const KernelQuestion *question = kernel->question;
         bool is_mended = !kernel->reason && question->deciding == WEIGH_FUSED_SUMS;
-        bool is_held_back = question->differs && !question->inexact && !is_mended;
+        bool is_held_back =
+            (question->differs && !question->inexact && !is_mended) || kernel->unrolled_differs;
         gpu_ns += is_held_back ? question->kernel->gpu_ns : 0;
     }
     const char *share = profile_share(report->document.arena, &advice->question->profile, gpu_ns);

@@ -8,8 +8,8 @@
 #include "model/shader.h"
 
 enum {
-    MOST_UNROLLED_TURNS = 64,
-    MOST_UNROLLED_INSTRUCTIONS = 1 << 16, // of one loop, with those inside it
+    MOST_UNROLLED_TURNS = 64,          // of a loop, times those of the loops that are marked inside it
+    MOST_ADDED_INSTRUCTIONS = 1 << 16, // in the module, by a cautious count
 };
 
 typedef LIST(SpecValues) PipelineSpecs;

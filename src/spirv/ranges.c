@@ -2,49 +2,36 @@
 
 #include "spirv/evaluate.h"
 
-static const IntegerRange unknown = {RANGE_UNKNOWN};
+static const IntegerRange unknown = {0};
+static const IntegerRange empty = {true, INT64_MAX, INT64_MIN};
 
 static IntegerRange exactly(Value value) {
-    return value.known ? (IntegerRange){RANGE_KNOWN, (int64_t)value.bits, (int64_t)value.bits} : unknown;
+    return (IntegerRange){value.known, (int64_t)value.bits, (int64_t)value.bits};
 }
 
 static IntegerRange either(IntegerRange a, IntegerRange b) {
-    if (a.state == RANGE_UNSEEN || b.state == RANGE_UNSEEN) {
-        return a.state == RANGE_UNSEEN ? b : a;
-    }
-    return a.state == RANGE_KNOWN && b.state == RANGE_KNOWN
-               ? (IntegerRange){RANGE_KNOWN, MIN_OF(a.low, b.low), MAX_OF(a.high, b.high)}
-               : unknown;
+    return (IntegerRange){a.known && b.known, MIN_OF(a.low, b.low), MAX_OF(a.high, b.high)};
 }
 
 // From the operands' ends alone.
 static IntegerRange operate_on(uint32_t opcode, IntegerRange a, IntegerRange b) {
-    if (a.state != RANGE_KNOWN || b.state != RANGE_KNOWN) {
-        return unknown;
-    }
-    IntegerRange result = {RANGE_UNSEEN};
-    for (int ends = 0; ends < 4; ends++) {
+    IntegerRange result = a.known && b.known ? empty : unknown;
+    for (int ends = 0; result.known && ends < 4; ends++) {
         result = either(result, exactly(evaluate_operator(opcode, (uint64_t)(ends & 1 ? a.high : a.low),
                                                           (uint64_t)(ends & 2 ? b.high : b.low), 64)));
     }
     return result;
 }
 
-static IntegerRange range_at(const Module *module, const IntegerRange *ranges, const Instruction *user,
-                             uint32_t position) {
-    return ranges[definition_of(module, word_at(user, position))->index];
-}
-
+// A phi's value from a later turn of its loop has no range yet, and so is unknown.
 static IntegerRange range_of(const Module *module, const IntegerRange *ranges, const Instruction *value) {
     IntegerRange first = range_at(module, ranges, value, 3);
     IntegerRange second = value->count > 4 ? range_at(module, ranges, value, 4) : first;
     switch (value->opcode) {
-    case SpvOpVariable:
-        return (IntegerRange){RANGE_UNSEEN};
     case SpvOpLoad:
     case SpvOpCopyObject:
     case SpvOpBitcast:
-        return first.state == RANGE_KNOWN ? first : unknown;
+        return first.low <= first.high ? first : unknown;
     case SpvOpSelect:
         return either(second, range_at(module, ranges, value, 5));
     case SpvOpPhi:
@@ -57,6 +44,25 @@ static IntegerRange range_of(const Module *module, const IntegerRange *ranges, c
     }
 }
 
+// Those of a function that are only loaded, and stored outside loops.
+static void start_steady_variables(const Module *module, IntegerRange *ranges) {
+    uint32_t loops_end = 0;
+    EACH_IN_FUNCTIONS (each, module) {
+        if (each->opcode == SpvOpLoopMerge) {
+            loops_end = MAX_OF(loops_end, definition_of(module, word_at(each, 1))->index);
+        } else if (each->opcode == SpvOpVariable && each->count == 4) {
+            ranges[each->index] = empty;
+        }
+        bool is_steady = each->opcode == SpvOpLoad || (each->opcode == SpvOpStore && each->index > loops_end);
+        for (uint32_t i = 1; !is_steady && i < each->count; i++) {
+            const Instruction *used = definition_of(module, each->words[i]);
+            if (role_is_use(each->roles[i]) && used->opcode == SpvOpVariable) {
+                ranges[used->index] = unknown;
+            }
+        }
+    }
+}
+
 const IntegerRange *integer_ranges(Arena *arena, const Module *module, const SpecValues *spec) {
     const Value *constants = evaluate_constants(arena, module, spec);
     IntegerRange *ranges = ARENA_NEW(arena, IntegerRange, module->count);
@@ -66,15 +72,14 @@ const IntegerRange *integer_ranges(Arena *arena, const Module *module, const Spe
         if (value.known && scalar_type_of(module, global->type, &type) && !scalar_is_float(type)) {
             ranges[global->index] =
                 exactly(evaluate_operator(SpvOpSConvert, value.bits, 0, 8 * (uint32_t)scalar_size(type)));
-        } else if (global->opcode != SpvOpVariable) {
-            ranges[global->index] = unknown;
         }
     }
+    start_steady_variables(module, ranges);
     EACH_IN_FUNCTIONS (each, module) {
         if (each->opcode == SpvOpStore) {
             IntegerRange *target = &ranges[definition_of(module, word_at(each, 1))->index];
             *target = either(*target, range_at(module, ranges, each, 2));
-        } else {
+        } else if (each->opcode != SpvOpVariable) {
             ranges[each->index] = range_of(module, ranges, each);
         }
     }

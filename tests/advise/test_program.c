@@ -279,7 +279,7 @@ static void an_unrolled_twin_is_planned_if_it_is_exact_and_clearly_faster(void *
     KernelAdvice kernel = advise_unrolled(*state, 0.8, 0.7);
     assert_true(advised_set(&kernel)->unrolled && !advised_set(&kernel)->fused);
     assert_near(advised_saving(&kernel).ns, 0.2 * 26e6 / 2, 1);
-    assert_near(kernel.unrolling_ns, 0.1 * 26e6 / 2, 2e5);
+    assert_near(kernel.timed.items[kernel.rolled].saved.ns, 0.1 * 26e6 / 2, 1);
     assert_near(kernel.compile_ns, 4e9, 1);
 
     kernel = advise_unrolled(*state, -1, 0.7);

@@ -1,4 +1,4 @@
-"""`advise` on a capture. Nothing here rests on a time: tests/advise/test_program.c has the choice."""
+"""`advise` on a capture. Only gains far beyond noise are relied on: tests/advise/test_program.c has the choice."""
 
 import json
 import struct
@@ -173,7 +173,10 @@ def test_a_short_loop_is_unrolled_where_that_gains(unswitch):
         for key in ("module", "unrolled_module")
     ]
     assert hints == [0, 1]
-    assert "and unrolling loops in 1 kernel, should save" in report and "Unrolled, for " in report
+    assert (
+        "and unrolling loops in 1 kernel, should save" in report
+        and "Without that the plan would save" in report
+    )
     assert "scale, rounds, mask; unrolled" in report and "also write [[unroll]]" in report
     assert_same_output_when_applied(unswitch, profile)
 
@@ -181,6 +184,21 @@ def test_a_short_loop_is_unrolled_where_that_gains(unswitch):
         f"c/{planned['unrolled_module']}", (unswitch.folder / "c" / planned["module"]).read_bytes()
     )
     assert "is not the module that was made for" in unswitch("apply", "c", "--", "true", status=2).stderr
+
+
+# A compiler that knows the count works the sines out itself, and more exactly than the device.
+WEIGHTS = SCALING.replace("x = i;", "x = 0; float sum = 0;").replace("* scale;", "* scale * sum;")
+WEIGHTS = WEIGHTS.replace("x = x * x + n;", "sum += sin(sin(sin(exp(sin(0.1 * n)))));")
+
+
+def test_an_unrolled_twin_that_rounds_otherwise_needs_a_tolerance(unswitch):
+    _, kernel = capture_scaling(unswitch, 2, WEIGHTS, rounds=60)
+    report, plan = advise(unswitch, "--details")
+    assert f"Not unrolled: {kernel['name']}: a twin gave other output" in report and "allows that" in report
+    assert not any(each["unrolled_module"] or each["inexact"] for each in plan["kernels"])
+    report, plan = advise(unswitch, "--rtol", "1e-3")
+    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
+    assert planned["unrolled_module"] and planned["inexact"] and "Not bit for bit" in report
 
 
 def test_a_long_loop_is_not_even_tried_unrolled(unswitch):

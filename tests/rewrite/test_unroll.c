@@ -25,7 +25,7 @@ static Shader shader_doing(Arena *arena, const char *body) {
                                 "#extension GL_EXT_control_flow_attributes : require\n"
                                 "layout(constant_id = 0) const int N = 1;"
                                 "layout(binding = 0) buffer B { int b[]; };"
-                                "void other() { b[0]++; }"
+                                "int global = 2; void grow(inout int x) { x <<= 20; global = x; }"
                                 "void main() { int n = N, own = int(gl_LocalInvocationID.x); %s }",
                                 body));
 }
@@ -37,10 +37,9 @@ static void a_loop_is_marked_up_to_the_value_that_makes_it_too_long(void **state
     } cases[] = {
         {"for (int i = 0; i < n; i++) b[i]++;", 64},
         {"for (int i = 0; N >= i; i++) b[i]++;", 63},
-        {"for (int i = n; i > 0; i--) b[i]++;", 64},
         {"for (int i = -n; i <= n; i++) b[i]++;", 31},
-        {"for (int i = own; i < n; i += 128) b[i]++;", 64 * 128},
-        {"for (int i = 0; i < n; i += 128) b[i + 1]++;", 64},
+        {"for (uint i = own; i < n; i += 128) b[i + 1]++;", 64 * 128},
+        {"for (int i = 0; i < n; i++) b[i + 4096]++;", 64},
         {"for (uint i = 0; i < uint(n) / 8; i++) b[i]++;", 64 * 8 + 7},
         {"if (own < 5) n++; for (int i = 0; i < (n & ~3); i++) b[i]++;", 66},
         {"if (own < 5) n = 2; for (int i = 0; i < n; i++) b[i]++;", 64},
@@ -66,7 +65,17 @@ static void a_loop_with_a_hint_or_of_unknown_cost_is_left(void **state) {
         "for (int i = 0; i < b[0]; i++) b[i]++;",
         "n += own; for (int i = 0; i < n; i++) b[i]++;",
         "for (float x = 0; x < n; x += 1e-6) b[0]++;",
-        "for (int i = 0; i < n; i++) other();",
+        "for (int i = 0; i < n; i++) grow(own);",
+        "grow(n); for (int i = 0; i < n; i++) b[i]++;",
+        "grow(own); for (int i = 0; i < global; i++) b[i]++;",
+        "int p = 2; while (b[p] > 0) p *= 2; for (int i = 0; i < p; i++) b[i]++;",
+        "int p = 2; while (b[p] > 0) { for (int i = 0; i < p; i++) b[i]++; p *= 2; }",
+        "for (uint i = n - 2; i < n; i--) b[i]++;",
+        "for (int i = -max(n, 1 << 20); i < n; i++) b[i]++;",
+        "for (int i = 1 << 20; i > n; i--) b[n + 4096]++;",
+        "for (int i = 0; i < n; i += b[0]) b[i]++;",
+        "for (int i = 0; i < n; i++) if (b[i] > 0) i = 0;",
+        "for (int i = 0; i < n; i++) if (b[i] > 0) break;",
         "[[dont_unroll]] for (int i = 0; i < n; i++) b[i]++;",
     };
     for (size_t i = 0; i < COUNT_OF(loops); i++) {
@@ -78,25 +87,50 @@ static void nested_loops_are_marked_from_the_inside_while_the_code_is_small(void
     const char *outer = "for (int i = 0; i < n; i++) for (int j = 0; j < n; j++)";
     const char *inner = "for (int k = 0; k < n; k++) b[k]++;";
     Shader plain = shader_doing(*state, arena_format(*state, "%s %s", outer, inner));
-    assert_int_equal(count_unrolled(*state, plain, (uint32_t[]){8, 0}), 3);
-    assert_int_equal(count_unrolled(*state, plain, (uint32_t[]){32, 0}), 2);
+    assert_int_equal(count_unrolled(*state, plain, (uint32_t[]){4, 0}), 3);
+    assert_int_equal(count_unrolled(*state, plain, (uint32_t[]){8, 0}), 2);
+    assert_int_equal(count_unrolled(*state, plain, (uint32_t[]){9, 0}), 1);
     Shader hinted = shader_doing(*state, arena_format(*state, "%s [[unroll]] %s", outer, inner));
-    assert_int_equal(count_unrolled(*state, hinted, (uint32_t[]){32, 0}), 1);
+    assert_int_equal(count_unrolled(*state, hinted, (uint32_t[]){8, 0}), 2);
+    Shader large =
+        shader_doing(*state, "for (int i = 0; i < n; i++) [[unroll]] for (int k = 0; k < 1000; k++) b[k]++;");
+    assert_int_equal(count_unrolled(*state, large, (uint32_t[]){2, 0}), 1);
+    assert_int_equal(count_unrolled(*state, large, (uint32_t[]){64, 0}), 0);
 }
 
-// for (i = 0; !(i >= N); i += 4), as an optimizer leaves it
+// for (i = 0; !(i >= N); i = NEXT), as an optimizer leaves it. The body is given.
+static Shader optimized_loop(Arena *arena, const char *body) {
+    return assemble(
+        arena, 3,
+        arena_format(arena, "%s %s %s",
+                     HEADING
+                     "OpDecorate %n SpecId 0 " TYPES "%bool = OpTypeBool %n = OpSpecConstant %uint 1 %zero = "
+                                                     "OpConstant %uint 0 %four = OpConstant %uint 4 "
+                     "%main = OpFunction %void None %fn %start = OpLabel OpBranch %head "
+                     "%head = OpLabel %i = OpPhi %uint %zero %start %next %last %done = OpUGreaterThanEqual "
+                     "%bool %i %n "
+                     "OpLoopMerge %end %last None OpBranchConditional %done %end %body %body = OpLabel",
+                     body, "%last = OpLabel OpBranch %head %end = OpLabel OpReturn OpFunctionEnd"));
+}
+
 static void a_counter_may_be_a_phi(void **state) {
-    Shader shader =
-        assemble(*state, 3,
-                 HEADING "OpDecorate %n SpecId 0 " TYPES
-                         "%bool = OpTypeBool %n = OpSpecConstant %uint 1 %zero = OpConstant %uint 0 %four = "
-                         "OpConstant %uint 4" MAIN(
-                             "OpBranch %head %head = OpLabel %i = OpPhi %uint %zero %start %next %body "
-                             "%done = OpUGreaterThanEqual %bool %i %n OpLoopMerge %end %body None "
-                             "OpBranchConditional %done %end %body "
-                             "%body = OpLabel %next = OpIAdd %uint %i %four OpBranch %head %end = OpLabel"));
-    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){256, 0}), 1);
-    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){257, 0}), 0);
+    Shader rising = optimized_loop(*state, "%next = OpIAdd %uint %i %four OpBranch %last");
+    assert_int_equal(count_unrolled(*state, rising, (uint32_t[]){256, 0}), 1);
+    assert_int_equal(count_unrolled(*state, rising, (uint32_t[]){257, 0}), 0);
+    Shader falling = optimized_loop(*state, "%next = OpISub %uint %i %four OpBranch %last");
+    assert_int_equal(count_unrolled(*state, falling, (uint32_t[]){8, 0}), 0);
+}
+
+static void an_inner_loop_may_do_the_counting(void **state) {
+    Shader shader = optimized_loop(
+        *state,
+        "%limit = OpIAdd %uint %i %n OpBranch %inner %inner = OpLabel %next = OpPhi %uint %i %body %more "
+        "%step "
+        "%goes_on = OpULessThan %bool %next %limit OpLoopMerge %after %step None OpBranchConditional "
+        "%goes_on %step %after "
+        "%step = OpLabel %more = OpIAdd %uint %next %four OpBranch %inner %after = OpLabel OpBranch %last");
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, 0}), 1);
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){65, 0}), 0);
 }
 
 int main(void) {
@@ -106,6 +140,7 @@ int main(void) {
         TEST(a_loop_with_a_hint_or_of_unknown_cost_is_left),
         TEST(nested_loops_are_marked_from_the_inside_while_the_code_is_small),
         TEST(a_counter_may_be_a_phi),
+        TEST(an_inner_loop_may_do_the_counting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
