@@ -177,11 +177,12 @@ static void add_unrolled_kernels(AdviceReport *report) {
         }
     }
     if (names.count) {
-        add_remark(report, TONE_PLAIN, "Unrolled", &names,
-                   arena_format(arena,
-                                "the twins mark their short loops with [[unroll]], so that the compiler "
-                                "writes out each turn. Without that the plan would save %s",
-                                advice_percent(arena, report->advice, rolled_ns)));
+        add_remark(
+            report, TONE_PLAIN, "Unrolled", &names,
+            arena_format(arena,
+                         "the twins mark their short loops with [[unroll]], so that the compiler "
+                         "writes out each turn. Without that the plan would save %s",
+                         rolled_ns > 0 ? advice_percent(arena, report->advice, rolled_ns) : "nothing"));
     }
 }
 
