@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "measure/embedded_spirv.h"
+#include "model/settings.h"
 #include "stats/stats.h"
 
 bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error) {
@@ -10,6 +11,7 @@ bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buf
     if (!pipeline) {
         return false;
     }
+    instrument->pipeline = pipeline;
     gpu_pipeline_facts(pipeline)->is_instrument = true;
     instrument->buffer = gpu_buffer_create(gpu, buffer_bytes, error);
     if (!instrument->buffer || !gpu_buffer_fill(gpu, instrument->buffer, 0, error) ||
@@ -48,20 +50,49 @@ bool instruments_open(Gpu *gpu, bool robust, Instruments *instruments, Error *er
            (info->kind == DEVICE_SOFTWARE || instrument_open(gpu, robust, &instruments->gauge, 4, error));
 }
 
+static void close_eviction(Gpu *gpu, Eviction *eviction) {
+    for (size_t i = 0; i < eviction->window_count; i++) {
+        gpu_work_destroy(gpu, eviction->windows[i]);
+    }
+    instrument_close(gpu, &eviction->instrument);
+    *eviction = (Eviction){0};
+}
+
 bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, uint64_t bytes,
                                Error *error) {
     enum { GROUP_BYTES = 16384 };
-    if (instruments->evict.work && instruments->evicted_bytes == bytes) {
+    Eviction *eviction = &instruments->eviction;
+    if (eviction->bytes == bytes) {
         return true;
     }
+    close_eviction(gpu, eviction);
     const DeviceInfo *info = gpu_info(gpu);
-    uint64_t ballast =
-        MIN_OF(bytes, MIN_OF(info->limits.storage_buffer_bytes, info->limits.memory_bytes / 4));
-    instrument_close(gpu, &instruments->evict);
-    instruments->evict.dispatch =
-        (Dispatch){built_in_shader("evict"), .groups = {(uint32_t)(bytes / GROUP_BYTES)}};
-    instruments->evicted_bytes = bytes;
-    return instrument_open(gpu, robust, &instruments->evict, ballast, error);
+    uint64_t room =
+        MIN_OF(EVICTION_BYTES, MIN_OF(info->limits.storage_buffer_bytes, info->limits.memory_bytes / 4));
+    uint64_t window_bytes = MIN_OF(bytes, room);
+    uint64_t count = MIN_OF(room / window_bytes, MOST_EVICTION_WINDOWS);
+    Instrument *reader = &eviction->instrument;
+    reader->dispatch = (Dispatch){built_in_shader("evict"), .groups = {(uint32_t)(bytes / GROUP_BYTES)}};
+    if (!instrument_open(gpu, robust, reader, count * window_bytes, error)) {
+        return false;
+    }
+    for (; eviction->window_count < count; eviction->window_count++) {
+        GpuDescriptor window = {reader->buffer, eviction->window_count * window_bytes,
+                                whole_words(window_bytes)};
+        GpuWork *work =
+            gpu_work_create(gpu, &(GpuPass){&reader->dispatch, reader->pipeline, &window}, 1, error);
+        if (!work) {
+            return false;
+        }
+        eviction->windows[eviction->window_count] = work;
+    }
+    eviction->bytes = bytes;
+    return true;
+}
+
+void instruments_record_eviction(Gpu *gpu, Instruments *instruments) {
+    Eviction *eviction = &instruments->eviction;
+    gpu_record_work(gpu, eviction->windows[eviction->turn++ % eviction->window_count]);
 }
 
 void instrument_close(Gpu *gpu, Instrument *instrument) {
@@ -73,7 +104,7 @@ void instrument_close(Gpu *gpu, Instrument *instrument) {
 void instruments_close(Gpu *gpu, Instruments *instruments) {
     instrument_close(gpu, &instruments->empty);
     instrument_close(gpu, &instruments->gauge);
-    instrument_close(gpu, &instruments->evict);
+    close_eviction(gpu, &instruments->eviction);
 }
 
 bool instrument_time(Gpu *gpu, const Instrument *instrument, size_t count, double *median_ns, Error *error) {

@@ -7,6 +7,7 @@ typedef struct {
     Dispatch dispatch;
     GpuDescriptor inputs[2]; // bound after its own buffer, if it has any
     GpuBuffer *buffer;
+    GpuPipeline *pipeline;
     GpuWork *work;
 } Instrument;
 
@@ -20,14 +21,26 @@ bool instrument_can_bind(const Gpu *gpu, uint64_t bytes);
 // Runs it once, and reads the one word of its buffer.
 bool instrument_ask(Gpu *gpu, const Instrument *instrument, uint32_t *answer, Error *error);
 
+enum { MOST_EVICTION_WINDOWS = 16 };
+
+// Reads the windows of its buffer in turn. One window, read again and again, would stay in the cache, and a
+// mebibyte more would then make the difference between evicting little and nearly all.
+typedef struct {
+    Instrument instrument; // its work reads the whole buffer, and is not used
+    GpuWork *windows[MOST_EVICTION_WINDOWS];
+    size_t window_count, turn;
+    uint64_t bytes; // of a window
+} Eviction;
+
 // Zero is closed. It must stay where it is while it is open.
 typedef struct {
-    Instrument empty, gauge, evict;
-    uint64_t evicted_bytes;
+    Instrument empty, gauge;
+    Eviction eviction;
 } Instruments;
 
 bool instruments_open(Gpu *gpu, bool robust, Instruments *instruments, Error *error); // but for eviction
 bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, uint64_t bytes, Error *error);
+void instruments_record_eviction(Gpu *gpu, Instruments *instruments);
 void instruments_close(Gpu *gpu, Instruments *instruments);
 
 // The median of `count` brackets in one submission.

@@ -189,7 +189,7 @@ void loaded_close(LoadedExperiment *loaded) {
 }
 
 void loaded_record_restoring(const LoadedExperiment *loaded, const LoadedVariant *variant) {
-    const Engine *engine = loaded->engine;
+    Engine *engine = loaded->engine;
     bool has_restored = false;
     LIST_EACH (const LoadedResource, held, &variant->resources) {
         if (held->used && held->storage && held->storage->restored) {
@@ -202,7 +202,7 @@ void loaded_record_restoring(const LoadedExperiment *loaded, const LoadedVariant
         gpu_record_fill(engine->gpu, engine->instruments.empty.buffer, 0);
     }
     if (engine_evicted_bytes(engine, loaded->timed)) {
-        gpu_record_work(engine->gpu, engine->instruments.evict.work);
+        instruments_record_eviction(engine->gpu, &engine->instruments);
     } else if (has_restored) {
         // After a small copy or fill, an H100 takes 2.7 µs longer over the next dispatch.
         gpu_record_work(engine->gpu, engine->instruments.empty.work);
