@@ -170,8 +170,8 @@ static void add_unrolled_kernels(AdviceReport *report) {
         const char *name = kernel->question->kernel->name;
         if (!kernel->reason && advised_set(kernel)->unrolled) {
             LIST_ADD(arena, &names, name);
-            rolled_ns += kernel->timed.items[kernel->rolled].saved.ns - advised_saving(kernel).ns;
-        } else if (kernel->unrolling_failure && (report->details || !kernel->unrolled_differs)) {
+            rolled_ns += MAX_OF(kernel->timed.items[kernel->rolled].saved.ns, 0) - advised_saving(kernel).ns;
+        } else if (kernel->unrolling_failure) {
             add_remark(report, TONE_PLAIN, "Not unrolled", &(StringList){&name, 1},
                        kernel->unrolling_failure);
         }

@@ -29,7 +29,7 @@ typedef struct {
     Instrument instrument; // its work reads the whole buffer, and is not used
     GpuWork *windows[MOST_EVICTION_WINDOWS];
     size_t window_count, turn;
-    uint64_t bytes; // of a window
+    uint64_t bytes; // that were asked for
 } Eviction;
 
 // Zero is closed. It must stay where it is while it is open.

@@ -7,7 +7,7 @@
 
 enum { LOOP_CONTROL_WORD = 3 };
 
-// What becomes of an instruction through the loops around it that have been seen so far.
+// What becomes of an instruction through the loops around it.
 typedef struct {
     double copies;
     double new_copies; // by the marks that are added here
@@ -15,36 +15,48 @@ typedef struct {
 
 typedef struct {
     LIST(const IntegerRange *) pipelines;
-    Growth *growth; // by index
-    double added;   // instructions, by those marks
+    Growth *growth;    // by index
+    double added;      // instructions, by those marks
+    bool copies_calls; // a loop that has the hint already makes a call
 } Unroller;
 
-// Inner loops must come first.
-static bool is_to_be_marked(Unroller *unroller, Loop loop) {
+static double most_turns(const Unroller *unroller, Loop loop) {
     double turns = 1;
     LIST_EACH (const IntegerRange *const, ranges, &unroller->pipelines) {
         turns = fmax(turns, loop_most_turns(loop, *ranges));
     }
-    double size = 0;
-    double inner_turns = 1;
-    bool calls = false;
+    return turns;
+}
+
+// For a loop that has the hint already. If its length cannot be told, nothing in or around it is marked.
+static void count_copies(Unroller *unroller, Loop loop) {
+    double turns = most_turns(unroller, loop);
     EACH_IN_LOOP(each, loop) {
-        size += unroller->growth[each->index].copies;
-        inner_turns = fmax(inner_turns, unroller->growth[each->index].new_copies);
-        calls |= each->opcode == SpvOpFunctionCall;
+        unroller->growth[each->index].copies *= turns;
+        unroller->copies_calls |= each->opcode == SpvOpFunctionCall;
     }
-    uint32_t control = word_at(loop.start, LOOP_CONTROL_WORD);
-    bool marks = control == SpvLoopControlMaskNone && !calls && turns > 1 &&
-                 turns * inner_turns <= MOST_UNROLLED_TURNS &&
-                 unroller->added + size * (turns - 1) <= MOST_ADDED_INSTRUCTIONS;
-    if (marks || (control & SpvLoopControlUnrollMask && isfinite(turns))) {
-        unroller->added += marks ? size * (turns - 1) : 0;
-        EACH_IN_LOOP(each, loop) {
-            unroller->growth[each->index].copies *= turns;
-            unroller->growth[each->index].new_copies *= marks ? turns : 1;
+}
+
+// Inner loops must come first.
+static bool try_marking(Unroller *unroller, Loop loop) {
+    double turns = most_turns(unroller, loop);
+    double added = unroller->added;
+    EACH_IN_LOOP(each, loop) {
+        Growth growth = unroller->growth[each->index];
+        added += growth.copies * (turns - 1);
+        if (each->opcode == SpvOpFunctionCall || growth.new_copies * turns > MOST_UNROLLED_TURNS) {
+            return false;
         }
     }
-    return marks;
+    if (turns <= 1 || turns > MOST_UNROLLED_TURNS || added > MOST_ADDED_INSTRUCTIONS) {
+        return false;
+    }
+    unroller->added = added;
+    EACH_IN_LOOP(each, loop) {
+        unroller->growth[each->index].copies *= turns;
+        unroller->growth[each->index].new_copies *= turns;
+    }
+    return true;
 }
 
 static ShaderCode mark_loops(Arena *arena, Arena *scratch, const SpirvEntry *entry,
@@ -57,12 +69,26 @@ static ShaderCode mark_loops(Arena *arena, Arena *scratch, const SpirvEntry *ent
     EACH_INSTRUCTION (each, module) {
         unroller.growth[each->index] = (Growth){1, 1};
     }
+    Loop *ending_at = ARENA_NEW(scratch, Loop, module->count); // those with no hint, by their end's index
+    EACH_IN_FUNCTIONS (each, module) {
+        if (each->opcode != SpvOpLoopMerge || !entry_runs(entry, each)) {
+            continue;
+        }
+        Loop loop = loop_at(module, each);
+        uint32_t control = word_at(each, LOOP_CONTROL_WORD);
+        if (control & SpvLoopControlUnrollMask) {
+            count_copies(&unroller, loop);
+        } else if (control == SpvLoopControlMaskNone) {
+            ending_at[loop.end->index] = loop;
+        }
+    }
     uint32_t *words = NULL;
-    for (const Instruction *each = &module->instructions[module->count - 1]; each->index; each--) {
-        if (each->opcode == SpvOpLoopMerge && entry_runs(entry, each) &&
-            is_to_be_marked(&unroller, loop_at(module, each))) {
+    EACH_IN_FUNCTIONS (each, module) {
+        Loop loop = ending_at[each->index];
+        bool may_be_copied = unroller.copies_calls && each->function != entry->function->index;
+        if (loop.start && !may_be_copied && try_marking(&unroller, loop)) {
             words = words ? words : arena_copy(arena, module->code.words, module->code.count * sizeof *words);
-            words[each->words - module->code.words + LOOP_CONTROL_WORD] = SpvLoopControlUnrollMask;
+            words[loop.start->words - module->code.words + LOOP_CONTROL_WORD] = SpvLoopControlUnrollMask;
         }
     }
     return (ShaderCode){words ? words : module->code.words, module->code.count};

@@ -49,6 +49,14 @@ static const Instruction *block_of(const Instruction *instruction) {
     return instruction;
 }
 
+static bool is_phi_of_a_loop(const Instruction *value) {
+    const Instruction *after = value;
+    while (after->function && after->opcode != SpvOpLabel && after->opcode != SpvOpLoopMerge) {
+        after++;
+    }
+    return value->opcode == SpvOpPhi && after->opcode == SpvOpLoopMerge;
+}
+
 static Counter phi_counter(Loop loop, const IntegerRange *ranges, const Instruction *phi) {
     const Instruction *header = block_of(loop.start);
     if (block_of(phi) != header || phi->count != 7) {
@@ -56,23 +64,24 @@ static Counter phi_counter(Loop loop, const IntegerRange *ranges, const Instruct
     }
     bool starts_with_first = definition_of(loop.module, phi->words[4])->index < header->index;
     const Instruction *next = definition_of(loop.module, phi->words[starts_with_first ? 5 : 3]);
-    // Another phi comes from an inner loop that does the counting, as in a loop that was unrolled by hand.
+    // An inner loop may do the counting, as in a loop that was unrolled by hand.
     return (Counter){range_at(loop.module, ranges, phi, starts_with_first ? 3 : 5),
-                     next->opcode == SpvOpPhi ? 1 : step_to(loop.module, ranges, phi, next)};
+                     is_phi_of_a_loop(next) ? 1 : step_to(loop.module, ranges, phi, next)};
 }
 
 static Counter variable_counter(Loop loop, const IntegerRange *ranges, const Instruction *variable) {
     const Module *module = loop.module;
     const Instruction *header = block_of(loop.start);
     Counter counter = {.step = HUGE_VAL};
-    EACH_BETWEEN (store, module, header->index ? block_of(header - 1)->index : 0, loop.end->index) {
-        if (store->opcode != SpvOpStore || word_at(store, 1) != variable->result) {
+    EACH_BETWEEN (each, module, header->index ? block_of(header - 1)->index : 0, loop.end->index) {
+        counter.start.known &= each->opcode != SpvOpFunctionCall;
+        if (each->opcode != SpvOpStore || word_at(each, 1) != variable->result) {
             continue;
         }
-        if (store < header) {
-            counter.start = range_at(module, ranges, store, 2);
+        if (each < header) {
+            counter.start = range_at(module, ranges, each, 2);
         } else {
-            counter.step = fmin(counter.step, step_to(module, ranges, variable, source_at(module, store, 2)));
+            counter.step = fmin(counter.step, step_to(module, ranges, variable, source_at(module, each, 2)));
         }
     }
     return isinf(counter.step) ? (Counter){0} : counter;

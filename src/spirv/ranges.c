@@ -13,9 +13,18 @@ static IntegerRange either(IntegerRange a, IntegerRange b) {
     return (IntegerRange){a.known && b.known, MIN_OF(a.low, b.low), MAX_OF(a.high, b.high)};
 }
 
-// From the operands' ends alone.
+// Whether the result lies between those at the operands' ends.
+static bool follows_ends(uint32_t opcode, IntegerRange a, IntegerRange b) {
+    uint64_t cleared = ~(uint64_t)b.low;
+    bool rounds_down = opcode == SpvOpBitwiseAnd && b.low == b.high && !(cleared & (cleared + 1));
+    bool is_arithmetic = opcode == SpvOpIAdd || opcode == SpvOpISub || opcode == SpvOpIMul;
+    bool divides = (opcode == SpvOpUDiv || opcode == SpvOpSDiv || opcode == SpvOpShiftRightLogical) &&
+                   a.low >= 0 && b.low >= 0;
+    return (a.low == a.high && b.low == b.high) || rounds_down || is_arithmetic || divides;
+}
+
 static IntegerRange operate_on(uint32_t opcode, IntegerRange a, IntegerRange b) {
-    IntegerRange result = a.known && b.known ? empty : unknown;
+    IntegerRange result = a.known && b.known && follows_ends(opcode, a, b) ? empty : unknown;
     for (int ends = 0; result.known && ends < 4; ends++) {
         result = either(result, exactly(evaluate_operator(opcode, (uint64_t)(ends & 1 ? a.high : a.low),
                                                           (uint64_t)(ends & 2 ? b.high : b.low), 64)));

@@ -311,6 +311,12 @@ static const char *report_of(Arena *arena, const MadeUpProgram *program) {
     return text_string(&text);
 }
 
+static void without_unrolling_a_kernel_that_loses_time_counts_as_left_out(void **state) {
+    MadeUpProgram *program = make_program(*state, 32e6, 0.5, 1.1);
+    add_unrolled(*state, program, 0.8, 0.8);
+    assert_contains(report_of(*state, program), "the plan would save 9.4%");
+}
+
 static void the_answer_is_a_part_of_the_time_that_the_gpu_was_busy(void **state) {
     const char *report = report_of(*state, make_program(*state, 32e6, 0.99, 0.9));
     assert_contains(report, "should save 8.3% of the GPU's time (8.1% to 8.5%)");
@@ -337,6 +343,7 @@ int main(void) {
         TEST(overlapping_dispatches_save_less),
         TEST(a_kernel_is_not_planned_if_its_twin_is_slower_or_gives_other_output),
         TEST(an_unrolled_twin_is_planned_if_it_is_exact_and_clearly_faster),
+        TEST(without_unrolling_a_kernel_that_loses_time_counts_as_left_out),
         TEST(the_answer_is_a_part_of_the_time_that_the_gpu_was_busy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,6 +26,7 @@ static Shader shader_doing(Arena *arena, const char *body) {
                                 "layout(constant_id = 0) const int N = 1;"
                                 "layout(binding = 0) buffer B { int b[]; };"
                                 "int global = 2; void grow(inout int x) { x <<= 20; global = x; }"
+                                "void sweep() { for (int i = 0; i < N; i++) b[i]++; }"
                                 "void main() { int n = N, own = int(gl_LocalInvocationID.x); %s }",
                                 body));
 }
@@ -58,6 +59,7 @@ static void a_loop_must_be_short_in_every_pipeline(void **state) {
     assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, 1000, 8, 0}), 0);
     assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, UINT32_MAX, 0}), 0);
     assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){1, 0}), 0);
+    assert_int_equal(count_unrolled(*state, shader_doing(*state, "sweep();"), (uint32_t[]){8, 0}), 1);
 }
 
 static void a_loop_with_a_hint_or_of_unknown_cost_is_left(void **state) {
@@ -74,6 +76,13 @@ static void a_loop_with_a_hint_or_of_unknown_cost_is_left(void **state) {
         "for (int i = -max(n, 1 << 20); i < n; i++) b[i]++;",
         "for (int i = 1 << 20; i > n; i--) b[n + 4096]++;",
         "for (int i = 0; i < n; i += b[0]) b[i]++;",
+        "int m = 8; if (own > 1) m = 32772; if (own > 2) m = 30000; for (int i = 0; i < m % 32768; i++) "
+        "b[i]++;",
+        "int m = 8; if (own > 1) m = 32772; if (own > 2) m = 30000; for (int i = 0; i < (m & 32767); i++) "
+        "b[i]++;",
+        "global = 0; grow(own); for (; global < n; global++) b[global]++;",
+        "[[unroll]] for (int k = 0; k < 1000; k++) for (int i = 0; i < n; i++) b[i]++;",
+        "[[unroll]] for (int k = 0; k < 1000; k++) sweep();",
         "for (int i = 0; i < n; i++) if (b[i] > 0) i = 0;",
         "for (int i = 0; i < n; i++) if (b[i] > 0) break;",
         "[[dont_unroll]] for (int i = 0; i < n; i++) b[i]++;",
@@ -105,7 +114,7 @@ static Shader optimized_loop(Arena *arena, const char *body) {
         arena_format(arena, "%s %s %s",
                      HEADING
                      "OpDecorate %n SpecId 0 " TYPES "%bool = OpTypeBool %n = OpSpecConstant %uint 1 %zero = "
-                                                     "OpConstant %uint 0 %four = OpConstant %uint 4 "
+                     "OpConstant %uint 0 %four = OpConstant %uint 4 "
                      "%main = OpFunction %void None %fn %start = OpLabel OpBranch %head "
                      "%head = OpLabel %i = OpPhi %uint %zero %start %next %last %done = OpUGreaterThanEqual "
                      "%bool %i %n "
@@ -117,6 +126,11 @@ static void a_counter_may_be_a_phi(void **state) {
     Shader rising = optimized_loop(*state, "%next = OpIAdd %uint %i %four OpBranch %last");
     assert_int_equal(count_unrolled(*state, rising, (uint32_t[]){256, 0}), 1);
     assert_int_equal(count_unrolled(*state, rising, (uint32_t[]){257, 0}), 0);
+    Shader either_way = optimized_loop(
+        *state, "%up = OpIAdd %uint %i %four %down = OpISub %uint %i %four OpSelectionMerge %join None "
+                "OpBranchConditional %done %other %join %other = OpLabel OpBranch %join "
+                "%join = OpLabel %next = OpPhi %uint %down %body %up %other OpBranch %last");
+    assert_int_equal(count_unrolled(*state, either_way, (uint32_t[]){8, 0}), 0);
     Shader falling = optimized_loop(*state, "%next = OpISub %uint %i %four OpBranch %last");
     assert_int_equal(count_unrolled(*state, falling, (uint32_t[]){8, 0}), 0);
 }
