@@ -1,4 +1,4 @@
-"""`advise` on a capture. Only gains far beyond noise are relied on: tests/advise/test_program.c has the choice."""
+"""`advise` on a capture. Only gains far beyond noise count here: tests/advise has the choice."""
 
 import json
 import struct
