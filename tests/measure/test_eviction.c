@@ -22,8 +22,8 @@ static void other_work_goes_round_as_many_windows_as_fit(void **state) {
         LIST_ADD(*state, &experiment.resources, (Resource){{"b"}, .count = 1});
         LIST_ADD(*state, &experiment.variants, variant);
         Error error;
-        const ExperimentResult *result = bench_measure(bench, &experiment, &error);
-        assert_succeeds(result != NULL, &error);
+        assert_succeeds(bench_measure(bench, &experiment, &error) != NULL, &error);
+        const ExperimentResult *result = &bench_result(bench)->experiments.items[i];
         assert_true(variant_has_time(result->variants.items));
         assert_int_equal(eviction->window_count, sizes[i].windows);
         assert_true(eviction->turn >= result->variants.items[0].samples_ns.count);

@@ -76,10 +76,8 @@ static void a_loop_with_a_hint_or_of_unknown_cost_is_left(void **state) {
         "for (int i = -max(n, 1 << 20); i < n; i++) b[i]++;",
         "for (int i = 1 << 20; i > n; i--) b[n + 4096]++;",
         "for (int i = 0; i < n; i += b[0]) b[i]++;",
-        "int m = 8; if (own > 1) m = 32772; if (own > 2) m = 30000; for (int i = 0; i < m % 32768; i++) "
-        "b[i]++;",
-        "int m = 8; if (own > 1) m = 32772; if (own > 2) m = 30000; for (int i = 0; i < (m & 32767); i++) "
-        "b[i]++;",
+        "int m = own > 1 ? 8 : own > 0 ? 4100 : 4000; for (int i = 0; i < m % 4096; i++) b[i]++;",
+        "int m = own > 1 ? 8 : own > 0 ? 4100 : 4000; for (int i = 0; i < (m & 4095); i++) b[i]++;",
         "global = 0; grow(own); for (; global < n; global++) b[global]++;",
         "[[unroll]] for (int k = 0; k < 1000; k++) for (int i = 0; i < n; i++) b[i]++;",
         "[[unroll]] for (int k = 0; k < 1000; k++) sweep();",
