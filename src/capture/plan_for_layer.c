@@ -65,19 +65,16 @@ static bool check_own_module(Arena *arena, const PlanKernel *kernel, const char 
 }
 
 static bool load_twin(Arena *arena, const char *folder, const PlanKernel *kernel, const char *file,
-                      PlannedModule *twin, Error *error) {
-    PlannedModule original = {0};
+                      const PlannedModule *original, PlannedModule *twin, Error *error) {
     const char *path = path_in(arena, folder, file);
     bool ok = read_module(arena, path, kernel->entry, twin, error) &&
               check_own_module(arena, kernel, file, twin->code, error) &&
-              (spirv_validate(twin->code, error) || FAIL_AT(error, "%s: ", path)) &&
-              (!kernel->original ||
-               read_module(arena, path_in(arena, folder, kernel->original), kernel->entry, &original, error));
+              (spirv_validate(twin->code, error) || FAIL_AT(error, "%s: ", path));
     LIST_EACH (const PlanMember, member, &kernel->members) {
-        ok = ok && check_member(member, twin, &original, error);
+        ok = ok && check_member(member, twin, original, error);
     }
     LIST_EACH (const SpecConstant, constant, &twin->interface.constants) {
-        ok = ok && check_constant(constant, kernel, &original, error);
+        ok = ok && check_constant(constant, kernel, original, error);
     }
     return ok;
 }
@@ -90,11 +87,14 @@ static void add_record(Text *file, LayerRecordKind kind, const void *content, si
 
 static bool add_kernel(Arena *scratch, Text *file, const char *folder, const PlanKernel *kernel,
                        Error *error) {
+    PlannedModule original = {0};
     PlannedModule twin = {0};
     PlannedModule unrolled = {0};
-    if (!load_twin(scratch, folder, kernel, kernel->module_file, &twin, error) ||
+    if ((kernel->original && !read_module(scratch, path_in(scratch, folder, kernel->original), kernel->entry,
+                                          &original, error)) ||
+        !load_twin(scratch, folder, kernel, kernel->module_file, &original, &twin, error) ||
         (kernel->unrolled_file &&
-         !load_twin(scratch, folder, kernel, kernel->unrolled_file, &unrolled, error))) {
+         !load_twin(scratch, folder, kernel, kernel->unrolled_file, &original, &unrolled, error))) {
         return false;
     }
     Text content = {.arena = scratch};
