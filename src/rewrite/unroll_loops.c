@@ -31,7 +31,7 @@ static double most_turns(const Unroller *unroller, Loop loop) {
 // For a loop that has the hint already. If its length cannot be told, nothing in or around it is marked.
 static void count_copies(Unroller *unroller, Loop loop) {
     double turns = most_turns(unroller, loop);
-    EACH_IN_LOOP(each, loop) {
+    EACH_IN_LOOP (each, loop) {
         unroller->growth[each->index].copies *= turns;
         unroller->copies_calls |= each->opcode == SpvOpFunctionCall;
     }
@@ -41,7 +41,7 @@ static void count_copies(Unroller *unroller, Loop loop) {
 static bool try_marking(Unroller *unroller, Loop loop) {
     double turns = most_turns(unroller, loop);
     double added = unroller->added;
-    EACH_IN_LOOP(each, loop) {
+    EACH_IN_LOOP (each, loop) {
         Growth growth = unroller->growth[each->index];
         added += growth.copies * (turns - 1);
         if (each->opcode == SpvOpFunctionCall || growth.new_copies * turns > MOST_UNROLLED_TURNS) {
@@ -52,7 +52,7 @@ static bool try_marking(Unroller *unroller, Loop loop) {
         return false;
     }
     unroller->added = added;
-    EACH_IN_LOOP(each, loop) {
+    EACH_IN_LOOP (each, loop) {
         unroller->growth[each->index].copies *= turns;
         unroller->growth[each->index].new_copies *= turns;
     }

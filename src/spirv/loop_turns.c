@@ -11,7 +11,7 @@ typedef struct {
 static const Instruction *only_test(Loop loop, bool *ends_if_true) {
     const Instruction *exit = NULL;
     size_t exits = 0;
-    EACH_IN_LOOP(each, loop) {
+    EACH_IN_LOOP (each, loop) {
         bool is_branch = each->opcode == SpvOpBranchConditional;
         if (is_branch && (word_at(each, 2) == loop.end->result || word_at(each, 3) == loop.end->result)) {
             exit = each;
