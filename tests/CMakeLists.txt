@@ -39,9 +39,9 @@ target_include_directories(layer_spans SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
 
 # The stand-in for the Vulkan loader, with which tests/e2e/test_faults.py makes calls fail.
 find_library(VULKAN_LOADER vulkan REQUIRED)
-add_library(faulty_loader SHARED faults/loader.c faults/lies.c)
+add_library(faulty_loader SHARED faults/loader.c faults/lies.c faults/counted_clock.c)
 target_include_directories(faulty_loader PRIVATE .)
-target_include_directories(faulty_loader SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
+target_include_directories(faulty_loader SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR} ${SPIRV_HEADERS_INCLUDE_DIR})
 target_compile_definitions(faulty_loader PRIVATE REAL_LOADER="${VULKAN_LOADER}" _POSIX_C_SOURCE=200809L)
 target_link_libraries(faulty_loader PRIVATE unswitch_options ${CMAKE_DL_LIBS})
 set_target_properties(faulty_loader PROPERTIES OUTPUT_NAME vulkan SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY faults)

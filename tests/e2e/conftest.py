@@ -13,6 +13,12 @@ BINARY = Path(os.environ.get("UNSWITCH", ROOT / "build" / "unswitch")).resolve()
 MEASURING_COMMANDS = {"study", "run", "advise", "tune"}
 
 
+def over_stand_in(**fault):
+    """The environment that puts the stand-in loader under the tool. tests/faults/loader.c names the faults."""
+    environment = {name.upper(): str(value) for name, value in fault.items()}
+    return environment | {"LD_LIBRARY_PATH": str(BINARY.parent / "tests" / "faults")}
+
+
 class Tool:
     """The binary, run in a test's own folder."""
 
@@ -66,12 +72,7 @@ def faulty(unswitch):
 
     def run(*arguments, status, validate=False, **fault):
         log = unswitch.write("calls.log", "")
-        environment = {name.upper(): str(value) for name, value in fault.items()}
-        environment |= {
-            "LD_LIBRARY_PATH": str(unswitch.binary.parent / "tests" / "faults"),
-            "FAULT_LOG": str(log),
-        }
-        done = unswitch(*arguments, status=status, validate=validate, env=environment)
+        done = unswitch(*arguments, status=status, validate=validate, env=over_stand_in(fault_log=log, **fault))
         return done, log.read_text().split()
 
     return run

@@ -1,4 +1,4 @@
-"""`advise` on a capture. Only gains far beyond noise count here: tests/advise has the choice."""
+"""`advise` on a capture, by the counted clock of tests/faults: tests/advise has the choice among close times."""
 
 import json
 import struct
@@ -7,13 +7,12 @@ import subprocess
 import jsonschema
 import pytest
 from capturing import HOST, VALIDATION, profile_in
-from conftest import BINARY, ROOT
+from conftest import BINARY, ROOT, over_stand_in
 
 SCHEMA = json.loads((ROOT / "docs" / "schema" / "plan.schema.json").read_text())
 BRIEFLY = ("--max-time", 0.02)
 
-# A compiler that knows `mask` to be 0 drops the loop, which gains whatever the noise. One that knows `scale`
-# to be 0 writes 0 where the product is -0.
+# A compiler that knows `scale` to be 0 writes 0 where the product is -0.
 SCALING = """#version 450
 layout(local_size_x = 64) in;
 layout(constant_id = 0) const uint NEVER_READ = 0;
@@ -56,9 +55,9 @@ def plan_of(unswitch):
     return plan
 
 
-def advise(unswitch, *flags, **keywords):
+def advise(unswitch, *flags, **fault):
     """The report in one line, and the plan."""
-    done = unswitch("advise", "c", *BRIEFLY, *flags, **keywords)
+    done = unswitch("advise", "c", *BRIEFLY, *flags, env=over_stand_in(fault="counted", **fault))
     return " ".join(done.stdout.split()), plan_of(unswitch)
 
 
@@ -66,8 +65,8 @@ def reasons(plan):
     return {kernel["name"]: kernel["reason"] for kernel in plan["unplanned"]}
 
 
-def was_weighed(plan, name):
-    return any(kernel["name"] == name for kernel in plan["kernels"]) or "no faster" in reasons(plan)[name]
+def is_planned(plan, name):
+    return any(kernel["name"] == name for kernel in plan["kernels"])
 
 
 def test_the_steps_are_said_once_for_all_kernels(unswitch):
@@ -115,7 +114,7 @@ def test_images_addresses_and_indirect_grids_are_weighed(unswitch):
     profile = capture(unswitch, HOST, *scenes)
     _, plan = advise(unswitch)
     for kernel in profile["kernels"]:
-        assert was_weighed(plan, kernel["name"]) or "push members" in reasons(plan)[kernel["name"]]
+        assert is_planned(plan, kernel["name"]) or "push members" in reasons(plan)[kernel["name"]]
     assert all(member["type"] != "u64" for kernel in plan["kernels"] for member in kernel["members"])
     unswitch("apply", "c", "--", HOST, *scenes)
 
@@ -155,15 +154,8 @@ def test_a_twin_whose_sum_rounds_otherwise_is_mended_by_an_fma(unswitch):
     assert_same_output_when_applied(unswitch, profile)
 
 
-# The compiler keeps so long a loop unless it is asked. Unrolled, all of it is worked out beforehand.
-FOLDING = SCALING.replace("x = i;", "x = 7;").replace(
-    "x = x * x + n;", "{" + "x += x * x / (n + 3);" * 8 + "}"
-)
-FOLDING = FOLDING.replace("(x & mask)", "(x & 1 | mask)")
-
-
 def test_a_short_loop_is_unrolled_where_that_gains(unswitch):
-    profile, kernel = capture_scaling(unswitch, 2, FOLDING, rounds=60)
+    profile, kernel = capture_scaling(unswitch, 2, rounds=60)
     report, plan = advise(unswitch, "--details")
     (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
     hints = [
@@ -202,7 +194,7 @@ def test_an_unrolled_twin_that_rounds_otherwise_needs_a_tolerance(unswitch):
 
 
 def test_a_long_loop_is_not_even_tried_unrolled(unswitch):
-    capture_scaling(unswitch, 2, FOLDING, rounds=65)
+    capture_scaling(unswitch, 2, rounds=65)
     assert "unroll" not in advise(unswitch, "--details")[0].lower()
 
 
@@ -242,7 +234,7 @@ def test_a_tolerance_leaves_integers_exact(unswitch):
 def test_a_case_that_changed_nothing_vouches_for_no_twin(unswitch):
     capture(unswitch, HOST, "plain", "already-written")
     _, plan = advise(unswitch)
-    assert "a wrong twin could match" in reasons(plan)["already_written"] and was_weighed(plan, "plain")
+    assert "a wrong twin could match" in reasons(plan)["already_written"] and is_planned(plan, "plain")
 
 
 def test_a_kernel_whose_twin_differs_beyond_rounding_is_never_planned(unswitch):
@@ -304,16 +296,15 @@ def test_a_case_that_is_damaged_or_differs_does_not_lose_the_others(unswitch):
     assert "resubmitted.yaml" in reasons(plan)["resubmitted"]
     assert "its case gave other output" in reasons(plan)["simultaneous"]
     assert "its replay does not give the program's output" in reasons(plan)["timeline"]
-    assert was_weighed(plan, "plain")
+    assert is_planned(plan, "plain")
 
 
-def test_a_crash_in_the_driver_loses_one_kernel(unswitch, faulty):
+def test_a_crash_in_the_driver_loses_one_kernel(unswitch):
     profile = capture(unswitch, HOST, "plain", "resubmitted")
     first, second = profile["kernels"]
-    faulty("advise", "c", *BRIEFLY, status=0, fatal_value=first["constants"][0]["bits"])
-    plan = plan_of(unswitch)
+    _, plan = advise(unswitch, fatal_value=first["constants"][0]["bits"])
     assert "crashed" in reasons(plan)[first["name"]]
-    assert was_weighed(plan, second["name"])
+    assert is_planned(plan, second["name"])
 
 
 def test_a_capture_from_another_device_is_named(unswitch):
