@@ -72,7 +72,9 @@ def faulty(unswitch):
 
     def run(*arguments, status, validate=False, **fault):
         log = unswitch.write("calls.log", "")
-        done = unswitch(*arguments, status=status, validate=validate, env=over_stand_in(fault_log=log, **fault))
+        done = unswitch(
+            *arguments, status=status, validate=validate, env=over_stand_in(fault_log=log, **fault)
+        )
         return done, log.read_text().split()
 
     return run

@@ -65,6 +65,11 @@ def reasons(plan):
     return {kernel["name"]: kernel["reason"] for kernel in plan["unplanned"]}
 
 
+def planned_kernel(plan, kernel):
+    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
+    return planned
+
+
 def is_planned(plan, name):
     return any(kernel["name"] == name for kernel in plan["kernels"])
 
@@ -84,7 +89,7 @@ def test_the_steps_are_said_once_for_all_kernels(unswitch):
 def test_the_plan_of_a_kernel_that_gains_is_applied(unswitch):
     profile, kernel = capture_scaling(unswitch, 2)
     report, plan = advise(unswitch, "-o", "advice.html", "-o", "advice.json")
-    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
+    planned = planned_kernel(plan, kernel)
     assert [member["name"] for member in planned["members"]] == ["scale", "rounds", "mask"]
     assert planned["values"] == ["2, 2000, 0"] and planned["saved"]["ns"] > 0
     assert {"kernel": kernel["name"], "name": "NEVER_READ", "id": 0, "values": 1} in plan["idle_constants"]
@@ -120,8 +125,7 @@ def test_images_addresses_and_indirect_grids_are_weighed(unswitch):
 
 
 def planned_members(plan, kernel):
-    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
-    return [member["name"] for member in planned["members"]]
+    return [member["name"] for member in planned_kernel(plan, kernel)["members"]]
 
 
 def test_a_member_that_changes_only_the_sign_of_zero_stays_pushed(unswitch):
@@ -157,7 +161,7 @@ def test_a_twin_whose_sum_rounds_otherwise_is_mended_by_an_fma(unswitch):
 def test_a_short_loop_is_unrolled_where_that_gains(unswitch):
     profile, kernel = capture_scaling(unswitch, 2, rounds=60)
     report, plan = advise(unswitch, "--details")
-    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
+    planned = planned_kernel(plan, kernel)
     hints = [
         subprocess.check_output(["spirv-dis", unswitch.folder / "c" / planned[key]], text=True).count(
             " Unroll"
@@ -189,7 +193,7 @@ def test_an_unrolled_twin_that_rounds_otherwise_needs_a_tolerance(unswitch):
     assert f"Not unrolled: {kernel['name']}: a twin gave other output" in report and "allows that" in report
     assert not any(each["unrolled_module"] or each["inexact"] for each in plan["kernels"])
     report, plan = advise(unswitch, "--rtol", "1e-3")
-    (planned,) = [each for each in plan["kernels"] if each["hash"] == kernel["hash"]]
+    planned = planned_kernel(plan, kernel)
     assert planned["unrolled_module"] and planned["inexact"] and "Not bit for bit" in report
 
 
@@ -256,6 +260,15 @@ def test_twins_are_checked_with_the_values_that_have_no_case_of_their_own(unswit
     add_shape(unswitch, profile, kernel, struct.pack("<fII", 0, 2000, 0), **changes)
     _, plan = advise(unswitch)
     assert planned_members(plan, kernel) == ["rounds", "mask"]
+
+
+def test_a_kernel_whose_twins_are_slow_to_compile_is_not_tried_unrolled(unswitch):
+    profile, kernel = capture_scaling(unswitch, 2, rounds=60)
+    for scale in range(3, 18):
+        add_shape(unswitch, profile, kernel, struct.pack("<fII", scale, 60, 0), groups=[1, 1, 1], case=None)
+    _, plan = advise(unswitch, slow_builds=320)
+    planned = planned_kernel(plan, kernel)
+    assert planned["compile_ns"] > 5e9 and not planned["unrolled_module"]
 
 
 def test_twins_are_checked_with_each_value_of_a_member_that_stays_pushed(unswitch):

@@ -35,7 +35,7 @@ def run_large(unswitch, faulty, *flags, status=0, **fault):
 @pytest.mark.parametrize("jobs, overlaps", [(1, False), (3, True)])
 def test_jobs_says_whether_pipelines_are_built_at_once(faulty, jobs, overlaps):
     tuned = (*RUN, "--tune", "STEP=1..3", "--ignore", 0, "--check", "--jobs", jobs)
-    assert ("overlap" in faulty(*tuned, status=0, validate=True, slow_builds=1)[1]) == overlaps
+    assert ("overlap" in faulty(*tuned, status=0, validate=True, slow_builds=200)[1]) == overlaps
 
 
 @pytest.mark.parametrize("jobs", ["0", "-1", "many", "1025"])
@@ -45,7 +45,7 @@ def test_jobs_is_a_small_whole_number(faulty, jobs):
 
 @pytest.mark.slow
 def test_a_software_device_builds_nothing_while_it_is_timed(faulty):
-    _, calls = faulty(*SWEEP, "--jobs", 2, status=0, slow_builds=1)
+    _, calls = faulty(*SWEEP, "--jobs", 2, status=0, slow_builds=200)
     order = [call for call in calls if call in (BUILD, STAMP, "vkCreateShaderModule")]
     assert "overlap" not in calls
     # Each experiment's samples come between its own build and the start of the next.
@@ -55,7 +55,7 @@ def test_a_software_device_builds_nothing_while_it_is_timed(faulty):
 
 @pytest.mark.slow
 def test_a_gpu_builds_for_later_experiments_and_keeps_its_buffers(faulty):
-    _, calls = faulty(*SWEEP, "--jobs", 2, status=0, validate=True, slow_builds=1, fault="discrete")
+    _, calls = faulty(*SWEEP, "--jobs", 2, status=0, validate=True, slow_builds=200, fault="discrete")
     assert "overlap" in calls  # each experiment has one pipeline
     _, of_one = faulty(*RUN, "--queue", "graphics", status=0, fault="discrete")
     assert calls.count("vkAllocateMemory") == of_one.count("vkAllocateMemory")
@@ -109,5 +109,5 @@ void main() {{ data[ALSO] = 1; data[{WORDS - 1}] = 2; }}
 
 
 def test_a_long_build_is_not_made_twice(faulty):
-    _, calls = faulty(*RUN, "--queue", "graphics", status=0, slow_builds=1, fault="discrete")
+    _, calls = faulty(*RUN, "--queue", "graphics", status=0, slow_builds=200, fault="discrete")
     assert calls.count(BUILD) == calls.count("vkCreatePipelineLayout")

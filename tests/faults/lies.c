@@ -55,7 +55,8 @@ VkResult lying_vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, 
     if (++building > 1) {
         log_call("overlap");
     }
-    poll(NULL, 0, getenv("SLOW_BUILDS") ? 200 : 0);
+    const char *delay_ms = getenv("SLOW_BUILDS");
+    poll(NULL, 0, delay_ms ? (int)strtol(delay_ms, NULL, 10) : 0);
     VkResult result = real_vkCreateComputePipelines(device, cache, count, info, allocator, out);
     building--;
     return result;

@@ -5,7 +5,7 @@
 //   FAULT_CALL=NAME   the call to spoil; without it, any that can fail
 //   FAULT_DROP=NAME   a command to leave out
 //   FAULT_AT=N        which of those calls, from 1
-//   SLOW_BUILDS=1     pipelines take long to build, and "overlap" is logged when two are built at once
+//   SLOW_BUILDS=MS    each build takes that much longer; "overlap" is logged when two run at once
 //   FATAL_VALUE=N     building a pipeline whose first constant is N crashes
 //   FAULT=KIND        memory, lost, crash or hang, for that call; or one of these for the whole run:
 //     no-timestamps, zero-stamps, fast-stamps, narrow-stamps (36 bits that wrap, and a fractional period),
