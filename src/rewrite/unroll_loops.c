@@ -14,10 +14,11 @@ typedef struct {
 } Growth;
 
 typedef struct {
+    const SpirvEntry *entry;
     LIST(const IntegerRange *) pipelines;
-    Growth *growth;    // by index
-    double added;      // instructions, by those marks
-    bool copies_calls; // a loop that has the hint already makes a call
+    Growth *growth;  // by index
+    double *inlined; // by the index of an OpFunction; 0 until it is asked for
+    double added;    // instructions, by those marks
 } Unroller;
 
 static double most_turns(const Unroller *unroller, Loop loop) {
@@ -33,17 +34,34 @@ static void count_copies(Unroller *unroller, Loop loop) {
     double turns = most_turns(unroller, loop);
     EACH_IN_LOOP (each, loop) {
         unroller->growth[each->index].copies *= turns;
-        unroller->copies_calls |= each->opcode == SpvOpFunctionCall;
     }
+}
+
+// How often a driver copies the function, as it inlines every call.
+static double times_inlined(Unroller *unroller, uint32_t function) {
+    const Module *module = &unroller->entry->module;
+    if (unroller->inlined[function] == 0) {
+        unroller->inlined[function] = HUGE_VAL; // should it call itself
+        double calls = 0;
+        EACH_IN_FUNCTIONS (each, module) {
+            if (each->opcode == SpvOpFunctionCall && entry_runs(unroller->entry, each) &&
+                word_at(each, 3) == module->instructions[function].result) {
+                calls += unroller->growth[each->index].copies * times_inlined(unroller, each->function);
+            }
+        }
+        unroller->inlined[function] = fmax(calls, 1);
+    }
+    return unroller->inlined[function];
 }
 
 // Inner loops must come first.
 static bool try_marking(Unroller *unroller, Loop loop) {
     double turns = most_turns(unroller, loop);
     double added = unroller->added;
+    double inlined = times_inlined(unroller, loop.merge->function);
     EACH_IN_LOOP (each, loop) {
         Growth growth = unroller->growth[each->index];
-        added += growth.copies * (turns - 1);
+        added += inlined * growth.copies * (turns - 1);
         if (each->opcode == SpvOpFunctionCall || growth.new_copies * turns > MOST_UNROLLED_TURNS) {
             return false;
         }
@@ -62,7 +80,8 @@ static bool try_marking(Unroller *unroller, Loop loop) {
 static ShaderCode mark_loops(Arena *arena, Arena *scratch, const SpirvEntry *entry,
                              const PipelineSpecs *pipelines) {
     const Module *module = &entry->module;
-    Unroller unroller = {.growth = ARENA_NEW(scratch, Growth, module->count)};
+    Unroller unroller = {entry, .growth = ARENA_NEW(scratch, Growth, module->count),
+                         .inlined = ARENA_NEW(scratch, double, module->count)};
     LIST_EACH (const SpecValues, spec, pipelines) {
         LIST_ADD(scratch, &unroller.pipelines, integer_ranges(scratch, module, spec));
     }
@@ -85,10 +104,9 @@ static ShaderCode mark_loops(Arena *arena, Arena *scratch, const SpirvEntry *ent
     uint32_t *words = NULL;
     EACH_IN_FUNCTIONS (each, module) {
         Loop loop = ending_at[each->index];
-        bool may_be_copied = unroller.copies_calls && each->function != entry->function->index;
-        if (loop.start && !may_be_copied && try_marking(&unroller, loop)) {
+        if (loop.merge && try_marking(&unroller, loop)) {
             words = words ? words : arena_copy(arena, module->code.words, module->code.count * sizeof *words);
-            words[loop.start->words - module->code.words + LOOP_CONTROL_WORD] = SpvLoopControlUnrollMask;
+            words[loop.merge->words - module->code.words + LOOP_CONTROL_WORD] = SpvLoopControlUnrollMask;
         }
     }
     return (ShaderCode){words ? words : module->code.words, module->code.count};

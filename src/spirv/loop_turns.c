@@ -7,25 +7,26 @@ typedef struct {
     double step; // the least; not above 0 when it is unknown
 } Counter;
 
-// The comparison that ends it; null when there is none, or another way out.
-static const Instruction *only_test(Loop loop, bool *ends_if_true) {
+static bool may_go_to(const Instruction *branch, const Instruction *label) {
+    return branch->opcode == SpvOpBranchConditional &&
+           (word_at(branch, 2) == label->result || word_at(branch, 3) == label->result);
+}
+
+// The branch that ends it; null when there is another way out, or a turn may get around it.
+static const Instruction *only_exit(Loop loop) {
     const Instruction *exit = NULL;
     size_t exits = 0;
+    bool has_forked = false;
     EACH_IN_LOOP (each, loop) {
-        bool is_branch = each->opcode == SpvOpBranchConditional;
-        if (is_branch && (word_at(each, 2) == loop.end->result || word_at(each, 3) == loop.end->result)) {
-            exit = each;
+        if (may_go_to(each, loop.end)) {
+            exit = !has_forked || may_go_to(each, loop.header) ? each : NULL;
             exits++;
         }
         exits += each->opcode == SpvOpReturn || each->opcode == SpvOpReturnValue ||
                  (each->opcode == SpvOpBranch && word_at(each, 1) == loop.end->result);
+        has_forked |= each->opcode == SpvOpBranchConditional || each->opcode == SpvOpSwitch;
     }
-    if (!exit || exits > 1) {
-        return NULL;
-    }
-    const Instruction *test = definition_of(loop.module, word_at(exit, 1));
-    *ends_if_true = word_at(exit, 2) == loop.end->result;
-    return test->opcode >= SpvOpUGreaterThan && test->opcode <= SpvOpSLessThanEqual ? test : NULL;
+    return exits == 1 ? exit : NULL;
 }
 
 // Unless the module is optimized, a counter is a variable that each use loads anew.
@@ -42,36 +43,40 @@ static double step_to(const Module *module, const IntegerRange *ranges, const In
                : 0;
 }
 
-static const Instruction *block_of(const Instruction *instruction) {
-    while (instruction->index && instruction->opcode != SpvOpLabel) {
-        instruction--;
-    }
-    return instruction;
+// The word of a header's phi that has its value from before the loop, or else that from the turn before.
+static uint32_t phi_word(const Module *module, const Instruction *phi, bool from_before) {
+    bool starts_with_first = definition_of(module, phi->words[4])->index < block_of(phi)->index;
+    return starts_with_first == from_before ? 3 : 5;
 }
 
-static bool is_phi_of_a_loop(const Instruction *value) {
-    const Instruction *after = value;
-    while (after->function && after->opcode != SpvOpLabel && after->opcode != SpvOpLoopMerge) {
-        after++;
-    }
-    return value->opcode == SpvOpPhi && after->opcode == SpvOpLoopMerge;
+static const Instruction *phi_input(const Module *module, const Instruction *phi, bool from_before) {
+    return definition_of(module, phi->words[phi_word(module, phi, from_before)]);
+}
+
+static bool is_phi_of_two(const Instruction *value) {
+    return value->opcode == SpvOpPhi && value->count == 7;
+}
+
+// An inner loop may do the counting, as in a loop that was unrolled by hand.
+static bool counts_on_from(const Module *module, const IntegerRange *ranges, const Instruction *counter,
+                           const Instruction *inner) {
+    return is_phi_of_two(inner) && phi_input(module, inner, true) == counter &&
+           step_to(module, ranges, inner, phi_input(module, inner, false)) > 0;
 }
 
 static Counter phi_counter(Loop loop, const IntegerRange *ranges, const Instruction *phi) {
-    const Instruction *header = block_of(loop.start);
-    if (block_of(phi) != header || phi->count != 7) {
+    const Module *module = loop.module;
+    if (block_of(phi) != loop.header || !is_phi_of_two(phi)) {
         return (Counter){0};
     }
-    bool starts_with_first = definition_of(loop.module, phi->words[4])->index < header->index;
-    const Instruction *next = definition_of(loop.module, phi->words[starts_with_first ? 5 : 3]);
-    // An inner loop may do the counting, as in a loop that was unrolled by hand.
-    return (Counter){range_at(loop.module, ranges, phi, starts_with_first ? 3 : 5),
-                     is_phi_of_a_loop(next) ? 1 : step_to(loop.module, ranges, phi, next)};
+    const Instruction *next = phi_input(module, phi, false);
+    return (Counter){range_at(module, ranges, phi, phi_word(module, phi, true)),
+                     counts_on_from(module, ranges, phi, next) ? 1 : step_to(module, ranges, phi, next)};
 }
 
 static Counter variable_counter(Loop loop, const IntegerRange *ranges, const Instruction *variable) {
     const Module *module = loop.module;
-    const Instruction *header = block_of(loop.start);
+    const Instruction *header = loop.header;
     Counter counter = {.step = HUGE_VAL};
     EACH_BETWEEN (each, module, header->index ? block_of(header - 1)->index : 0, loop.end->index) {
         counter.start.known &= each->opcode != SpvOpFunctionCall;
@@ -88,11 +93,12 @@ static Counter variable_counter(Loop loop, const IntegerRange *ranges, const Ins
 }
 
 double loop_most_turns(Loop loop, const IntegerRange *ranges) {
-    bool ends_if_true = false;
-    const Instruction *test = only_test(loop, &ends_if_true);
-    if (!test) {
+    const Instruction *exit = only_exit(loop);
+    const Instruction *test = exit ? definition_of(loop.module, word_at(exit, 1)) : NULL;
+    if (!test || test->opcode < SpvOpUGreaterThan || test->opcode > SpvOpSLessThanEqual) {
         return HUGE_VAL;
     }
+    bool ends_if_true = word_at(exit, 2) == loop.end->result;
     // The opcodes are >, >=, < and <=, each unsigned and then signed.
     uint32_t order = test->opcode - SpvOpUGreaterThan;
     bool is_signed = order & 1;
@@ -108,5 +114,6 @@ double loop_most_turns(Loop loop, const IntegerRange *ranges) {
         return HUGE_VAL;
     }
     double start = counter.start.known ? (double)counter.start.low : 0;
-    return ceil(((double)limit.high - start + includes_limit) / counter.step);
+    bool tests_last = may_go_to(exit, loop.header);
+    return ceil(((double)limit.high - start + includes_limit) / counter.step) + tests_last;
 }

@@ -1,6 +1,7 @@
 #include "spirv/ranges.h"
 
 #include "spirv/evaluate.h"
+#include "spirv/loops.h"
 
 static const IntegerRange unknown = {0};
 static const IntegerRange empty = {true, INT64_MAX, INT64_MIN};
@@ -13,14 +14,24 @@ static IntegerRange either(IntegerRange a, IntegerRange b) {
     return (IntegerRange){a.known && b.known, MIN_OF(a.low, b.low), MAX_OF(a.high, b.high)};
 }
 
-// Whether the result lies between those at the operands' ends.
+// Whether the result lies between those at the operands' ends. Most operators read a negative number as
+// one of its own width, which 64 bits would get wrong.
 static bool follows_ends(uint32_t opcode, IntegerRange a, IntegerRange b) {
     uint64_t cleared = ~(uint64_t)b.low;
     bool rounds_down = opcode == SpvOpBitwiseAnd && b.low == b.high && !(cleared & (cleared + 1));
     bool is_arithmetic = opcode == SpvOpIAdd || opcode == SpvOpISub || opcode == SpvOpIMul;
-    bool divides = (opcode == SpvOpUDiv || opcode == SpvOpSDiv || opcode == SpvOpShiftRightLogical) &&
-                   a.low >= 0 && b.low >= 0;
-    return (a.low == a.high && b.low == b.high) || rounds_down || is_arithmetic || divides;
+    bool divides = opcode == SpvOpUDiv || opcode == SpvOpSDiv || opcode == SpvOpShiftRightLogical;
+    bool is_exact = a.low == a.high && b.low == b.high;
+    return rounds_down || is_arithmetic || ((is_exact || divides) && a.low >= 0 && b.low >= 0);
+}
+
+static IntegerRange unless_it_wraps(const Module *module, const Instruction *value, IntegerRange range) {
+    ScalarType type;
+    if (!scalar_type_of(module, value->type, &type)) {
+        return unknown;
+    }
+    int64_t largest = INT64_MAX >> (64 - 8 * scalar_size(type));
+    return range.low >= -largest - 1 && range.high <= largest ? range : unknown;
 }
 
 static IntegerRange operate_on(uint32_t opcode, IntegerRange a, IntegerRange b) {
@@ -49,20 +60,27 @@ static IntegerRange range_of(const Module *module, const IntegerRange *ranges, c
         }
         return first;
     default:
-        return operate_on(value->opcode, first, second);
+        return unless_it_wraps(module, value, operate_on(value->opcode, first, second));
+    }
+}
+
+static void forget_stored(Loop loop, IntegerRange *ranges) {
+    EACH_IN_LOOP (each, loop) {
+        if (each->opcode == SpvOpStore) {
+            ranges[definition_of(loop.module, word_at(each, 1))->index] = unknown;
+        }
     }
 }
 
 // Those of a function that are only loaded, and stored outside loops.
 static void start_steady_variables(const Module *module, IntegerRange *ranges) {
-    uint32_t loops_end = 0;
     EACH_IN_FUNCTIONS (each, module) {
         if (each->opcode == SpvOpLoopMerge) {
-            loops_end = MAX_OF(loops_end, definition_of(module, word_at(each, 1))->index);
+            forget_stored(loop_at(module, each), ranges);
         } else if (each->opcode == SpvOpVariable && each->count == 4) {
             ranges[each->index] = empty;
         }
-        bool is_steady = each->opcode == SpvOpLoad || (each->opcode == SpvOpStore && each->index > loops_end);
+        bool is_steady = each->opcode == SpvOpLoad || each->opcode == SpvOpStore;
         for (uint32_t i = 1; !is_steady && i < each->count; i++) {
             const Instruction *used = definition_of(module, each->words[i]);
             if (role_is_use(each->roles[i]) && used->opcode == SpvOpVariable) {

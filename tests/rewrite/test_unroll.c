@@ -23,6 +23,7 @@ static Shader shader_doing(Arena *arena, const char *body) {
     return compile(arena, "vulkan1.2",
                    arena_format(arena,
                                 "#extension GL_EXT_control_flow_attributes : require\n"
+                                "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
                                 "layout(constant_id = 0) const int N = 1;"
                                 "layout(binding = 0) buffer B { int b[]; };"
                                 "int global = 2; void grow(inout int x) { x <<= 20; global = x; }"
@@ -43,6 +44,7 @@ static void a_loop_is_marked_up_to_the_value_that_makes_it_too_long(void **state
         {"for (int i = 0; i < n; i++) b[i + 4096]++;", 64},
         {"for (uint i = 0; i < uint(n) / 8; i++) b[i]++;", 64 * 8 + 7},
         {"if (own < 5) n++; for (int i = 0; i < (n & ~3); i++) b[i]++;", 66},
+        {"int i = 0; do b[i]++; while (i++ < n);", 63},
         {"if (own < 5) n = 2; for (int i = 0; i < n; i++) b[i]++;", 64},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -90,6 +92,34 @@ static void a_loop_with_a_hint_or_of_unknown_cost_is_left(void **state) {
     }
 }
 
+static void a_limit_that_wraps_or_only_reads_as_negative_is_long(void **state) {
+    static const struct {
+        const char *limit;
+        uint32_t long_with;
+    } cases[] = {
+        {"uint16_t m = uint16_t(N); int limit = m;", 40000},
+        {"uint8_t m = uint8_t(N); int limit = m;", 200},
+        {"int limit = (8 - n) * 65536 + 8;", 40000},
+        {"int limit = int(uint16_t(n - 4)) + 9;", 3},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *body = arena_format(*state, "%s for (int i = 0; i < limit; i++) b[i]++;", cases[i].limit);
+        Shader shader = shader_doing(*state, body);
+        assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, 0}), 1);
+        assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, cases[i].long_with, 0}), 0);
+    }
+}
+
+static void a_function_counts_once_for_each_call(void **state) {
+    Text calls = {.arena = *state};
+    for (int i = 0; i < 100; i++) {
+        text_add(&calls, "sweep();");
+    }
+    Shader shader = shader_doing(*state, text_string(&calls));
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, 0}), 1);
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){64, 0}), 0);
+}
+
 static void nested_loops_are_marked_from_the_inside_while_the_code_is_small(void **state) {
     const char *outer = "for (int i = 0; i < n; i++) for (int j = 0; j < n; j++)";
     const char *inner = "for (int k = 0; k < n; k++) b[k]++;";
@@ -105,19 +135,23 @@ static void nested_loops_are_marked_from_the_inside_while_the_code_is_small(void
     assert_int_equal(count_unrolled(*state, large, (uint32_t[]){64, 0}), 0);
 }
 
-// for (i = 0; !(i >= N); i = NEXT), as an optimizer leaves it. The body is given.
+// A loop as an optimizer leaves it, from its counter's phi to its merge block, with %done for i >= N.
+static Shader optimized(Arena *arena, const char *loop) {
+    return assemble(arena, 3,
+                    arena_format(arena, "%s %s %s",
+                                 HEADING "OpDecorate %n SpecId 0 " TYPES
+                                         "%bool = OpTypeBool %n = OpSpecConstant %uint 1 %zero = "
+                                         "OpConstant %uint 0 %four = OpConstant %uint 4 "
+                                         "%main = OpFunction %void None %fn %start = OpLabel OpBranch %head "
+                                         "%head = OpLabel %i = OpPhi %uint %zero %start %next %last "
+                                         "%done = OpUGreaterThanEqual %bool %i %n",
+                                 loop, "%end = OpLabel OpReturn OpFunctionEnd"));
+}
+
+// for (i = 0; !(i >= N); i = NEXT)
 static Shader optimized_loop(Arena *arena, const char *body) {
-    return assemble(
-        arena, 3,
-        arena_format(arena, "%s %s %s",
-                     HEADING
-                     "OpDecorate %n SpecId 0 " TYPES "%bool = OpTypeBool %n = OpSpecConstant %uint 1 %zero = "
-                     "OpConstant %uint 0 %four = OpConstant %uint 4 "
-                     "%main = OpFunction %void None %fn %start = OpLabel OpBranch %head "
-                     "%head = OpLabel %i = OpPhi %uint %zero %start %next %last %done = OpUGreaterThanEqual "
-                     "%bool %i %n "
-                     "OpLoopMerge %end %last None OpBranchConditional %done %end %body %body = OpLabel",
-                     body, "%last = OpLabel OpBranch %head %end = OpLabel OpReturn OpFunctionEnd"));
+    const char *top = "OpLoopMerge %end %last None OpBranchConditional %done %end %body %body = OpLabel";
+    return optimized(arena, arena_format(arena, "%s %s %s", top, body, "%last = OpLabel OpBranch %head"));
 }
 
 static void a_counter_may_be_a_phi(void **state) {
@@ -133,16 +167,47 @@ static void a_counter_may_be_a_phi(void **state) {
     assert_int_equal(count_unrolled(*state, falling, (uint32_t[]){8, 0}), 0);
 }
 
+// Its phi is the outer loop's next value.
+static Shader inner_counting(Arena *arena, const char *from, const char *more) {
+    return optimized_loop(
+        arena, arena_format(arena,
+                            "%%limit = OpIAdd %%uint %%i %%n OpBranch %%inner "
+                            "%%inner = OpLabel %%next = OpPhi %%uint %s %%body %%more %%step "
+                            "%%goes_on = OpULessThan %%bool %%next %%limit "
+                            "OpLoopMerge %%after %%step None OpBranchConditional %%goes_on %%step %%after "
+                            "%%step = OpLabel %%more = %s OpBranch %%inner %%after = OpLabel OpBranch %%last",
+                            from, more));
+}
+
 static void an_inner_loop_may_do_the_counting(void **state) {
-    Shader shader = optimized_loop(
-        *state,
-        "%limit = OpIAdd %uint %i %n OpBranch %inner %inner = OpLabel %next = OpPhi %uint %i %body %more "
-        "%step "
-        "%goes_on = OpULessThan %bool %next %limit OpLoopMerge %after %step None OpBranchConditional "
-        "%goes_on %step %after "
-        "%step = OpLabel %more = OpIAdd %uint %next %four OpBranch %inner %after = OpLabel OpBranch %last");
+    Shader shader = inner_counting(*state, "%i", "OpIAdd %uint %next %four");
     assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, 0}), 1);
     assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){65, 0}), 0);
+    Shader restarting = inner_counting(*state, "%zero", "OpIAdd %uint %next %four");
+    assert_int_equal(count_unrolled(*state, restarting, (uint32_t[]){8, 0}), 0);
+    Shader dividing = inner_counting(*state, "%i", "OpUDiv %uint %next %four");
+    assert_int_equal(count_unrolled(*state, dividing, (uint32_t[]){8, 0}), 0);
+}
+
+static void a_body_in_the_header_block_counts(void **state) {
+    Text loop = {.arena = *state};
+    for (int i = 0; i < 2000; i++) {
+        text_add(&loop, "%%work%d = OpIMul %%uint %%i %%i ", i);
+    }
+    text_add(&loop, "%s",
+             "%next = OpIAdd %uint %i %four OpLoopMerge %end %last None OpBranch %last "
+             "%last = OpLabel OpBranchConditional %done %end %head");
+    Shader shader = optimized(*state, text_string(&loop));
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){4 * 30, 0}), 1);
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){4 * 40, 0}), 0);
+}
+
+static void the_limit_must_be_tested_in_every_turn(void **state) {
+    Shader shader = optimized(
+        *state, "%next = OpIAdd %uint %i %four %skips = OpINotEqual %bool %i %n "
+                "OpLoopMerge %end %last None OpBranchConditional %skips %last %test "
+                "%test = OpLabel OpBranchConditional %done %end %last %last = OpLabel OpBranch %head");
+    assert_int_equal(count_unrolled(*state, shader, (uint32_t[]){8, 0}), 0);
 }
 
 int main(void) {
@@ -150,9 +215,13 @@ int main(void) {
         TEST(a_loop_is_marked_up_to_the_value_that_makes_it_too_long),
         TEST(a_loop_must_be_short_in_every_pipeline),
         TEST(a_loop_with_a_hint_or_of_unknown_cost_is_left),
+        TEST(a_limit_that_wraps_or_only_reads_as_negative_is_long),
+        TEST(a_function_counts_once_for_each_call),
         TEST(nested_loops_are_marked_from_the_inside_while_the_code_is_small),
         TEST(a_counter_may_be_a_phi),
         TEST(an_inner_loop_may_do_the_counting),
+        TEST(a_body_in_the_header_block_counts),
+        TEST(the_limit_must_be_tested_in_every_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
