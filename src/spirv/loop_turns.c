@@ -35,10 +35,15 @@ static const Instruction *source_at(const Module *module, const Instruction *use
     return value->opcode == SpvOpLoad ? definition_of(module, word_at(value, 3)) : value;
 }
 
+// A counter cannot wrap past its limit if that and each step are so small.
+static bool is_small(const Module *module, const Instruction *value, IntegerRange range) {
+    return range.known && range.high <= largest_of_type(module, value) / 2;
+}
+
 static double step_to(const Module *module, const IntegerRange *ranges, const Instruction *counter,
                       const Instruction *next) {
     IntegerRange added = range_at(module, ranges, next, 4);
-    return next->opcode == SpvOpIAdd && source_at(module, next, 3) == counter && added.known
+    return next->opcode == SpvOpIAdd && source_at(module, next, 3) == counter && is_small(module, next, added)
                ? (double)added.low
                : 0;
 }
@@ -105,12 +110,14 @@ double loop_most_turns(Loop loop, const IntegerRange *ranges) {
     bool includes_limit = (bool)(order & 2) != ends_if_true;
     bool counter_is_first = (bool)(order & 4) != ends_if_true;
 
-    IntegerRange limit = range_at(loop.module, ranges, test, counter_is_first ? 4 : 3);
+    const Instruction *bound = definition_of(loop.module, word_at(test, counter_is_first ? 4 : 3));
+    IntegerRange limit = ranges[bound->index];
     const Instruction *counted = source_at(loop.module, test, counter_is_first ? 3 : 4);
     Counter counter = counted->opcode == SpvOpPhi ? phi_counter(loop, ranges, counted)
                                                   : variable_counter(loop, ranges, counted);
     // Without a sign no start is below 0, and a limit that reads as negative is very large.
-    if (!limit.known || counter.step <= 0 || (is_signed ? !counter.start.known : limit.low < 0)) {
+    if (!is_small(loop.module, bound, limit) || counter.step <= 0 ||
+        (is_signed ? !counter.start.known : limit.low < 0)) {
         return HUGE_VAL;
     }
     double start = counter.start.known ? (double)counter.start.low : 0;

@@ -14,24 +14,35 @@ static IntegerRange either(IntegerRange a, IntegerRange b) {
     return (IntegerRange){a.known && b.known, MIN_OF(a.low, b.low), MAX_OF(a.high, b.high)};
 }
 
-// Whether the result lies between those at the operands' ends. Most operators read a negative number as
-// one of its own width, which 64 bits would get wrong.
-static bool follows_ends(uint32_t opcode, IntegerRange a, IntegerRange b) {
-    uint64_t cleared = ~(uint64_t)b.low;
-    bool rounds_down = opcode == SpvOpBitwiseAnd && b.low == b.high && !(cleared & (cleared + 1));
-    bool is_arithmetic = opcode == SpvOpIAdd || opcode == SpvOpISub || opcode == SpvOpIMul;
-    bool divides = opcode == SpvOpUDiv || opcode == SpvOpSDiv || opcode == SpvOpShiftRightLogical;
-    bool is_exact = a.low == a.high && b.low == b.high;
-    return rounds_down || is_arithmetic || ((is_exact || divides) && a.low >= 0 && b.low >= 0);
+static bool is_within(IntegerRange range, int64_t largest) {
+    return range.low >= -largest - 1 && range.high <= largest;
 }
 
-static IntegerRange unless_it_wraps(const Module *module, const Instruction *value, IntegerRange range) {
-    ScalarType type;
-    if (!scalar_type_of(module, value->type, &type)) {
-        return unknown;
+// Whether the result, worked out in 64 bits, lies between those at the operands' ends.
+static bool follows_ends(uint32_t opcode, IntegerRange a, IntegerRange b) {
+    bool is_exact = a.low == a.high && b.low == b.high;
+    bool is_unsigned = a.low >= 0 && b.low >= 0; // most operators read a negative number by its own width
+    uint64_t cleared = ~(uint64_t)b.low;
+    switch (opcode) {
+    case SpvOpIAdd:
+    case SpvOpISub:
+    case SpvOpIMul:
+        return is_within(a, INT32_MAX) && is_within(b, INT32_MAX);
+    case SpvOpUDiv:
+    case SpvOpShiftRightLogical:
+        return is_unsigned;
+    case SpvOpSDiv:
+        return is_unsigned || is_exact;
+    case SpvOpBitwiseAnd: // by a mask that rounds down
+        return is_exact || (b.low == b.high && !(cleared & (cleared + 1)));
+    default:
+        return is_unsigned && is_exact;
     }
-    int64_t largest = INT64_MAX >> (64 - 8 * scalar_size(type));
-    return range.low >= -largest - 1 && range.high <= largest ? range : unknown;
+}
+
+int64_t largest_of_type(const Module *module, const Instruction *value) {
+    ScalarType type;
+    return scalar_type_of(module, value->type, &type) ? INT64_MAX >> (64 - 8 * scalar_size(type)) : 0;
 }
 
 static IntegerRange operate_on(uint32_t opcode, IntegerRange a, IntegerRange b) {
@@ -59,8 +70,10 @@ static IntegerRange range_of(const Module *module, const IntegerRange *ranges, c
             first = either(first, range_at(module, ranges, value, i));
         }
         return first;
-    default:
-        return unless_it_wraps(module, value, operate_on(value->opcode, first, second));
+    default: {
+        IntegerRange result = operate_on(value->opcode, first, second);
+        return is_within(result, largest_of_type(module, value)) ? result : unknown;
+    }
     }
 }
 

@@ -12,6 +12,9 @@ typedef struct {
 // By an instruction's index.
 const IntegerRange *integer_ranges(Arena *arena, const Module *module, const SpecValues *spec);
 
+// Read as signed; 0 unless the value is a scalar.
+int64_t largest_of_type(const Module *module, const Instruction *value);
+
 // Of the operand at that word.
 static inline IntegerRange range_at(const Module *module, const IntegerRange *ranges, const Instruction *user,
                                     uint32_t position) {
