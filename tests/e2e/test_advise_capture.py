@@ -116,10 +116,10 @@ def test_members_with_few_values_are_tried_and_one_that_never_repeats_is_not(uns
 
 def test_images_addresses_and_indirect_grids_are_weighed(unswitch):
     scenes = ("pushed-addresses", "sampled-images", "indirect", "robust")
-    profile = capture(unswitch, HOST, *scenes)
+    capture(unswitch, HOST, *scenes)
     _, plan = advise(unswitch)
-    for kernel in profile["kernels"]:
-        assert is_planned(plan, kernel["name"]) or "push members" in reasons(plan)[kernel["name"]]
+    assert all("push members" in reason for reason in reasons(plan).values())
+    assert {kernel["name"] for kernel in plan["kernels"]} == {"robust", "indirect", "grid_writer"}
     assert all(member["type"] != "u64" for kernel in plan["kernels"] for member in kernel["members"])
     unswitch("apply", "c", "--", HOST, *scenes)
 

@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5, TICKS_A_WORD = 100, MOST_PIPELINES = 4096, MOST_STAMPS = 4096 };
+enum { HEADER_WORDS = 5, MOST_PIPELINES = 4096, MOST_STAMPS = 4096 };
 
 #define CLOCKED_CALLS(X)        \
     X(vkCreateShaderModule)     \
@@ -37,7 +37,7 @@ static bool has_unrolled_loop(const uint32_t *words, size_t count) {
 static VkResult VKAPI_CALL counted_vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
                                                         ALLOCATOR, VkShaderModule *out) {
     size_t count = info->codeSize / sizeof *info->pCode;
-    module_ticks = count * TICKS_A_WORD / (has_unrolled_loop(info->pCode, count) ? 2 : 1);
+    module_ticks = count / (has_unrolled_loop(info->pCode, count) ? 2 : 1);
     return next_vkCreateShaderModule(device, info, allocator, out);
 }
 
