@@ -14,7 +14,7 @@ MEASURING_COMMANDS = {"study", "run", "advise", "tune"}
 
 
 def over_stand_in(**fault):
-    """The environment that puts the stand-in loader under the tool. tests/faults/loader.c names the faults."""
+    """The environment for the stand-in loader. tests/faults/loader.c names the faults."""
     environment = {name.upper(): str(value) for name, value in fault.items()}
     return environment | {"LD_LIBRARY_PATH": str(BINARY.parent / "tests" / "faults")}
 

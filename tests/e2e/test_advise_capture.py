@@ -1,4 +1,4 @@
-"""`advise` on a capture, by the counted clock of tests/faults: tests/advise has the choice among close times."""
+"""`advise` on a capture, by the counted clock of tests/faults. tests/advise has the close calls."""
 
 import json
 import struct
