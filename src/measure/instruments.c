@@ -6,21 +6,31 @@
 #include "model/settings.h"
 #include "stats/stats.h"
 
-bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error) {
+// Its pipeline, and its buffer of zeros. Null on failure.
+static GpuPipeline *prepare(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes,
+                            Error *error) {
     GpuPipeline *pipeline = gpu_pipeline(gpu, &instrument->dispatch, robust, error);
     if (!pipeline) {
-        return false;
+        return NULL;
     }
-    instrument->pipeline = pipeline;
     gpu_pipeline_facts(pipeline)->is_instrument = true;
     instrument->buffer = gpu_buffer_create(gpu, buffer_bytes, error);
-    if (!instrument->buffer || !gpu_buffer_fill(gpu, instrument->buffer, 0, error) ||
-        !gpu_pipeline_build(gpu, pipeline, error)) {
-        return false;
-    }
+    bool ok = instrument->buffer && gpu_buffer_fill(gpu, instrument->buffer, 0, error) &&
+              gpu_pipeline_build(gpu, pipeline, error);
+    return ok ? pipeline : NULL;
+}
+
+// On that part of its buffer.
+static GpuWork *create_work(Gpu *gpu, const Instrument *instrument, GpuPipeline *pipeline, uint64_t offset,
+                            uint64_t bytes, Error *error) {
     GpuDescriptor bound[] = {
-        {instrument->buffer, 0, whole_words(buffer_bytes)}, instrument->inputs[0], instrument->inputs[1]};
-    instrument->work = gpu_work_create(gpu, &(GpuPass){&instrument->dispatch, pipeline, bound}, 1, error);
+        {instrument->buffer, offset, whole_words(bytes)}, instrument->inputs[0], instrument->inputs[1]};
+    return gpu_work_create(gpu, &(GpuPass){&instrument->dispatch, pipeline, bound}, 1, error);
+}
+
+bool instrument_open(Gpu *gpu, bool robust, Instrument *instrument, uint64_t buffer_bytes, Error *error) {
+    GpuPipeline *pipeline = prepare(gpu, robust, instrument, buffer_bytes, error);
+    instrument->work = pipeline ? create_work(gpu, instrument, pipeline, 0, buffer_bytes, error) : NULL;
     return instrument->work != NULL;
 }
 
@@ -73,14 +83,13 @@ bool instruments_open_eviction(Gpu *gpu, bool robust, Instruments *instruments, 
     uint64_t count = MIN_OF(room / window_bytes, MOST_EVICTION_WINDOWS);
     Instrument *reader = &eviction->instrument;
     reader->dispatch = (Dispatch){built_in_shader("evict"), .groups = {(uint32_t)(bytes / GROUP_BYTES)}};
-    if (!instrument_open(gpu, robust, reader, count * window_bytes, error)) {
+    GpuPipeline *pipeline = prepare(gpu, robust, reader, count * window_bytes, error);
+    if (!pipeline) {
         return false;
     }
     for (; eviction->window_count < count; eviction->window_count++) {
-        GpuDescriptor window = {reader->buffer, eviction->window_count * window_bytes,
-                                whole_words(window_bytes)};
         GpuWork *work =
-            gpu_work_create(gpu, &(GpuPass){&reader->dispatch, reader->pipeline, &window}, 1, error);
+            create_work(gpu, reader, pipeline, eviction->window_count * window_bytes, window_bytes, error);
         if (!work) {
             return false;
         }

@@ -7,7 +7,6 @@ typedef struct {
     Dispatch dispatch;
     GpuDescriptor inputs[2]; // bound after its own buffer, if it has any
     GpuBuffer *buffer;
-    GpuPipeline *pipeline;
     GpuWork *work;
 } Instrument;
 
@@ -26,7 +25,7 @@ enum { MOST_EVICTION_WINDOWS = 16 };
 // Reads the windows of its buffer in turn. One window, read again and again, would stay in the cache, and a
 // mebibyte more would then make the difference between evicting little and nearly all.
 typedef struct {
-    Instrument instrument; // its work reads the whole buffer, and is not used
+    Instrument instrument; // with the windows in place of its work
     GpuWork *windows[MOST_EVICTION_WINDOWS];
     size_t window_count, turn;
     uint64_t bytes; // that were asked for
