@@ -48,14 +48,10 @@ static double step_to(const Module *module, const IntegerRange *ranges, const In
                : 0;
 }
 
-// The word of a header's phi that has its value from before the loop, or else that from the turn before.
-static uint32_t phi_word(const Module *module, const Instruction *phi, bool from_before) {
-    bool starts_with_first = definition_of(module, phi->words[4])->index < block_of(phi)->index;
-    return starts_with_first == from_before ? 3 : 5;
-}
-
+// What a header's phi takes from before the loop, or else from the turn before.
 static const Instruction *phi_input(const Module *module, const Instruction *phi, bool from_before) {
-    return definition_of(module, phi->words[phi_word(module, phi, from_before)]);
+    bool starts_with_first = definition_of(module, phi->words[4])->index < block_of(phi)->index;
+    return definition_of(module, phi->words[starts_with_first == from_before ? 3 : 5]);
 }
 
 static bool is_phi_of_two(const Instruction *value) {
@@ -75,7 +71,7 @@ static Counter phi_counter(Loop loop, const IntegerRange *ranges, const Instruct
         return (Counter){0};
     }
     const Instruction *next = phi_input(module, phi, false);
-    return (Counter){range_at(module, ranges, phi, phi_word(module, phi, true)),
+    return (Counter){ranges[phi_input(module, phi, true)->index],
                      counts_on_from(module, ranges, phi, next) ? 1 : step_to(module, ranges, phi, next)};
 }
 
