@@ -122,6 +122,11 @@ static double unsaved_ns(const RecordedKernel *kernel) {
     return ns;
 }
 
+// Only a kernel with a case can be planned, and small gains add up.
+static bool is_due_a_first_case(const RecordedKernel *kernel, double total_ns) {
+    return !kernel->case_count && kernel->gpu_ns >= LEAST_KERNEL_SHARE * total_ns;
+}
+
 RecordedShapes cases_choose(Recording *recording, const CaseChoice *choice) {
     Arena scratch = {0};
     ShapeGroups groups = {0};
@@ -147,7 +152,7 @@ RecordedShapes cases_choose(Recording *recording, const CaseChoice *choice) {
     RecordedShapes saved = {0};
     LIST_EACH (const ShapeGroup, group, &groups) {
         RecordedKernel *kernel = group->shapes.items[0]->kernel;
-        bool matters = left_ns > negligible_ns;
+        bool matters = left_ns > negligible_ns || is_due_a_first_case(kernel, total_ns);
         left_ns -= group->gpu_ns;
         if ((matters && saved.count < MOST_CHOSEN_CASES) || (each_is_asked_for && !kernel->case_count)) {
             RecordedShape *shape = save_group(recording->arena, choice, group);
@@ -161,7 +166,8 @@ RecordedShapes cases_choose(Recording *recording, const CaseChoice *choice) {
     }
     LIST_EACH (RecordedKernel *, each, &wanted) {
         RecordedKernel *kernel = *each;
-        bool lacks_one = unsaved_ns(kernel) > negligible_ns || (each_is_asked_for && !kernel->case_count);
+        bool lacks_one = unsaved_ns(kernel) > negligible_ns || is_due_a_first_case(kernel, total_ns) ||
+                         (each_is_asked_for && !kernel->case_count);
         if (lacks_one && !kernel->not_saved) {
             kernel->not_saved = kernel->refusal ? kernel->refusal
                                 : kernel->case_count

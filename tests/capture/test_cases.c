@@ -42,7 +42,7 @@ static const char *files_of(Arena *arena, Profile profile) {
 static void cases_cover_all_but_a_hundredth_unless_kernels_are_named(void **state) {
     TestLog log = log_start(*state, "GPU");
     const char *names[] = {"large", "unfit", "small", "speck"};
-    const uint32_t counts[] = {600, 380, 15, 5};
+    const uint32_t counts[] = {6000, 3845, 150, 5};
     for (uint32_t i = 0; i < COUNT_OF(names); i++) {
         log_dispatches(&log, log_shape(&log, log_kernel(&log, i, names[i]), 1, 0, 0), counts[i], 1e4);
     }
@@ -54,6 +54,22 @@ static void cases_cover_all_but_a_hundredth_unless_kernels_are_named(void **stat
     assert_string_equal(files_of(*state, choose(*state, &log, (CaseChoice){.only = "*"})),
                         "large.yaml small.yaml speck.yaml ");
     assert_string_equal(files_of(*state, choose(*state, &log, (CaseChoice){1, "s*"})), "small.yaml ");
+}
+
+static void in_the_last_hundredth_a_kernel_with_a_thousandth_gets_one_case_or_a_reason(void **state) {
+    TestLog log = log_start(*state, "GPU");
+    log_dispatches(&log, log_shape(&log, log_kernel(&log, 1, "large"), 1, 0, 0), 9920, 1e4);
+    uint32_t small = log_kernel(&log, 2, "small");
+    log_dispatches(&log, log_shape(&log, small, 1, 0, 0), 30, 1e4);
+    log_dispatches(&log, log_shape(&log, small, 2, 0, 0), 19, 1e4);
+    log_dispatches(&log, log_shape(&log, log_kernel(&log, 3, "uncopied"), 1, 0, 9), 11, 1e4);
+    log_dispatches(&log, log_shape(&log, log_kernel(&log, 4, "least"), 1, 0, 0), 11, 1e4);
+    log_dispatches(&log, log_shape(&log, log_kernel(&log, 5, "speck"), 1, 0, 0), 9, 1e4);
+    Profile profile = choose(*state, &log, (CaseChoice){0});
+    assert_string_equal(files_of(*state, profile), "large.yaml small.yaml least.yaml ");
+    assert_int_equal(profile.cases.items[1].dispatches, 30);
+    assert_null(profile_kernel(&profile, "small")->not_saved);
+    assert_contains(profile_kernel(&profile, "uncopied")->not_saved, "none of its dispatches was copied");
 }
 
 static void a_case_stands_only_for_shapes_with_its_grid_and_its_time(void **state) {
@@ -190,6 +206,7 @@ static void an_output_within_a_tolerance_does_not_match(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(cases_cover_all_but_a_hundredth_unless_kernels_are_named),
+        TEST(in_the_last_hundredth_a_kernel_with_a_thousandth_gets_one_case_or_a_reason),
         TEST(a_case_stands_only_for_shapes_with_its_grid_and_its_time),
         TEST(a_case_stands_for_other_sizes_that_are_seen_to_take_as_long),
         TEST(the_number_of_cases_is_limited_and_that_is_said),
