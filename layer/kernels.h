@@ -22,7 +22,7 @@ typedef struct {
     const ShaderInterface *interface;        // null when there is no module that can be read
     uint8_t push_mask[LAYER_MAX_PUSH_BYTES]; // 0xff for each byte that the module may read
     uint32_t push_bytes;                     // up to the last of those
-    uint64_t timed;                          // dispatches, under the profile's lock
+    uint64_t timed_early;                    // dispatches among their shapes' first; under the profile's lock
     uint64_t attempts;                       // at snapshots, likewise
     AddressHints hints;                      // likewise
 } Kernel;

@@ -9,6 +9,7 @@
 
 static const LayerPlan *plan;
 static LIST(PlannedKernel) kernels;
+static uint64_t value_count;
 static LayerApplied *counts;
 
 // For the life of the process, which may be longer than the files'.
@@ -49,7 +50,7 @@ static void add_kernel(const void *content, uint64_t bytes) {
             return;
         }
     }
-    (void)LAYER_ADD(&kernels, kernel);
+    value_count += LAYER_ADD(&kernels, kernel) ? record->value_count : 0;
 }
 
 void plan_load(const char *folder) {
@@ -89,6 +90,10 @@ const PlannedKernel *plan_find(uint64_t kernel_hash) {
 
 uint32_t plan_most_twins(void) {
     return plan->most_twins;
+}
+
+uint64_t plan_value_count(void) {
+    return value_count;
 }
 
 LayerApplied *plan_counts(void) {

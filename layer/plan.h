@@ -19,4 +19,5 @@ bool plan_takes_device(LayerDeviceIds ids);
 
 const PlannedKernel *plan_find(uint64_t kernel_hash); // null when it is not planned
 uint32_t plan_most_twins(void);
+uint64_t plan_value_count(void); // of all its kernels
 LayerApplied *plan_counts(void);

@@ -7,8 +7,12 @@
 #include "snapshot.h"
 #include "stopwatches.h"
 
-#define STOPWATCHES_FOR_NEW_SHAPES 2048 // the last ones go to shapes that have had none, and to snapshots
-#define STOPWATCHES_FOR_SNAPSHOTS 256
+// The last ones go to what is newest, or one busy kernel would leave none for those after it.
+#define STOPWATCHES_FOR_NEW_SHAPES 2048
+#define STOPWATCHES_FOR_NEW_FAMILIES 1024
+#define STOPWATCHES_FOR_NEW_KERNELS 256 // and for snapshots
+#define TIMINGS_OF_A_NEW_KERNEL 4
+
 #define COUNTS_IN_A_RECORD 512 // the tool takes a huge record for damage
 
 // Of one dispatch, or of a stretch.
@@ -34,6 +38,7 @@ typedef struct Recording {
     bool is_pending;  // so it is in the profile's list
     // It was submitted while it ran, so a flag no longer says that its copies are at rest.
     bool has_overlapped;
+    VkQueue queue; // of all its runs that may be under way; null if there are several
 } Recording;
 
 typedef struct Profile {
@@ -96,13 +101,21 @@ static const Measurement *newest(const Recording *recording) {
     return &recording->measurements.items[recording->measurements.count - 1];
 }
 
+static uint32_t stopwatches_to_spare(const Kernel *kernel, const Shape *shape) {
+    if (kernel->timed_early <= TIMINGS_OF_A_NEW_KERNEL) {
+        return 0;
+    }
+    if (shape_has_new_family(shape)) {
+        return STOPWATCHES_FOR_NEW_KERNELS;
+    }
+    return shape->recorded <= 2 ? STOPWATCHES_FOR_NEW_FAMILIES : STOPWATCHES_FOR_NEW_SHAPES;
+}
+
 static Bracket plan_alone(CommandBuffer *commands, Shape *shape, Snapshot *snapshot, uint32_t stands_for) {
     Recording *recording = commands->recording;
     Measurement planned = {
         .shape = shape, .timed.shapes = {shape->id}, .snapshot = snapshot, .stands_for = stands_for};
-    uint32_t spare = snapshot              ? 0
-                     : shape->recorded > 2 ? STOPWATCHES_FOR_NEW_SHAPES
-                                           : STOPWATCHES_FOR_SNAPSHOTS;
+    uint32_t spare = snapshot ? 0 : stopwatches_to_spare(commands->bound.known, shape);
     if (take_stopwatch(commands, spare, &planned.watch)) {
         planned.watch.has_copies = snapshot != NULL;
         if (LAYER_ADD(&recording->measurements, planned)) {
@@ -228,7 +241,7 @@ static bool collect_finished(Profile *profile, Recording *recording) {
     return true;
 }
 
-// For a recording that has run for the last time.
+// For a recording that is at rest.
 static void collect_last(Profile *profile, Recording *recording) {
     collect_finished(profile, recording);
     for (size_t i = 0; i < recording->collected; i++) {
@@ -250,7 +263,7 @@ static void collect_pending(Profile *profile) {
     profile->pending.count = kept;
 }
 
-void profile_submitted(CommandBuffer *commands) {
+void profile_submitted(CommandBuffer *commands, VkQueue queue) {
     Profile *profile = commands->device->profile;
     Recording *recording = commands->recording;
     if (!recording || !is_profiling(commands->device)) {
@@ -260,6 +273,7 @@ void profile_submitted(CommandBuffer *commands) {
     if (recording->is_pending && !collect_finished(profile, recording)) {
         recording->has_overlapped = true;
     }
+    recording->queue = !recording->has_overlapped || recording->queue == queue ? queue : VK_NULL_HANDLE;
     for (size_t i = 0; i < recording->counts.count; i += COUNTS_IN_A_RECORD) {
         log_record(RECORD_COUNTS,
                    PARTS({(const uint8_t *)&recording->counts.items[i],
@@ -315,6 +329,21 @@ void profile_collect(Device *device) {
     collect_pending(device->profile);
     pthread_mutex_unlock(&device->profile->lock);
     log_flush();
+}
+
+// Vulkan lets no other thread submit to a queue that is being waited for.
+void profile_note_idle(Device *device, VkQueue queue) {
+    if (!is_profiling(device)) {
+        return;
+    }
+    pthread_mutex_lock(&device->profile->lock);
+    LIST_EACH (Recording *, each, &device->profile->pending) {
+        if ((*each)->has_overlapped && (!queue || (*each)->queue == queue)) {
+            collect_last(device->profile, *each);
+            (*each)->has_overlapped = false;
+        }
+    }
+    pthread_mutex_unlock(&device->profile->lock);
 }
 
 void profile_collect_at_exit(Device *device) {

@@ -11,7 +11,8 @@ void profile_close(Device *device); // after its command buffers
 bool profile_before_dispatch(CommandBuffer *commands, const DispatchCall *call);
 void profile_after_dispatch(CommandBuffer *commands);
 
-void profile_submitted(CommandBuffer *commands); // just before the driver hears of it
+void profile_submitted(CommandBuffer *commands, VkQueue queue); // just before the driver hears of it
+void profile_note_idle(Device *device, VkQueue queue);          // null for all its queues
 void profile_reset(CommandBuffer *commands);
 
 // Logs whatever has finished, without waiting.

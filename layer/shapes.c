@@ -9,7 +9,8 @@
 #define MOST_SHAPES 65536
 #define MOST_FAMILIES_OF_SHAPES 16384
 #define FIRST_OF_A_SHAPE 16    // dispatches that are all timed
-#define FIRST_OF_A_KERNEL 2048 // over all its shapes, since each dispatch may have a new one
+#define FIRST_OF_A_KERNEL 2048 // of those, since each dispatch may have a new shape
+#define FIRST_OF_A_FAMILY 2    // that are timed even then, since a new grid may take any time
 #define STRETCH_CHANCE (1.0 / 64)
 
 // Once there are too many, each kernel's further ones count as one.
@@ -75,11 +76,16 @@ Shape *shape_recorded(Shapes *shapes, const CommandBuffer *commands, const Dispa
 // Timing every dispatch would slow the program threefold. The sample is random, since a fixed stride would
 // fall in step with the program's loops, and it never dries up, since the first dispatches run on a cold GPU.
 uint32_t shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel) {
-    uint64_t one_in = 1 + MAX_OF((shape->recorded - 1) / FIRST_OF_A_SHAPE, kernel->timed / FIRST_OF_A_KERNEL);
+    uint64_t by_kernel = shape_has_new_family(shape) ? 0 : kernel->timed_early / FIRST_OF_A_KERNEL;
+    uint64_t one_in = 1 + MAX_OF((shape->recorded - 1) / FIRST_OF_A_SHAPE, by_kernel);
     one_in = MIN_OF(one_in, (uint64_t)LAYER_SPARSEST_TIMING);
     bool wanted = random_below(&shapes->random, one_in) == 0;
-    kernel->timed += wanted;
+    kernel->timed_early += wanted && !shape_is_familiar(shape);
     return wanted ? (uint32_t)one_in : 0;
+}
+
+bool shape_has_new_family(const Shape *shape) {
+    return shape->family->all.recorded <= FIRST_OF_A_FAMILY;
 }
 
 bool shape_is_familiar(const Shape *shape) {

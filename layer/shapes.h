@@ -34,6 +34,8 @@ void shapes_free(Shapes *shapes);
 // 0 unless this dispatch is to be timed; then how many it stands for.
 uint32_t shape_wants_time(Shapes *shapes, const Shape *shape, Kernel *kernel);
 
+bool shape_has_new_family(const Shape *shape);
+
 // Whether its first dispatches, which are all timed, are over. Only then may it be part of a stretch.
 bool shape_is_familiar(const Shape *shape);
 bool shapes_want_stretch(Shapes *shapes);

@@ -3,20 +3,20 @@
 #include "plan.h"
 #include "profile.h"
 
-static void count_submitted(Device *device, VkCommandBuffer handle) {
+static void count_submitted(Device *device, VkQueue queue, VkCommandBuffer handle) {
     CommandBuffer *commands = command_buffer_of(device, handle);
     if (!commands) {
         return;
     }
     if (device->role == ROLE_CAPTURE) {
-        profile_submitted(commands);
+        profile_submitted(commands, queue);
     } else {
         plan_counts()->dispatches += commands->applied.all;
         plan_counts()->planned_dispatches += commands->applied.planned;
         plan_counts()->replaced_dispatches += commands->applied.replaced;
     }
     LIST_EACH (const VkCommandBuffer, secondary, &commands->secondaries) {
-        count_submitted(device, *secondary);
+        count_submitted(device, queue, *secondary);
     }
 }
 
@@ -32,7 +32,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count, cons
     Device *device = device_of(queue);
     for (uint32_t batch = 0; batch < count; batch++) {
         for (uint32_t i = 0; i < batches[batch].commandBufferCount; i++) {
-            count_submitted(device, batches[batch].pCommandBuffers[i]);
+            count_submitted(device, queue, batches[batch].pCommandBuffers[i]);
         }
     }
     return collect(device, device->next.QueueSubmit(queue, count, batches, fence));
@@ -43,7 +43,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL submit_2(VkQueue queue, uint32_t count, co
     Device *device = device_of(queue);
     for (uint32_t batch = 0; batch < count; batch++) {
         for (uint32_t i = 0; i < batches[batch].commandBufferInfoCount; i++) {
-            count_submitted(device, batches[batch].pCommandBufferInfos[i].commandBuffer);
+            count_submitted(device, queue, batches[batch].pCommandBufferInfos[i].commandBuffer);
         }
     }
     return collect(device, device->next.QueueSubmit2(queue, count, batches, fence));
@@ -66,14 +66,21 @@ static VKAPI_ATTR VkResult VKAPI_CALL wait_for_semaphores(VkDevice handle, const
     return collect(device, device->next.WaitSemaphores(handle, info, timeout));
 }
 
+static VkResult collect_idle(Device *device, VkQueue queue, VkResult result) {
+    if (result == VK_SUCCESS) {
+        profile_note_idle(device, queue);
+    }
+    return collect(device, result);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL wait_for_queue(VkQueue queue) {
     Device *device = device_of(queue);
-    return collect(device, device->next.QueueWaitIdle(queue));
+    return collect_idle(device, queue, device->next.QueueWaitIdle(queue));
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL wait_for_device(VkDevice handle) {
     Device *device = device_of(handle);
-    return collect(device, device->next.DeviceWaitIdle(handle));
+    return collect_idle(device, VK_NULL_HANDLE, device->next.DeviceWaitIdle(handle));
 }
 
 const Hook submit_hooks[] = {HOOK(QueueSubmit, submit), HOOK(QueueSubmit2, submit_2), {0}};

@@ -30,7 +30,19 @@ struct TwinSet {
     uint32_t learned;
 };
 
-static _Atomic uint32_t twins_alive;
+static _Atomic uint32_t twins_alive, learned_alive;
+
+// False when it is one too many. New values leave room for the plan's own, whose pipelines may come later.
+static bool count_in(bool is_learned) {
+    uint32_t all = ++twins_alive;
+    uint32_t learned = learned_alive += is_learned;
+    return all <= plan_most_twins() && (!is_learned || learned + plan_value_count() <= plan_most_twins());
+}
+
+static void count_out(bool is_learned) {
+    twins_alive--;
+    learned_alive -= is_learned;
+}
 
 typedef struct {
     LIST(VkSpecializationMapEntry) entries;
@@ -111,9 +123,9 @@ static bool add(TwinSet *set, const uint64_t *push, bool is_learned) {
     if (is_learned && set->learned >= LAYER_MOST_LEARNED_TWINS) {
         return false;
     }
-    Twin *twin = twins_alive++ < plan_most_twins() ? layer_alloc(1, sizeof(Twin) + push_bytes(set)) : NULL;
+    Twin *twin = count_in(is_learned) ? layer_alloc(1, sizeof(Twin) + push_bytes(set)) : NULL;
     if (!twin) {
-        twins_alive--;
+        count_out(is_learned);
         return false;
     }
     twin->job.build = build;
@@ -176,7 +188,7 @@ void twin_set_destroy(void *twin_set) {
     for (Twin *twin = set->newest, *older; twin; twin = older) {
         twin_builders_cancel(&twin->job);
         destroy(set->device->handle, twin->handle, NULL);
-        twins_alive--;
+        count_out(twin->is_learned);
         older = twin->older;
         free(twin);
     }

@@ -69,8 +69,9 @@ StringList plan_outcome(Arena *arena, const Plan *plan, const LayerApplied *coun
     if (counts->capped_dispatches) {
         LIST_ADD(arena, &sentences,
                  arena_format(arena,
-                              "The cap was met: %u twins in a process (--max-twins), or %d for new values of "
-                              "one pipeline. If a planned member keeps changing, capture a longer run.",
+                              "The cap was met: %u twins in a process (--max-twins), the plan's own first, "
+                              "or %d for new values of one pipeline. If a planned member keeps changing, "
+                              "capture a longer run.",
                               most_twins, LAYER_MOST_LEARNED_TWINS));
     }
     if (counts->failed_twins) {

@@ -156,6 +156,28 @@ def test_an_end_that_destroys_nothing(unswitch, scene, status):
     Capture(unswitch, *scene, status=status).assert_replays({scene[0]: 3})
 
 
+@pytest.mark.parametrize("whole_device", [0, 1])
+def test_commands_that_overlapped_are_saved_once_the_program_finds_them_idle(unswitch, whole_device):
+    unswitch("capture", "c", "--check", "--", HOST, "idle-exit", whole_device)
+    assert [case["replay"] for case in profile_in(unswitch.folder / "c")["cases"]] == ["matches"]
+
+
+def late_kernels(unswitch, *numbers):
+    unswitch("capture", "c", "--max-data", 0, "--", HOST, "late", *numbers)
+    return {kernel["name"]: kernel for kernel in profile_in(unswitch.folder / "c")["kernels"]}
+
+
+def test_new_grids_and_kernels_are_timed_after_very_many_new_shapes(unswitch):
+    kernels = late_kernels(unswitch, 25000)
+    assert [shape["samples"] for shape in kernels["busy"]["shapes"] if shape["groups"][0] > 1] == [1] * 7
+    assert kernels["late"]["gpu_ns"] > 0
+
+
+def test_new_pushed_values_are_timed_however_long_the_kernel_has_run(unswitch):
+    shapes = late_kernels(unswitch, 60000, 1)["busy"]["shapes"]
+    assert [shape["samples"] for shape in shapes if shape["dispatches"] == 1] == [1] * 14
+
+
 def test_values_of_members(unswitch):
     capture = Capture(unswitch, "modes", "4", "many", "3000", "700", "50")
     capture.assert_replays({"modes": 24, "many": 3000})

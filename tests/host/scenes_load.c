@@ -77,6 +77,29 @@ static void many(Host *host) {
     }
 }
 
+// In one command buffer: dispatches of one thread, then each of a few other steps and grids once, and last a
+// kernel that is built only then.
+static void late(Host *host) {
+    enum { RARE = 7 };
+    uint32_t usual = host->numbers[0];
+    uint32_t values = host->numbers[1] ? host->numbers[1] : UINT32_MAX;
+    Stir stir = stir_in_place(host, (KernelDesc){"busy"});
+    VkCommandBuffer commands = start_round(host, &stir);
+    for (uint32_t i = 0; i < usual + 2 * RARE; i++) {
+        stir.push = (StirPush){.count = 1, .steps = 1, .add = 100 + i % values};
+        if (i >= usual + RARE) {
+            stir.push.count += GROUP_SIZE * (1 + i - usual - RARE);
+        } else if (i >= usual) {
+            stir.push.steps += 1 + i - usual;
+        }
+        stir_dispatch(commands, &stir);
+    }
+    Stir last = stir_in_place(host, (KernelDesc){0});
+    stir_bind(host, commands, &last);
+    stir_dispatch(commands, &last);
+    commands_finish(host, commands);
+}
+
 // One dispatch in place.
 static void large(Host *host) {
     Stir stir = stir_in_place(host, (KernelDesc){0});
@@ -90,6 +113,7 @@ const Scene load_scenes[] = {
      "[as for modes]  destroys the pipeline's layouts first"},
     {"object-modes", object_modes, NEED_SHADER_OBJECTS, "[as for modes]  the same with a shader object"},
     {"many", many, 0, "DISPATCHES [PER_SUBMISSION=1000 [PUSHED_VALUES=1]]"},
+    {"late", late, 0, "DISPATCHES [PUSHED_VALUES=all new]  and then rare ones"},
     {"large", large, 0, "[MIB=1]  binds a buffer of that size"},
     {0},
 };
