@@ -147,6 +147,7 @@ typedef struct {
     int status; // as a shell gives it: 128 more than the signal's number
     int signal; // that ended it; 0 when it exited
     uint64_t wall_ns;
+    bool was_interrupted; // it was asked to stop, and may have exited as if it had finished
 } OsExit;
 
 // Runs a command in this program's place: with its streams, and getting the signals that are meant for it.

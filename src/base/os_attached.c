@@ -15,12 +15,13 @@
 
 static const int passed_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
 
-static volatile sig_atomic_t running_process;
+static volatile sig_atomic_t running_process, was_interrupted;
 
 // The terminal sends its signals to both processes, and they come from no process.
 static void pass_on(int number, siginfo_t *info, void *context) {
     (void)context;
     int saved = errno;
+    was_interrupted |= number == SIGINT || number == SIGTERM;
     if (running_process && (number == SIGHUP || (info->si_pid && info->si_pid != running_process))) {
         kill(running_process, number);
     }
@@ -96,6 +97,7 @@ bool os_run_attached(const StringList *command, const StringList *changes, OsExi
                         : strerror(cause));
     }
     running_process = process;
+    was_interrupted = false;
     struct sigaction before[COUNT_OF(passed_signals)];
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++) {
         sigaction(passed_signals[i], &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO},
@@ -109,7 +111,8 @@ bool os_run_attached(const StringList *command, const StringList *changes, OsExi
         sigaction(passed_signals[i], &before[i], NULL);
     }
     int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    *ending = (OsExit){number ? 128 + number : WEXITSTATUS(status), number, os_now_ns() - start_ns};
+    *ending = (OsExit){number ? 128 + number : WEXITSTATUS(status), number, os_now_ns() - start_ns,
+                       was_interrupted};
     return true;
 }
 

@@ -11,11 +11,18 @@ static const char *inside(Arena *arena, const char *folder, const char *name) {
     return arena_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
 }
 
-// What goes with the capture that it belongs to.
-static bool is_ours(const char *name) {
-    return text_equal(name, PROFILE_FILE) || text_equal(name, PLAN_FILE) ||
-           text_equal(name, PLAN_MODULES_FOLDER) || text_equal(name, SNAPSHOT_CASES) ||
-           text_equal(name, MODULES_FOLDER);
+static bool is_our_folder(const char *path) {
+    return text_equal(path, SNAPSHOT_CASES) || text_equal(path, SNAPSHOT_DATA) ||
+           text_equal(path, MODULES_FOLDER) || text_equal(path, PLAN_MODULES_FOLDER);
+}
+
+// What goes with the capture that it belongs to. `within` is one of our folders, or empty for the top.
+static bool is_our_file(const char *within, const char *name) {
+    if (!within[0]) {
+        return text_equal(name, PROFILE_FILE) || text_equal(name, PLAN_FILE);
+    }
+    return text_equal(within, SNAPSHOT_CASES) ? text_ends_with(name, ".yaml")
+                                              : strspn(name, "0123456789abcdef") == 16 && name[16] == '.';
 }
 
 static bool check_replaceable(Arena *arena, const char *name, Error *error) {
@@ -135,6 +142,23 @@ static void give_up_cases(Arena *arena, const char *draft, Profile *profile) {
     }
 }
 
+static bool move_users_files(Arena *arena, const char *from, const char *to, const char *within,
+                             Error *error) {
+    StringList names = os_list_folder(arena, inside(arena, from, within));
+    bool ok = true;
+    for (size_t i = 0; ok && i < names.count; i++) {
+        const char *path = within[0] ? inside(arena, within, names.items[i]) : names.items[i];
+        const char *old = inside(arena, from, path);
+        if (is_our_folder(path)) { // what a link leads to stays where it is
+            ok = !text_equal(os_real_path(arena, old), old) || move_users_files(arena, from, to, path, error);
+        } else if (!is_our_file(within, names.items[i])) {
+            ok = os_make_folders(inside(arena, to, within), error) &&
+                 os_rename(old, inside(arena, to, path), error);
+        }
+    }
+    return ok;
+}
+
 // After a failure, `work` is forgotten if it holds something of the user's.
 static bool swap(Arena *arena, CaptureFolder *folder, Error *error) {
     const char *old = inside(arena, folder->work, "old");
@@ -145,15 +169,9 @@ static bool swap(Arena *arena, CaptureFolder *folder, Error *error) {
         folder->work = !os_is_folder(old) || os_rename(old, folder->place, &(Error){0}) ? folder->work : NULL;
         return false;
     }
-    StringList names = os_list_folder(arena, old);
-    LIST_EACH (const char *, name, &names) {
-        if (!is_ours(*name) &&
-            !os_rename(inside(arena, old, *name), inside(arena, folder->place, *name), error)) {
-            folder->work = NULL;
-            return false;
-        }
-    }
-    return true;
+    bool ok = move_users_files(arena, old, folder->place, "", error);
+    folder->work = ok ? folder->work : NULL;
+    return ok;
 }
 
 bool capture_folder_commit(Arena *arena, CaptureFolder *folder, Profile *profile, bool is_whole,

@@ -18,7 +18,7 @@ typedef struct {
 bool capture_folder_open(Arena *arena, const char *path, CaptureFolder *folder, Error *error);
 
 // Writes the profile, with its `data_bytes`, and puts the draft in place; on a full disk, without its cases.
-// Files that the user keeps beside a profile stay. A capture that is not whole replaces no other: it becomes
+// The user's own files in the earlier one stay. A capture that is not whole replaces no other: it becomes
 // NAME.partial, and `name` says so.
 bool capture_folder_commit(Arena *arena, CaptureFolder *folder, Profile *profile, bool is_whole,
                            Error *error);

@@ -63,6 +63,15 @@ static bool check_recorded(const Recording *recording, const char *program, OsEx
                 recording->devices.count ? recording->devices.items[0]->name : "");
 }
 
+static bool has_usable_case(const Profile *profile) {
+    LIST_EACH (const ProfileCase, saved, &profile->cases) {
+        if (saved->replay != REPLAY_FAILED) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool make_capture(Arena *arena, const Options *options, CaptureFolder *folder, CaptureDraft *draft,
                          OsExit ending, Error *error) {
     uint64_t start_ns = os_now_ns();
@@ -74,10 +83,11 @@ static bool make_capture(Arena *arena, const Options *options, CaptureFolder *fo
     }
     Profile profile = {UNSWITCH_VERSION, measurement_date(arena), .command = options->program,
                        .exit_status = (uint32_t)ending.status, .wall_ns = (double)ending.wall_ns};
-    if (ending.status) {
+    bool was_cut_short = ending.status || ending.was_interrupted;
+    if (was_cut_short) {
         LIST_ADD(arena, &profile.warnings,
                  arena_format(arena, "The program %s; this is what it did until then.",
-                              os_exit_text(arena, ending)));
+                              ending.status ? os_exit_text(arena, ending) : "was interrupted"));
     }
     draft_write(draft, &recording, &profile);
     Progress progress = progress_start();
@@ -89,7 +99,7 @@ static bool make_capture(Arena *arena, const Options *options, CaptureFolder *fo
     const char *asked = folder->name;
     Error failure;
     bool is_whole =
-        !ending.status && !recording.warnings.count && (profile.cases.count || draft->saves_nothing);
+        !was_cut_short && !recording.warnings.count && (has_usable_case(&profile) || draft->saves_nothing);
     bool is_kept = capture_folder_commit(arena, folder, &profile, is_whole, &failure);
     if (is_kept && !text_equal(asked, folder->name)) {
         LIST_ADD(arena, &profile.warnings,

@@ -152,6 +152,41 @@ def test_only_a_whole_capture_replaces_another(unswitch):
     assert names_in(unswitch.folder) == ["c", "c.partial"]
 
 
+def test_a_new_capture_keeps_the_users_files_in_its_own_folders(unswitch):
+    folder = unswitch.folder / "c"
+    unswitch("capture", "c", "--check", "--", HOST, "plain")
+    mine = ["cases/mine/x.yaml", "cases/faster.comp", "cases/data/mine.npy", "modules/a.comp", "twins/notes"]
+    for path in mine:
+        unswitch.write(f"c/{path}", path)
+    unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
+    assert [(folder / path).read_text() for path in mine] == mine
+    assert names_in(folder / "cases") == ["data", "faster.comp", "mine"]
+    assert names_in(folder / "cases" / "data") == ["mine.npy"]
+
+
+def test_a_program_that_exits_well_on_a_signal_replaces_no_capture(unswitch):
+    unswitch("capture", "c", "--check", "--", HOST, "plain")
+    first = contents(unswitch.folder / "c")
+    script = "trap 'exit 0' TERM; HOST resubmitted >said; echo ready; while true; do sleep 0.05; done"
+    command = unswitch.command("capture", "c", "--check", "--", *shell(script))
+    with subprocess.Popen(command, cwd=unswitch.folder, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.terminate()
+        assert process.wait(300) == 0
+    assert contents(unswitch.folder / "c") == first
+    assert "The program was interrupted" in profile_in(unswitch.folder / "c.partial")["warnings"][0]
+
+
+def test_cases_that_all_fail_replace_no_capture(unswitch, faulty):
+    unswitch("capture", "c", "--check", "--", HOST, "plain")
+    first = contents(unswitch.folder / "c")
+    value = profile_in(unswitch.folder / "c")["kernels"][0]["constants"][0]["bits"]
+    program = ("env", "-u", "LD_LIBRARY_PATH", HOST, "plain")
+    faulty("capture", "c", "--check", "--", *program, status=0, fatal_value=value)
+    assert contents(unswitch.folder / "c") == first
+    assert [case["replay"] for case in profile_in(unswitch.folder / "c.partial")["cases"]] == ["failed"]
+
+
 def test_a_profile_that_cannot_be_written_loses_no_capture(unswitch):
     unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
     first = contents(unswitch.folder / "c")
