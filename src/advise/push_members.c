@@ -40,9 +40,9 @@ static bool rises_in_even_steps(const uint64_t *values, size_t count) {
 MemberHabit member_habit(const ProfileKernel *kernel, const ProfileMember *member) {
     uint64_t values[MOST_MEMBER_VALUES];
     size_t listed = list_values(kernel, member, values);
-    uint64_t distinct = MAX_OF(listed, member->distinct);
-    if (member->or_more || distinct > MOST_MEMBER_VALUES ||
-        (distinct > 1 && kernel->dispatches < 2 * distinct)) {
+    bool has_unknown_values = member->or_more || member->distinct > listed;
+    if (has_unknown_values || listed > MOST_MEMBER_VALUES ||
+        (listed > 1 && kernel->dispatches < 2 * listed)) {
         return MEMBER_WANDERS;
     }
     return rises_in_even_steps(values, listed) ? MEMBER_MAY_COUNT : MEMBER_REPEATS;

@@ -6,7 +6,6 @@
 #include "capture/profile.h"
 
 enum {
-    MOST_MEMBER_VALUES = 16,
     MOST_KERNEL_PIPELINES = 32,
     MOST_DROPPED_GROUPS = 4,
 };

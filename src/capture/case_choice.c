@@ -169,11 +169,12 @@ RecordedShapes cases_choose(Recording *recording, const CaseChoice *choice) {
         bool lacks_one = unsaved_ns(kernel) > negligible_ns || is_due_a_first_case(kernel, total_ns) ||
                          (each_is_asked_for && !kernel->case_count);
         if (lacks_one && !kernel->not_saved) {
-            kernel->not_saved = kernel->refusal ? kernel->refusal
-                                : kernel->case_count
-                                    ? "none of the dispatches that were copied is like these in grid and time"
-                                    : "none of its dispatches was copied; let the program run longer, or "
-                                      "give its name to --only";
+            kernel->not_saved =
+                kernel->refusal ? kernel->refusal
+                : kernel->case_count
+                    ? "none of the dispatches that were copied is like these in grid and time"
+                    : "no copy of its dispatches was read: their command buffer never ran, or "
+                      "may still have been running at the end";
         }
     }
     arena_free(&scratch);

@@ -10,6 +10,7 @@
 enum {
     PROFILE_SCHEMA = 1,
     PROFILE_MOST_SHAPES = 1024, // listed for one kernel
+    MOST_MEMBER_VALUES = 16,    // of one that may be specialized
 };
 
 // The dispatches of a kernel that have the same pushed bytes, grid and sizes of what is bound.

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "base/random.h"
 #include "capture/ranking.h"
 #include "capture/snapshot.h"
 #include "spirv/interface.h"
@@ -50,18 +51,51 @@ static void add_members(Arena *arena, const RecordedKernel *recorded, ProfileKer
     arena_free(&scratch);
 }
 
+static uint64_t hash_of_few_values(const ProfileKernel *kernel, const RecordedShape *shape) {
+    uint64_t hash = 0;
+    LIST_EACH (const ProfileMember, member, &kernel->push) {
+        if (member->distinct <= MOST_MEMBER_VALUES && !member->or_more) {
+            hash =
+                random_at(hash, profile_pushed(&(ProfileShape){shape->push}, member->offset, member->bytes));
+        }
+    }
+    return hash;
+}
+
+// Each case's own shape, and the first with each set of the values that `advise` may specialize. The time
+// decides among the rest.
+static bool *choose_listed(Arena *arena, const RecordedKernel *recorded, const ProfileKernel *kernel) {
+    const RecordedShapes *shapes = &recorded->shapes;
+    bool *listed = ARENA_NEW(arena, bool, shapes->count);
+    size_t count = recorded->case_count;
+    NumberMap seen = {0};
+    for (int takes_any = 0; takes_any < 2; takes_any++) {
+        for (size_t i = 0; i < shapes->count; i++) {
+            RecordedShape *shape = shapes->items[i];
+            listed[i] |= shape->case_file != NULL;
+            if (listed[i] || shape->varying || count >= PROFILE_MOST_SHAPES) {
+                continue;
+            }
+            uint64_t values = hash_of_few_values(kernel, shape);
+            listed[i] = takes_any || !number_map_find(&seen, values);
+            count += listed[i];
+            number_map_put(arena, &seen, values, shape);
+        }
+    }
+    return listed;
+}
+
 static void add_shapes(Arena *arena, const RecordedKernel *recorded, ProfileKernel *kernel) {
-    size_t cases_to_come = recorded->case_count; // whose shapes are always listed
-    LIST_EACH (RecordedShape *const, each, &recorded->shapes) {
-        const RecordedShape *shape = *each;
-        if (!shape->case_file &&
-            (shape->varying || kernel->shapes.count + cases_to_come >= PROFILE_MOST_SHAPES)) {
+    Arena scratch = {0};
+    const bool *listed = choose_listed(&scratch, recorded, kernel);
+    for (size_t i = 0; i < recorded->shapes.count; i++) {
+        const RecordedShape *shape = recorded->shapes.items[i];
+        if (!listed[i]) {
             kernel->other_shapes++;
             kernel->other_dispatches += shape->dispatches;
             kernel->other_gpu_ns += shape_gpu_ns(shape);
             continue;
         }
-        cases_to_come -= shape->case_file != NULL;
         LIST_ADD(arena, &kernel->shapes,
                  (ProfileShape){.push = shape->push,
                                 .groups = {shape->groups[0], shape->groups[1], shape->groups[2]},
@@ -74,6 +108,7 @@ static void add_shapes(Arena *arena, const RecordedKernel *recorded, ProfileKern
                                 .case_file = shape->stand_in ? shape->stand_in->case_file : NULL,
                                 .saved = shape->case_file != NULL});
     }
+    arena_free(&scratch);
 }
 
 static ProfileKernel describe_kernel(Arena *arena, const RecordedKernel *recorded,
@@ -140,10 +175,12 @@ static const LayerDevice *busiest_device(const Recording *recording) {
 static void add_doubts(Arena *arena, const Recording *recording, Profile *profile) {
     double first_ns = 0;
     uint64_t untimed = 0;
+    uint64_t guessed = 0;
     LIST_EACH (RecordedKernel *const, kernel, &recording->kernels) {
         LIST_EACH (RecordedShape *const, shape, &(*kernel)->shapes) {
             first_ns += (*shape)->sample_kind == SAMPLE_FIRST ? shape_gpu_ns(*shape) : 0;
             untimed += (*kernel)->gpu_ns > 0 ? 0 : (*shape)->dispatches;
+            guessed += (*shape)->is_guessed ? (*shape)->dispatches : 0;
         }
     }
     if (first_ns > 0.1 * profile->gpu_ns) {
@@ -160,6 +197,14 @@ static void add_doubts(Arena *arena, const Recording *recording, Profile *profil
                               "The times leave out %llu of the dispatches, of kernels that were never timed: "
                               "the layer could add no timestamps, or the program ended before they had run.",
                               (unsigned long long)untimed));
+    }
+    if (guessed) {
+        LIST_ADD(
+            arena, &profile->warnings,
+            arena_format(arena,
+                         "The times are guesses for %llu of the dispatches, whose grid and sizes were never "
+                         "timed. Each counts as its kernel's median, which may be far off.",
+                         (unsigned long long)guessed));
     }
 }
 

@@ -61,6 +61,7 @@ static void estimate_untimed(RecordedShapes *shapes) {
             RecordedShape *shape = shapes->items[i];
             if (shape->sample_kind == SAMPLE_NONE || (shape->sample_kind == SAMPLE_FIRST && of_family > 0)) {
                 shape->median_ns = of_family > 0 ? of_family : of_kernel;
+                shape->is_guessed = !(of_family > 0) && of_kernel > 0;
                 shape->sample_kind = SAMPLE_NONE;
                 shape->sample_count = 0;
             }

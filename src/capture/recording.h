@@ -45,7 +45,8 @@ typedef struct RecordedShape {
     LogPlace snapshot; // its best
     int merit;         // of that; 0 when it has none
 
-    double median_ns;                     // see capture/ranking.h
+    double median_ns; // see capture/ranking.h
+    bool is_guessed;  // that is its kernel's, since none with its grid and sizes was timed
     const struct RecordedShape *stand_in; // whose case stands for it; see capture/case_choice.h
     const char *case_file;                // that was saved from it
 } RecordedShape;

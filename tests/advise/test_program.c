@@ -55,7 +55,7 @@ static void a_member_whose_values_never_come_again_is_left_out(void **state) {
     ProfileKernel kernel = kernel_pushing(*state, shapes, COUNT_OF(shapes), 1);
     assert_string_equal(sets_of(*state, &kernel, NULL), "ab:1");
     kernel.dispatches = 1000;
-    kernel.push.items[2].distinct = MOST_MEMBER_VALUES + 1; // in shapes that are not listed
+    kernel.push.items[2].distinct = 4; // one of them in shapes that are not listed
     kernel.push.items[1].or_more = true;
     assert_string_equal(sets_of(*state, &kernel, NULL), "a:1");
 }

@@ -69,7 +69,7 @@ static void in_the_last_hundredth_a_kernel_with_a_thousandth_gets_one_case_or_a_
     assert_string_equal(files_of(*state, profile), "large.yaml small.yaml least.yaml ");
     assert_int_equal(profile.cases.items[1].dispatches, 30);
     assert_null(profile_kernel(&profile, "small")->not_saved);
-    assert_contains(profile_kernel(&profile, "uncopied")->not_saved, "none of its dispatches was copied");
+    assert_contains(profile_kernel(&profile, "uncopied")->not_saved, "no copy of its dispatches was read");
 }
 
 static void a_case_stands_only_for_shapes_with_its_grid_and_its_time(void **state) {

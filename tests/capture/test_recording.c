@@ -68,6 +68,22 @@ static void an_untimed_shape_takes_the_time_of_those_most_like_it(void **state) 
     assert_near(profile.gpu_ns, 10030, 0);
     assert_int_equal(profile.kernels.items[0].shapes.items[0].samples, 0);
     assert_contains(profile.warnings.items[0], "leave out 5 of the dispatches");
+    assert_int_equal(profile.warnings.count, 1);
+
+    log_dispatches(&log, log_shape(&log, kernel, 3, 0, 0), 2, 0);
+    assert_contains(profile_of(*state, &log, 1).warnings.items[1], "guesses for 2 of the dispatches");
+}
+
+static void a_rare_value_is_listed_though_other_shapes_take_more_time(void **state) {
+    TestLog log = log_start(*state, "GPU");
+    uint32_t kernel = log_kernel(&log, 1, "k");
+    for (uint32_t n = 0; n < 2 * PROFILE_MOST_SHAPES; n++) {
+        log_dispatches(&log, log_shape(&log, kernel, 1, n, 0), 3, 100);
+    }
+    log_dispatches(&log, log_shape(&log, kernel, 1, 0, 5), 3, 10);
+    const ProfileKernel *profiled = profile_of(*state, &log, 1).kernels.items;
+    assert_int_equal(profiled->shapes.count, PROFILE_MOST_SHAPES);
+    assert_int_equal(profile_pushed(&profiled->shapes.items[PROFILE_MOST_SHAPES - 1], 4, 4), 5);
 }
 
 // 160 dispatches that take 100 ns alone, and so many stretches of them.
@@ -219,6 +235,7 @@ int main(void) {
         TEST(disturbed_samples_count_only_for_want_of_others),
         TEST(a_slow_start_does_not_outweigh_the_rest_for_being_timed_more),
         TEST(an_untimed_shape_takes_the_time_of_those_most_like_it),
+        TEST(a_rare_value_is_listed_though_other_shapes_take_more_time),
         TEST(the_total_is_less_what_stretches_show_to_be_saved),
         TEST(processes_add_up_and_devices_stay_apart),
         TEST(names_are_unique_and_fit_for_files),
