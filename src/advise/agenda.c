@@ -84,17 +84,18 @@ static void check_rounding(Agenda *agenda, KernelAgenda *each) {
 
 static void after_first_timing(Agenda *agenda, KernelAgenda *each, const Result *result) {
     KernelQuestion *kernel = each->kernel;
+    bool differs = false;
     bool has_sound_cases = !latest_fault(agenda->arena, each, result, 0, 0);
     LIST_EACH (const Weighing, weighing, &each->latest) {
         const ExperimentResult *experiment = result_experiment(result, weighing->id);
         each->compile_ns = fmax(each->compile_ns, experiment->variants.items[0].compile_ns);
-        kernel->differs |= has_sound_cases && experiment_has_wrong_variant(experiment);
+        differs |= has_sound_cases && experiment_has_wrong_variant(experiment);
     }
     each->differing = ARENA_NEW(agenda->arena, bool, kernel->sets.count);
     for (size_t i = 0; i < kernel->sets.count; i++) {
         each->differing[i] = latest_fault(agenda->arena, each, result, 1 + i, 1 + i) != NULL;
     }
-    if (!kernel->differs) {
+    if (!differs) {
         return;
     }
     if (question_allows_inexact(agenda->question)) {
@@ -188,6 +189,7 @@ static void after_rounding(Agenda *agenda, KernelAgenda *each, const Result *res
     if (kernel->fault) {
         return;
     }
+    kernel->rounds_otherwise = true;
     MemberSets fused = {0};
     LIST_EACH (const MemberSet, set, &kernel->sets) {
         LIST_ADD(agenda->arena, &fused, (MemberSet){set->members, set->pipelines, .fused = true});

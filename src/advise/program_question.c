@@ -118,12 +118,26 @@ static void find_candidates(Arena *arena, KernelQuestion *question) {
     }
 }
 
+// A plan knows a kernel by its hash alone.
+static bool has_double(const Profile *profile, const ProfileKernel *kernel) {
+    LIST_EACH (const ProfileKernel, other, &profile->kernels) {
+        if (other != kernel && other->hash == kernel->hash && other->dispatches && !other->device) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *find_obstacle(Arena *arena, const ProgramQuestion *program, KernelQuestion *question) {
     const ProfileKernel *kernel = question->kernel;
     bool is_vouched_for = false;
     LIST_EACH (const ProfileCase, saved, &program->profile.cases) {
-        if (!text_equal(saved->kernel, kernel->name) || saved->replay == REPLAY_FAILED) {
+        if (!text_equal(saved->kernel, kernel->name)) {
             continue;
+        }
+        if (saved->replay == REPLAY_FAILED) {
+            return arena_format(arena, "the replay of %s failed, so no twin can be checked with its values",
+                                saved->file);
         }
         LIST_ADD(arena, &question->cases, saved);
         is_vouched_for |= !saved->weak;
@@ -135,7 +149,10 @@ static const char *find_obstacle(Arena *arena, const ProgramQuestion *program, K
         return arena_format(arena, "it ran on the program's other device, %s", kernel->device);
     }
     if (!question->cases.count || !kernel->module_file || !kernel->shapes.count) {
-        return kernel->cases.count ? "its replay failed" : "no case was saved";
+        return "no case was saved";
+    }
+    if (has_double(&program->profile, kernel)) {
+        return "it ran both with and without a graphics queue, and a plan cannot tell the two apart";
     }
     if (!is_vouched_for) {
         return "the saved dispatch read only zeros or changed nothing, so a wrong twin could match it";

@@ -32,7 +32,7 @@ typedef struct {
 
     // What the agenda finds out. To keep the rounding, it may also put others in place of `sets`.
     WeighingKind deciding; // the kind of the weighings by which it is planned
-    bool differs;          // some twin's output is not the program's
+    bool rounds_otherwise; // some twin's output is not the program's, but only just
     bool *inexact;  // for each of `sets`, where all those that differ are within the tolerance; else null
     bool *rounding; // those members; usually null
     const char *fault, *constants_fault; // why no twin may be planned; why the constants are not weighed

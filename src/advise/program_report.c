@@ -206,8 +206,7 @@ static void add_tolerance_hint(AdviceReport *report) {
     LIST_EACH (const KernelAdvice, kernel, &advice->kernels) {
         const KernelQuestion *question = kernel->question;
         bool is_mended = !kernel->reason && question->deciding == WEIGH_FUSED_SUMS;
-        bool is_held_back =
-            (question->differs && !question->inexact && !is_mended) || kernel->unrolled_differs;
+        bool is_held_back = (question->rounds_otherwise && !is_mended) || kernel->unrolled_differs;
         gpu_ns += is_held_back ? question->kernel->gpu_ns : 0;
     }
     const char *share = profile_share(report->document.arena, &advice->question->profile, gpu_ns);

@@ -40,15 +40,35 @@ static void allow_rounding(Resource *resource) {
     }
 }
 
-// A case has integers where bindings of several types share a buffer, and those would allow no rounding.
-static void type_as_written(const ShaderInterface *interface, Experiment *experiment) {
+static bool has_users_tolerance(const Weighing *weighing) {
+    return weighing->kind == WEIGH_INEXACT_MEMBERS || weighing->kind == WEIGH_INEXACT_UNROLLED;
+}
+
+static Resource *written_buffer(Experiment *experiment, const Binding *binding) {
     const Dispatch *dispatch = &experiment->variants.items[0].passes.items[0].dispatch;
+    return binding_is_buffer(binding) && binding->written
+               ? resources_find(&experiment->resources, dispatch_bind(dispatch, binding->slot).resource)
+               : NULL;
+}
+
+static bool gets_other_types(const ShaderInterface *interface, Experiment *experiment,
+                             const Binding *binding) {
+    bool does = false;
+    LIST_EACH (const Binding, other, &interface->bindings) {
+        does |= other->type != binding->type &&
+                written_buffer(experiment, other) == written_buffer(experiment, binding);
+    }
+    return does;
+}
+
+// A case has integers where bindings of several types share a buffer, and those would allow no rounding. The
+// user's tolerance decides what is planned, so it must reach no bytes that are written as another type.
+static void type_as_written(const Weighing *weighing, Experiment *experiment) {
+    const ShaderInterface *interface = &weighing->kernel->interface;
     LIST_EACH (const Binding, binding, &interface->bindings) {
-        bool writes_floats = binding_is_buffer(binding) && binding->written && scalar_is_float(binding->type);
-        Resource *output = writes_floats ? resources_find(&experiment->resources,
-                                                          dispatch_bind(dispatch, binding->slot).resource)
-                                         : NULL;
+        Resource *output = scalar_is_float(binding->type) ? written_buffer(experiment, binding) : NULL;
         if (output && (output->fill.kind == FILL_BYTES || output->fill.kind == FILL_ZERO) &&
+            !(has_users_tolerance(weighing) && gets_other_types(interface, experiment, binding)) &&
             resource_size(output) % scalar_size(binding->type) == 0) {
             output->count = resource_size(output) / scalar_size(binding->type);
             output->type = binding->type;
@@ -200,10 +220,6 @@ static bool plan_constants(Arena *arena, const KernelQuestion *kernel, const Cas
     return true;
 }
 
-static bool has_users_tolerance(const Weighing *weighing) {
-    return weighing->kind == WEIGH_INEXACT_MEMBERS || weighing->kind == WEIGH_INEXACT_UNROLLED;
-}
-
 bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loaded, const DeviceInfo *device,
                          Experiment *experiment, Error *error) {
     Shape shape;
@@ -219,7 +235,7 @@ bool weighing_experiment(Arena *arena, const Weighing *weighing, const Case *loa
         return false;
     }
     experiment->id = weighing->id;
-    type_as_written(&weighing->kernel->interface, experiment);
+    type_as_written(weighing, experiment);
     experiment->resources = changed_copy(arena, &experiment->resources,
                                          weighing->kind == CHECK_ROUNDING ? allow_rounding
                                          : has_users_tolerance(weighing)  ? allow_as_asked

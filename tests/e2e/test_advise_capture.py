@@ -33,12 +33,12 @@ def capture(unswitch, *command):
     return profile_in(unswitch.folder / "c")
 
 
-def capture_scaling(unswitch, scale, source=SCALING, target="4K:const:5", rounds=2000):
+def capture_scaling(unswitch, scale, source=SCALING, target="4K:const:5", rounds=2000, flags=()):
     """With the tool itself as the program. Returns the profile and the kernel."""
     unswitch.write("scaling.comp", source)
     inputs = ("--buffer", "0=f32:4K:const:-1", "--buffer", f"1=f32:{target}", "--threads", "4K")
     values = ("--push", f"scale={scale},rounds={rounds},mask=0", "--spec", "NEVER_READ=1")
-    profile = capture(unswitch, BINARY, "run", "scaling.comp", *inputs, *values, "--check")
+    profile = capture(unswitch, BINARY, "run", "scaling.comp", *inputs, *values, *flags, "--check")
     (kernel,) = [
         each for each in profile["kernels"] if "scale" in [member["name"] for member in each["push"]]
     ]
@@ -235,6 +235,16 @@ def test_a_tolerance_leaves_integers_exact(unswitch):
     assert "a twin gave other output" in reasons(plan)[kernel["name"]]
 
 
+def test_a_tolerance_leaves_integers_exact_in_a_buffer_that_also_gets_floats(unswitch):
+    ids = "layout(binding = 2) writeonly buffer Ids { uint ids[]; };\nfloat sign_of"
+    source = SCALING.replace("float sign_of", ids).replace(
+        "target[i] =", "if (i == 0) ids[0] = 7 + uint(sign_of(source[0] * scale)); else target[i] ="
+    )
+    _, kernel = capture_scaling(unswitch, 0, source, flags=("--bind", "2=1"))
+    _, plan = advise(unswitch, "--atol", "1e-6")
+    assert "a twin gave other output" in reasons(plan)[kernel["name"]]
+
+
 def test_a_case_that_changed_nothing_vouches_for_no_twin(unswitch):
     capture(unswitch, HOST, "plain", "already-written")
     _, plan = advise(unswitch)
@@ -243,7 +253,8 @@ def test_a_case_that_changed_nothing_vouches_for_no_twin(unswitch):
 
 def test_a_kernel_whose_twin_differs_beyond_rounding_is_never_planned(unswitch):
     _, kernel = capture_off_by(unswitch, 1e-2)
-    _, plan = advise(unswitch)
+    report, plan = advise(unswitch)
+    assert "allows that" not in report
     reason = reasons(plan)[kernel["name"]]
     assert "a twin gave other output, beyond rounding" in reason and "\n" not in reason
 
@@ -310,6 +321,19 @@ def test_a_case_that_is_damaged_or_differs_does_not_lose_the_others(unswitch):
     assert "its case gave other output" in reasons(plan)["simultaneous"]
     assert "its replay does not give the program's output" in reasons(plan)["timeline"]
     assert is_planned(plan, "plain")
+
+
+def test_a_kernel_is_not_planned_if_one_of_its_cases_failed_or_another_has_its_hash(unswitch):
+    profile = capture(unswitch, HOST, "plain", "resubmitted", "timeline")
+    case = next(case for case in profile["cases"] if case["kernel"] == "resubmitted")
+    profile["cases"].append(case | {"file": "cases/resubmitted.2.yaml", "replay": "failed"})
+    kernel = next(kernel for kernel in profile["kernels"] if kernel["name"] == "timeline")
+    profile["kernels"].append(kernel | {"name": "timeline-2", "cases": []})
+    save_profile(unswitch, profile)
+    _, plan = advise(unswitch)
+    assert "cases/resubmitted.2.yaml failed" in reasons(plan)["resubmitted"]
+    assert "cannot tell the two apart" in reasons(plan)["timeline"]
+    assert [kernel["name"] for kernel in plan["kernels"]] == ["plain"]
 
 
 def test_a_crash_in_the_driver_loses_one_kernel(unswitch):
