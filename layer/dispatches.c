@@ -124,20 +124,12 @@ static VKAPI_ATTR void VKAPI_CALL dispatch_indirect(VkCommandBuffer handle, VkBu
     dispatch_call(handle, &(DispatchCall){.indirect = buffer, .indirect_offset = offset});
 }
 
-// For commands that may push values which the layer does not see here.
-static const DeviceCalls *unbind_twin(VkCommandBuffer handle) {
-    Device *device = device_of(handle);
-    CommandBuffer *commands = command_buffer_of(device, handle);
-    if (commands) {
-        rebind(commands, commands->bound.original);
-    }
-    return &device->next;
-}
-
+// A twin stays bound: the program must bind anew after this, and a subpass may allow no bind before it.
 static VKAPI_ATTR void VKAPI_CALL execute_secondaries(VkCommandBuffer handle, uint32_t count,
                                                       const VkCommandBuffer *secondaries) {
-    unbind_twin(handle)->CmdExecuteCommands(handle, count, secondaries);
-    CommandBuffer *commands = command_buffer_of(device_of(handle), handle);
+    Device *device = device_of(handle);
+    device->next.CmdExecuteCommands(handle, count, secondaries);
+    CommandBuffer *commands = command_buffer_of(device, handle);
     for (uint32_t i = 0; commands && i < count && LAYER_ADD(&commands->secondaries, secondaries[i]);) {
         i++;
     }
@@ -146,19 +138,29 @@ static VKAPI_ATTR void VKAPI_CALL execute_secondaries(VkCommandBuffer handle, ui
     }
 }
 
+// The device makes up these commands, and may push values that the layer never sees: no twin may stay bound.
+static const DeviceCalls *before_generated(VkCommandBuffer handle) {
+    Device *device = device_of(handle);
+    CommandBuffer *commands = command_buffer_of(device, handle);
+    if (commands) {
+        rebind(commands, commands->bound.original);
+    }
+    return &device->next;
+}
+
 static VKAPI_ATTR void VKAPI_CALL execute_generated(VkCommandBuffer handle, VkBool32 prepared,
                                                     const void *info) {
-    unbind_twin(handle)->CmdExecuteGeneratedCommandsEXT(handle, prepared, info);
+    before_generated(handle)->CmdExecuteGeneratedCommandsEXT(handle, prepared, info);
 }
 
 static VKAPI_ATTR void VKAPI_CALL execute_generated_nv(VkCommandBuffer handle, VkBool32 prepared,
                                                        const void *info) {
-    unbind_twin(handle)->CmdExecuteGeneratedCommandsNV(handle, prepared, info);
+    before_generated(handle)->CmdExecuteGeneratedCommandsNV(handle, prepared, info);
 }
 
 static VKAPI_ATTR void VKAPI_CALL prepare_generated(VkCommandBuffer handle, const void *info,
                                                     VkCommandBuffer state) {
-    unbind_twin(state)->CmdPreprocessGeneratedCommandsEXT(handle, info, state);
+    before_generated(state)->CmdPreprocessGeneratedCommandsEXT(handle, info, state);
 }
 
 const Hook dispatch_hooks[] = {HOOK(CmdBindPipeline, bind_pipeline),

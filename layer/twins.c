@@ -35,7 +35,7 @@ static _Atomic uint32_t twins_alive, learned_alive;
 // False when it is one too many. New values leave room for the plan's own, whose pipelines may come later.
 static bool count_in(bool is_learned) {
     uint32_t all = ++twins_alive;
-    uint32_t learned = learned_alive += is_learned;
+    uint32_t learned = is_learned ? ++learned_alive : 0;
     return all <= plan_most_twins() && (!is_learned || learned + plan_value_count() <= plan_most_twins());
 }
 

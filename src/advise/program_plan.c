@@ -5,6 +5,7 @@
 #include "advise/changes.h"
 #include "base/os.h"
 #include "base/path.h"
+#include "capture/folder.h"
 #include "inspect/change_names.h"
 #include "model/series.h"
 
@@ -111,7 +112,7 @@ static void remove_earlier_modules(Arena *arena, const char *folder, const Advis
     const char *modules = path_in(arena, folder, PLAN_MODULES_FOLDER);
     StringList names = os_list_folder(arena, modules);
     LIST_EACH (const char *, name, &names) {
-        bool stays = strspn(*name, "0123456789abcdef") != 16 || !text_equal(*name + 16, ".spv");
+        bool stays = !capture_folder_names_module(*name);
         LIST_EACH (const TwinModule, module, &advised->modules) {
             stays |= text_equal(path_file_name(module->file), *name);
         }

@@ -15,13 +15,14 @@
 
 static const int passed_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
 
-static volatile sig_atomic_t running_process, was_interrupted;
+static volatile sig_atomic_t running_process;
+static volatile sig_atomic_t signals_seen; // a bit for each number
 
 // The terminal sends its signals to both processes, and they come from no process.
 static void pass_on(int number, siginfo_t *info, void *context) {
     (void)context;
     int saved = errno;
-    was_interrupted |= number == SIGINT || number == SIGTERM;
+    signals_seen |= 1 << number;
     if (running_process && (number == SIGHUP || (info->si_pid && info->si_pid != running_process))) {
         kill(running_process, number);
     }
@@ -97,7 +98,7 @@ bool os_run_attached(const StringList *command, const StringList *changes, OsExi
                         : strerror(cause));
     }
     running_process = process;
-    was_interrupted = false;
+    signals_seen = 0;
     struct sigaction before[COUNT_OF(passed_signals)];
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++) {
         sigaction(passed_signals[i], &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO},
@@ -107,8 +108,13 @@ bool os_run_attached(const StringList *command, const StringList *changes, OsExi
     int status = posix_wait_for(process, false);
     running_process = 0;
     sigprocmask(SIG_SETMASK, &mask_before, NULL);
+    bool was_interrupted = false;
     for (size_t i = 0; i < COUNT_OF(passed_signals); i++) {
-        sigaction(passed_signals[i], &before[i], NULL);
+        int each = passed_signals[i];
+        bool asks_to_stop =
+            each != SIGUSR1 && each != SIGUSR2 && before[i].sa_handler != SIG_IGN; // as by nohup
+        was_interrupted |= asks_to_stop && signals_seen >> each & 1;
+        sigaction(each, &before[i], NULL);
     }
     int number = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     *ending = (OsExit){number ? 128 + number : WEXITSTATUS(status), number, os_now_ns() - start_ns,

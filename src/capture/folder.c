@@ -11,6 +11,15 @@ static const char *inside(Arena *arena, const char *folder, const char *name) {
     return arena_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
 }
 
+// Empty unless the name starts with one.
+static const char *after_hash(const char *name) {
+    return strspn(name, "0123456789abcdef") == 16 ? name + 16 : "";
+}
+
+bool capture_folder_names_module(const char *name) {
+    return text_equal(after_hash(name), ".spv");
+}
+
 static bool is_our_folder(const char *path) {
     return text_equal(path, SNAPSHOT_CASES) || text_equal(path, SNAPSHOT_DATA) ||
            text_equal(path, MODULES_FOLDER) || text_equal(path, PLAN_MODULES_FOLDER);
@@ -21,8 +30,14 @@ static bool is_our_file(const char *within, const char *name) {
     if (!within[0]) {
         return text_equal(name, PROFILE_FILE) || text_equal(name, PLAN_FILE);
     }
-    return text_equal(within, SNAPSHOT_CASES) ? text_ends_with(name, ".yaml")
-                                              : strspn(name, "0123456789abcdef") == 16 && name[16] == '.';
+    if (text_equal(within, SNAPSHOT_CASES)) {
+        return text_ends_with(name, ".yaml");
+    }
+    if (!text_equal(within, SNAPSHOT_DATA)) {
+        return capture_folder_names_module(name);
+    }
+    const char *ending = after_hash(name);
+    return text_equal(ending, ".bin") || text_ends_with(ending, ".npy");
 }
 
 static bool check_replaceable(Arena *arena, const char *name, Error *error) {

@@ -25,6 +25,8 @@ bool capture_folder_commit(Arena *arena, CaptureFolder *folder, Profile *profile
 
 void capture_folder_close(CaptureFolder *folder);
 
+bool capture_folder_names_module(const char *name); // as the tool does, so that it may remove the file
+
 // Replaces each operand that is a folder by the files of its cases. Those whose replay failed are added to
 // `left_out` instead.
 bool capture_folder_expand(Arena *arena, StringList *operands, StringList *left_out, Error *error);

@@ -174,11 +174,6 @@ def test_new_values_leave_room_for_a_planned_kernel_that_is_built_later(unswitch
     assert counts(done)[0] == 1 and "The cap was met" in done.stderr
 
 
-def test_no_twin_stays_bound_across_a_secondary(unswitch):
-    make_plan(unswitch, "not-bound-again")
-    assert counts(unswitch("apply", "dir", "--", HOST, "not-bound-again")) == (1, 2, 1)
-
-
 def test_a_member_that_never_repeats_gets_few_twins(unswitch):
     make_plan(unswitch, "many", 1, members=("add",), values=())
     done = apply(unswitch, "many", 300, 100, 300)

@@ -156,6 +156,7 @@ def test_a_new_capture_keeps_the_users_files_in_its_own_folders(unswitch):
     folder = unswitch.folder / "c"
     unswitch("capture", "c", "--check", "--", HOST, "plain")
     mine = ["cases/mine/x.yaml", "cases/faster.comp", "cases/data/mine.npy", "modules/a.comp", "twins/notes"]
+    mine.append("modules/0123456789abcdef.opt.spv")
     for path in mine:
         unswitch.write(f"c/{path}", path)
     unswitch("capture", "c", "--max-data", 0, "--", HOST, "plain")
@@ -164,14 +165,16 @@ def test_a_new_capture_keeps_the_users_files_in_its_own_folders(unswitch):
     assert names_in(folder / "cases" / "data") == ["mine.npy"]
 
 
-def test_a_program_that_exits_well_on_a_signal_replaces_no_capture(unswitch):
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_program_that_exits_well_on_a_signal_replaces_no_capture(unswitch, number):
     unswitch("capture", "c", "--check", "--", HOST, "plain")
     first = contents(unswitch.folder / "c")
-    script = "trap 'exit 0' TERM; HOST resubmitted >said; echo ready; while true; do sleep 0.05; done"
+    script = "trap 'exit 0' TERM HUP; HOST resubmitted >said; echo ready; while true; do sleep 0.05; done"
     command = unswitch.command("capture", "c", "--check", "--", *shell(script))
+    command = ["env", "--default-signal", *command]  # the tests may run under nohup
     with subprocess.Popen(command, cwd=unswitch.folder, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
-        process.terminate()
+        process.send_signal(number)
         assert process.wait(300) == 0
     assert contents(unswitch.folder / "c") == first
     assert "The program was interrupted" in profile_in(unswitch.folder / "c.partial")["warnings"][0]

@@ -102,21 +102,6 @@ static void idle_exit(Host *host) {
     _exit(0);
 }
 
-// Vulkan wants the kernel bound again after a secondary. Programs that do not still work on some drivers.
-static void not_bound_again(Host *host) {
-    Stir stir = stir_in_place(host, (KernelDesc){0});
-    VkCommandBuffer empty = commands_new(host, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
-    commands_begin(empty, 0);
-    CHECK(vkEndCommandBuffer(empty));
-    VkCommandBuffer commands = commands_start(host);
-    stir_bind(host, commands, &stir);
-    stir_dispatch(commands, &stir);
-    vkCmdExecuteCommands(commands, 1, &empty);
-    stir.push.mode++;
-    stir_dispatch(commands, &stir);
-    commands_finish(host, commands);
-}
-
 // One command buffer is reset in each of the three ways. Each time, a recording is lost and the next one
 // runs.
 static void reset_commands(Host *host) {
@@ -179,7 +164,6 @@ const Scene command_scenes[] = {
     {"resubmitted", resubmitted},
     {"simultaneous", simultaneous},
     {"idle-exit", idle_exit, 0, "[WHOLE_DEVICE]  waits until it is idle, and destroys nothing"},
-    {"not-bound-again", not_bound_again, 0, "is invalid"},
     {"reset-commands", reset_commands},
     {"never-submitted", never_submitted},
     {"timeline", timeline, NEED_SUBMIT_2},
