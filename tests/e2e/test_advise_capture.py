@@ -57,7 +57,7 @@ def plan_of(unswitch):
 
 def advise(unswitch, *flags, **fault):
     """The report in one line, and the plan."""
-    done = unswitch("advise", "c", *BRIEFLY, *flags, env=over_stand_in(fault="counted", **fault))
+    done = unswitch("advise", "c", *BRIEFLY, *flags, env=over_stand_in(fault_clock="size", **fault))
     return " ".join(done.stdout.split()), plan_of(unswitch)
 
 

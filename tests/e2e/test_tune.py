@@ -11,6 +11,7 @@ import time
 import jsonschema
 import pytest
 import yaml
+from conftest import over_stand_in
 
 # It works in place, so a trial that began from what another left would be wrong.
 PLANTED = """#version 450
@@ -39,8 +40,10 @@ CASE = {"shader": "planted.comp", "buffers": {0: "u32:1K:index"}, "threads": "1K
 
 
 @pytest.fixture(autouse=True)
-def _planted(unswitch):
+def _planted(unswitch, monkeypatch):
     unswitch.write("planted.comp", PLANTED)
+    for name, value in over_stand_in(fault_clock="planted").items():
+        monkeypatch.setenv(name, value)
 
 
 def tuning_of(result):

@@ -2,6 +2,7 @@
 
 #include <spirv/unified1/spirv.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { HEADER_WORDS = 5, MOST_PIPELINES = 4096, MOST_STAMPS = 4096 };
@@ -10,34 +11,52 @@ enum { HEADER_WORDS = 5, MOST_PIPELINES = 4096, MOST_STAMPS = 4096 };
     X(vkCreateShaderModule)     \
     X(vkCreateComputePipelines) \
     X(vkCmdBindPipeline)        \
+    X(vkCmdPushConstants)       \
     X(vkCmdWriteTimestamp)      \
     X(vkGetQueryPoolResults)
 
 #define DEFINE_NEXT(name) static PFN_##name next_##name;
 CLOCKED_CALLS(DEFINE_NEXT)
 
+typedef struct {
+    uint64_t size;
+    bool is_planted;
+    int32_t constant; // with id 0
+} Cost;
+
 // The tool builds on several threads, each a module and then its pipeline. It records on one.
-static _Thread_local uint64_t module_ticks;
+static _Thread_local Cost module_cost;
 static struct {
     _Atomic(VkPipeline) handle;
-    uint64_t ticks;
+    Cost cost;
 } pipelines[MOST_PIPELINES];
 static atomic_size_t pipeline_count;
-static uint64_t bound_ticks, stamps[MOST_STAMPS];
+static Cost bound;
+static int32_t pushed[2]; // `zero` and `best`
+static uint64_t stamps[MOST_STAMPS];
 
-static bool has_unrolled_loop(const uint32_t *words, size_t count) {
+static Cost cost_of_module(const uint32_t *words, size_t count) {
+    Cost cost = {count, .constant = 1}; // the planted shader's default
     for (size_t i = HEADER_WORDS; i < count; i += words[i] >> SpvWordCountShift) {
-        if ((words[i] & SpvOpCodeMask) == SpvOpLoopMerge && words[i + 3] & SpvLoopControlUnrollMask) {
-            return true;
+        uint32_t opcode = words[i] & SpvOpCodeMask;
+        if (opcode == SpvOpLoopMerge && words[i + 3] & SpvLoopControlUnrollMask) {
+            cost.size = count / 2;
         }
+        cost.is_planted |= opcode == SpvOpMemberName && strcmp((const char *)&words[i + 3], "best") == 0;
     }
-    return false;
+    return cost;
+}
+
+static uint64_t bound_ticks(void) {
+    if (is_set("FAULT_CLOCK", "size")) {
+        return bound.size;
+    }
+    return bound.is_planted ? 20 + 10000 * (uint64_t)abs(bound.constant - pushed[1]) : 1;
 }
 
 static VkResult VKAPI_CALL counted_vkCreateShaderModule(VkDevice device, const VkShaderModuleCreateInfo *info,
                                                         ALLOCATOR, VkShaderModule *out) {
-    size_t count = info->codeSize / sizeof *info->pCode;
-    module_ticks = count / (has_unrolled_loop(info->pCode, count) ? 2 : 1);
+    module_cost = cost_of_module(info->pCode, info->codeSize / sizeof *info->pCode);
     return next_vkCreateShaderModule(device, info, allocator, out);
 }
 
@@ -51,7 +70,16 @@ static VkResult VKAPI_CALL counted_vkCreateComputePipelines(VkDevice device, VkP
     if (place >= MOST_PIPELINES) {
         crash();
     }
-    pipelines[place].ticks = module_ticks / (1 + (constants ? constants->mapEntryCount : 0));
+    Cost cost = module_cost;
+    uint32_t constant_count = constants ? constants->mapEntryCount : 0;
+    cost.size /= 1 + constant_count;
+    for (uint32_t i = 0; cost.is_planted && i < constant_count; i++) {
+        if (constants->pMapEntries[i].constantID == 0) {
+            memcpy(&cost.constant, (const char *)constants->pData + constants->pMapEntries[i].offset,
+                   sizeof cost.constant);
+        }
+    }
+    pipelines[place].cost = cost;
     pipelines[place].handle = *out;
     return result;
 }
@@ -59,15 +87,24 @@ static VkResult VKAPI_CALL counted_vkCreateComputePipelines(VkDevice device, VkP
 static void VKAPI_CALL counted_vkCmdBindPipeline(VkCommandBuffer commands, VkPipelineBindPoint point,
                                                  VkPipeline pipeline) {
     for (size_t i = 0; i < pipeline_count; i++) { // a handle may be used again, so the last one counts
-        bound_ticks = pipelines[i].handle == pipeline ? pipelines[i].ticks : bound_ticks;
+        bound = pipelines[i].handle == pipeline ? pipelines[i].cost : bound;
     }
     next_vkCmdBindPipeline(commands, point, pipeline);
+}
+
+static void VKAPI_CALL counted_vkCmdPushConstants(VkCommandBuffer commands, VkPipelineLayout layout,
+                                                  VkShaderStageFlags stages, uint32_t offset, uint32_t size,
+                                                  const void *values) {
+    if (offset == 0 && size >= sizeof pushed) {
+        memcpy(pushed, values, sizeof pushed);
+    }
+    next_vkCmdPushConstants(commands, layout, stages, offset, size, values);
 }
 
 // Each odd query ends a bracket.
 static void VKAPI_CALL counted_vkCmdWriteTimestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage,
                                                    VkQueryPool pool, uint32_t query) {
-    stamps[query] = (query ? stamps[query - 1] : 0) + (query % 2 ? bound_ticks : 0);
+    stamps[query] = (query ? stamps[query - 1] : 0) + (query % 2 ? bound_ticks() : 0);
     next_vkCmdWriteTimestamp(commands, stage, pool, query);
 }
 

@@ -1,6 +1,9 @@
 // Timestamps that follow from the bound pipeline, for tests of what is concluded from times: a busy machine
-// cannot change them. A pipeline takes its module's length, divided by one more than the constants that it is
-// given, and half of that if a loop is marked for unrolling. The work itself still runs.
+// cannot change them. The work itself still runs. FAULT_CLOCK chooses what a dispatch takes:
+//
+//   size     its module's length, divided by one more than the constants that it is given, and half of that
+//            if a loop is marked for unrolling
+//   planted  the turns of the loop in test_tune.py's shader, by its constant 0 and its push member `best`
 #pragma once
 
 #include "faults/lies.h"

@@ -10,8 +10,8 @@
 //   FAULT=KIND        memory, lost, crash or hang, for that call; or one of these for the whole run:
 //     no-timestamps, zero-stamps, fast-stamps, narrow-stamps (36 bits that wrap, and a fractional period),
 //     statistics, discrete, two-queues (of equal speed), fast-queue, idle-twin, dip (with
-//     DIPPED_PIPELINES=N), cache (work takes next to no time unless its submission has a fill), counted (see
-//     counted_clock.h)
+//     DIPPED_PIPELINES=N), cache (work takes next to no time unless its submission has a fill)
+//   FAULT_CLOCK=KIND  times that no load can change; see counted_clock.h
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -95,7 +95,7 @@ FALLIBLE_CALLS(DEFINE_FALLIBLE)
 LOGGED_CALLS(DEFINE_LOGGED)
 
 static PFN_vkVoidFunction substitute(const char *wanted, PFN_vkVoidFunction real) {
-    real = is_set("FAULT", "counted") ? counted_clock_function(wanted, real) : real;
+    real = getenv("FAULT_CLOCK") ? counted_clock_function(wanted, real) : real;
 #define SUBSTITUTE(name, ...)                                \
     if (strcmp(wanted, #name) == 0) {                        \
         real_##name = real ? (PFN_##name)real : real_##name; \
