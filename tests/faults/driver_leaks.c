@@ -16,7 +16,9 @@ const char *__lsan_default_suppressions(void) {
     return "leak:libLLVM\nleak:libvulkan_lvp\nleak:libVkLayer\n";
 }
 
+// GCC 12's sanitizer misreads a library's thread-local block that lies 16 bytes into a page, and then
+// crashes.
 const char *__lsan_default_options(void) {
-    return "print_suppressions=0";
+    return "print_suppressions=0:intercept_tls_get_addr=0";
 }
 // NOLINTEND(bugprone-reserved-identifier)
