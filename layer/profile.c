@@ -241,8 +241,7 @@ static bool collect_finished(Profile *profile, Recording *recording) {
     return true;
 }
 
-// For a recording that is at rest.
-static void collect_last(Profile *profile, Recording *recording) {
+static void collect_at_rest(Profile *profile, Recording *recording) {
     collect_finished(profile, recording);
     for (size_t i = 0; i < recording->collected; i++) {
         write_snapshot(&recording->measurements.items[i]);
@@ -299,7 +298,7 @@ void profile_reset(CommandBuffer *commands) {
     }
     pthread_mutex_lock(&profile->lock);
     if (recording->is_pending) {
-        collect_last(profile, recording);
+        collect_at_rest(profile, recording);
         recording->is_pending = false;
         collect_pending(profile);
         log_flush();
@@ -339,7 +338,7 @@ void profile_note_idle(Device *device, VkQueue queue) {
     pthread_mutex_lock(&device->profile->lock);
     LIST_EACH (Recording *, each, &device->profile->pending) {
         if ((*each)->has_overlapped && (!queue || (*each)->queue == queue)) {
-            collect_last(device->profile, *each);
+            collect_at_rest(device->profile, *each);
             (*each)->has_overlapped = false;
         }
     }
@@ -350,7 +349,7 @@ void profile_collect_at_exit(Device *device) {
     Profile *profile = device->profile;
     if (is_profiling(device) && log_is_idle() && lock_soon(&profile->lock)) {
         for (size_t i = 0; i < profile->pending.count; i++) {
-            collect_last(profile, profile->pending.items[i]);
+            collect_at_rest(profile, profile->pending.items[i]);
         }
         pthread_mutex_unlock(&profile->lock);
         log_flush();

@@ -7,10 +7,6 @@
 #include "capture/plan.h"
 #include "capture/snapshot.h"
 
-static const char *inside(Arena *arena, const char *folder, const char *name) {
-    return arena_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
-}
-
 // Empty unless the name starts with one.
 static const char *after_hash(const char *name) {
     return strspn(name, "0123456789abcdef") == 16 ? name + 16 : "";
@@ -42,23 +38,23 @@ static bool is_our_file(const char *within, const char *name) {
 
 static bool check_replaceable(Arena *arena, const char *name, Error *error) {
     Profile profile;
-    if (!os_file_id(inside(arena, name, PROFILE_FILE)).exists) {
+    if (!os_file_id(path_in(arena, name, PROFILE_FILE)).exists) {
         return FAIL(error, EXIT_BAD_INPUT, "%s holds files and is no capture; give a new or empty folder",
                     name);
     }
     if (!profile_load(arena, name, &profile, error)) {
         return FAIL_AT(error, "%s is left alone, since it may be no capture; give another folder. ", name);
     }
-    StringList files = os_list_folder(arena, inside(arena, name, SNAPSHOT_CASES));
+    StringList files = os_list_folder(arena, path_in(arena, name, SNAPSHOT_CASES));
     LIST_EACH (const char *, file, &files) {
-        const char *path = inside(arena, SNAPSHOT_CASES, *file);
+        const char *path = path_in(arena, SNAPSHOT_CASES, *file);
         if ((path_has_ending(path, ".yaml") || path_has_ending(path, ".yml")) &&
             !profile_case(&profile, path)) {
             return FAIL(
                 error, EXIT_BAD_INPUT,
                 "%s is a case of your own, which a new capture would remove; move it, or give another "
                 "folder",
-                inside(arena, name, path));
+                path_in(arena, name, path));
         }
     }
     return true;
@@ -79,13 +75,13 @@ static bool choose_place(Arena *arena, const char *name, CaptureFolder *folder, 
         return false;
     }
     bool is_current =
-        text_starts_with(inside(arena, os_real_path(arena, "."), ""), inside(arena, folder->place, ""));
+        text_starts_with(path_in(arena, os_real_path(arena, "."), ""), path_in(arena, folder->place, ""));
     if (is_current || !os_on_one_volume(folder->place, path_folder(arena, folder->place))) {
         return FAIL(error, EXIT_BAD_INPUT,
                     "%s cannot be replaced whole, since %s; give a new folder, such as %s", name,
-                    is_current ? "you are in it" : "it is a mount point", inside(arena, name, "capture"));
+                    is_current ? "you are in it" : "it is a mount point", path_in(arena, name, "capture"));
     }
-    return os_check_writable(inside(arena, name, PROFILE_FILE), error);
+    return os_check_writable(path_in(arena, name, PROFILE_FILE), error);
 }
 
 bool capture_folder_open(Arena *arena, const char *path, CaptureFolder *folder, Error *error) {
@@ -104,29 +100,29 @@ bool capture_folder_open(Arena *arena, const char *path, CaptureFolder *folder, 
     if (!folder->work) {
         return false;
     }
-    folder->scratch = inside(arena, folder->work, "layer");
-    folder->draft = inside(arena, folder->work, "new");
+    folder->scratch = path_in(arena, folder->work, "layer");
+    folder->draft = path_in(arena, folder->work, "new");
     return os_make_folders(folder->scratch, error) &&
-           os_make_folders(inside(arena, folder->draft, SNAPSHOT_CASES), error) &&
-           os_make_folders(inside(arena, folder->draft, MODULES_FOLDER), error);
+           os_make_folders(path_in(arena, folder->draft, SNAPSHOT_CASES), error) &&
+           os_make_folders(path_in(arena, folder->draft, MODULES_FOLDER), error);
 }
 
 // A case that could not be finished may have left some. Returns the size of the rest.
 static uint64_t drop_unused_data(Arena *arena, const char *draft, const Profile *profile) {
     Text cases = {.arena = arena};
     LIST_EACH (const ProfileCase, saved, &profile->cases) {
-        const char *path = inside(arena, draft, saved->file);
+        const char *path = path_in(arena, draft, saved->file);
         Bytes yaml = os_read_head(arena, path, os_file_size(path));
         text_add_bytes(&cases, (const char *)yaml.data, yaml.size);
     }
-    const char *data = inside(arena, draft, SNAPSHOT_DATA);
+    const char *data = path_in(arena, draft, SNAPSHOT_DATA);
     StringList names = os_list_folder(arena, data);
     uint64_t bytes = 0;
     LIST_EACH (const char *, name, &names) {
         if (strstr(text_string(&cases), *name)) {
-            bytes += os_file_size(inside(arena, data, *name));
+            bytes += os_file_size(path_in(arena, data, *name));
         } else {
-            os_remove_tree(inside(arena, data, *name));
+            os_remove_tree(path_in(arena, data, *name));
         }
     }
     return bytes;
@@ -137,14 +133,14 @@ static bool write_profile(const char *draft, Profile *profile, Error *error) {
     profile->data_bytes = drop_unused_data(&arena, draft, profile);
     Text json = {.arena = &arena};
     profile_to_json(&json, profile);
-    bool ok = os_write_file(inside(&arena, draft, PROFILE_FILE), json.data, json.length, error);
+    bool ok = os_write_file(path_in(&arena, draft, PROFILE_FILE), json.data, json.length, error);
     arena_free(&arena);
     return ok;
 }
 
 static void give_up_cases(Arena *arena, const char *draft, Profile *profile) {
-    os_remove_tree(inside(arena, draft, SNAPSHOT_CASES));
-    os_remove_tree(inside(arena, draft, MODULES_FOLDER));
+    os_remove_tree(path_in(arena, draft, SNAPSHOT_CASES));
+    os_remove_tree(path_in(arena, draft, MODULES_FOLDER));
     profile->cases.count = 0;
     LIST_EACH (ProfileKernel, kernel, &profile->kernels) {
         kernel->not_saved = kernel->cases.count ? "the disk is full" : kernel->not_saved;
@@ -159,16 +155,16 @@ static void give_up_cases(Arena *arena, const char *draft, Profile *profile) {
 
 static bool move_users_files(Arena *arena, const char *from, const char *to, const char *within,
                              Error *error) {
-    StringList names = os_list_folder(arena, inside(arena, from, within));
+    StringList names = os_list_folder(arena, path_in(arena, from, within));
     bool ok = true;
     for (size_t i = 0; ok && i < names.count; i++) {
-        const char *path = within[0] ? inside(arena, within, names.items[i]) : names.items[i];
-        const char *old = inside(arena, from, path);
+        const char *path = within[0] ? path_in(arena, within, names.items[i]) : names.items[i];
+        const char *old = path_in(arena, from, path);
         if (is_our_folder(path)) { // what a link leads to stays where it is
             ok = !text_equal(os_real_path(arena, old), old) || move_users_files(arena, from, to, path, error);
         } else if (!is_our_file(within, names.items[i])) {
-            ok = os_make_folders(inside(arena, to, within), error) &&
-                 os_rename(old, inside(arena, to, path), error);
+            ok = os_make_folders(path_in(arena, to, within), error) &&
+                 os_rename(old, path_in(arena, to, path), error);
         }
     }
     return ok;
@@ -176,7 +172,7 @@ static bool move_users_files(Arena *arena, const char *from, const char *to, con
 
 // After a failure, `work` is forgotten if it holds something of the user's.
 static bool swap(Arena *arena, CaptureFolder *folder, Error *error) {
-    const char *old = inside(arena, folder->work, "old");
+    const char *old = path_in(arena, folder->work, "old");
     if (os_is_folder(folder->place) && !os_rename(folder->place, old, error)) {
         return false;
     }
@@ -231,7 +227,7 @@ bool capture_folder_expand(Arena *arena, StringList *operands, StringList *left_
         size_t before = expanded.count;
         LIST_EACH (const ProfileCase, saved, &profile.cases) {
             StringList *list = saved->replay == REPLAY_FAILED ? left_out : &expanded;
-            LIST_ADD(arena, list, inside(arena, *operand, saved->file));
+            LIST_ADD(arena, list, path_in(arena, *operand, saved->file));
         }
         if (expanded.count == before) {
             return FAIL(error, EXIT_BAD_INPUT,
